@@ -1,0 +1,201 @@
+//! How a dialect describes its node kinds and fields. The palette, cards, inspector and type checks derive from it.
+
+use crate::tree::At;
+
+#[derive(Debug)]
+pub struct NodeKind {
+    /// Unique within its dialect.
+    pub id: &'static str,
+    pub label: &'static str,
+    /// One line, in a designer's words.
+    pub help: &'static str,
+    /// The palette heading that it stands under.
+    pub group: &'static str,
+    pub icon: Icon,
+    pub hue: Hue,
+    pub fields: &'static [Field],
+}
+
+impl PartialEq for NodeKind {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+macro_rules! named {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident => $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $name { $($variant,)* }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $text,)* }
+            }
+        }
+    };
+}
+
+named! {
+    /// Named as in the editor's icon sheet.
+    Icon {
+        Start => "play",
+        End => "flag",
+        Question => "message-circle-question-mark",
+        Speech => "message-square-text",
+        Instruction => "sparkles",
+        Form => "clipboard-list",
+        Choices => "list-checks",
+        Branch => "git-branch",
+        Switch => "split",
+        Tool => "wrench",
+        Timer => "clock",
+        SubFlow => "workflow",
+        SubFlowSwitch => "network",
+        Persona => "drama",
+        Variable => "variable",
+        Write => "pencil-line",
+        Pause => "circle-pause",
+        Approval => "user-check",
+        Webhook => "webhook",
+        Plan => "list-todo",
+        Repeat => "repeat",
+        Anywhere => "globe",
+        Screen => "app-window",
+        Gate => "shield-check",
+        Unknown => "box",
+    }
+}
+
+named! {
+    /// Named as the style sheet's colour tokens.
+    Hue {
+        Green => "green",
+        Blue => "blue",
+        Violet => "violet",
+        Amber => "amber",
+        Teal => "teal",
+        Pink => "pink",
+        Orange => "orange",
+        Red => "red",
+        Slate => "slate",
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    /// The name under which a new value is written.
+    pub name: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    pub control: Control,
+    /// The maps that lead from the owner to the field.
+    pub within: &'static [&'static str],
+    /// Every name that it may have, the one that upstream prefers first. Empty if there is only `name`.
+    pub spellings: &'static [&'static str],
+    pub presence: Presence,
+    /// What applies while it is absent, as it would be written.
+    pub default: Option<&'static str>,
+    /// Folded away until it is asked for.
+    pub rare: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Required,
+    /// May be absent, but not null.
+    Optional,
+    Nullable,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Control {
+    /// The node's own id. Changing it is `Intent::RenameNode`.
+    NodeId,
+    Line,
+    /// Wording of any length.
+    Prose,
+    /// An expression or template, in a fixed-width font.
+    Code,
+    Toggle,
+    Integer,
+    /// One of these values.
+    Choice(&'static [Choice]),
+    /// Any text, with these values offered.
+    Suggest(&'static [Choice]),
+    /// The id of a node in the same flow.
+    NodeRef,
+    /// The id of a flow, in this file or elsewhere.
+    FlowRef,
+    /// A list of texts.
+    Lines,
+    /// Names with a text each: a map, or a list of `{key, value}` where the file has that.
+    Pairs,
+    /// A map with these fields.
+    Group(&'static [Field]),
+    /// A list of maps.
+    Rows(&'static Collection),
+    /// A map of maps, under names that the designer chooses.
+    Named(&'static Collection),
+    /// Data of any shape, edited as JSON.
+    Any,
+}
+
+#[derive(Debug)]
+pub struct Collection {
+    /// What one member is called, in lower case.
+    pub noun: &'static str,
+    pub fields: &'static [Field],
+    /// A new member that is valid as it stands, given those that exist.
+    pub blank: fn(Option<At<'_>>) -> serde_json::Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub value: &'static str,
+    pub label: &'static str,
+}
+
+pub const fn choice(value: &'static str, label: &'static str) -> Choice {
+    Choice { value, label }
+}
+
+/// An optional field. The methods below refine it.
+pub const fn field(name: &'static str, label: &'static str, control: Control, help: &'static str) -> Field {
+    let presence = Presence::Optional;
+    Field { name, label, help, control, within: &[], spellings: &[], presence, default: None, rare: false }
+}
+
+impl Field {
+    pub const fn required(self) -> Self {
+        Self { presence: Presence::Required, ..self }
+    }
+
+    pub const fn nullable(self) -> Self {
+        Self { presence: Presence::Nullable, ..self }
+    }
+
+    pub const fn rare(self) -> Self {
+        Self { rare: true, ..self }
+    }
+
+    pub const fn or(self, default: &'static str) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    pub const fn within(self, within: &'static [&'static str]) -> Self {
+        Self { within, ..self }
+    }
+
+    pub const fn spelt(self, spellings: &'static [&'static str]) -> Self {
+        Self { spellings, ..self }
+    }
+
+    /// The entry of `owner` that upstream would read for this field.
+    pub fn find<'t>(&self, owner: At<'t>) -> Option<At<'t>> {
+        let holder = owner.get_path(self.within)?;
+        self.spellings.iter().chain([&self.name]).find_map(|name| holder.get(name))
+    }
+}

@@ -1,0 +1,113 @@
+//! Writing a document in another format.
+
+use crate::check::Finding;
+use crate::dialect::DIALECTS;
+use crate::document::Document;
+use crate::syntax::{self, Syntax, WriteError};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Format {
+    /// As `--to` and `?to=` name it.
+    pub id: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    /// What stands between a file's stem and its extension, such as `.chat-flow`.
+    pub suffix: &'static str,
+    /// The syntaxes that it can be written in, the usual one first.
+    pub syntaxes: &'static [Syntax],
+}
+
+/// Every format that some dialect writes.
+pub fn formats() -> impl Iterator<Item = &'static Format> {
+    DIALECTS.iter().flat_map(|dialect| dialect.formats())
+}
+
+/// What a dialect makes of a document.
+#[derive(Debug, Default)]
+pub struct Conversion {
+    pub parts: Vec<Part>,
+    /// What was not carried over, or was made up, one sentence each.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Part {
+    /// Tells the files apart where there are several.
+    pub name: Option<String>,
+    pub data: serde_json::Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Converted {
+    pub files: Vec<File>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct File {
+    /// Safe to use as the name of a file in any folder.
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConvertError {
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("the flow has faults that must be mended first")]
+    Faults(Vec<Finding>),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+impl Document {
+    /// The document in the format `to`, in files named after `filename`.
+    pub fn convert(&self, filename: &str, to: &str, syntax: Option<Syntax>) -> Result<Converted, ConvertError> {
+        let dialect = self.dialect();
+        let Some(format) = dialect.formats().iter().find(|format| format.id == to) else {
+            let known: Vec<&str> = dialect.formats().iter().map(|format| format.id).collect();
+            let message = format!("a {} flow converts to {}, not to `{to}`", dialect.label(), known.join(" or "));
+            return Err(ConvertError::Unsupported(message));
+        };
+        let syntax = syntax.or(format.syntaxes.first().copied()).unwrap_or(Syntax::Json);
+        if !format.syntaxes.contains(&syntax) {
+            return Err(ConvertError::Unsupported(format!("`{to}` cannot be written as {}", syntax.extension())));
+        }
+        let Conversion { parts, notes } = match dialect.convert(self.root(), self.view(), format) {
+            Ok(conversion) => conversion,
+            Err(faults) => return Err(ConvertError::Faults(self.locate(faults)?)),
+        };
+        let mut taken = rustc_hash::FxHashSet::default();
+        let file = |part: Part| {
+            let stem = safe_stem(part.name.as_deref().unwrap_or_else(|| stem_of(filename)));
+            // Some file systems do not tell letter case apart.
+            let stem = crate::view::unused_name(&stem, |stem| taken.contains(&stem.to_lowercase()));
+            taken.insert(stem.to_lowercase());
+            File {
+                name: format!("{stem}{}.{}", format.suffix, syntax.extension()),
+                text: syntax::print(&part.data, syntax),
+            }
+        };
+        Ok(Converted { files: parts.into_iter().map(file).collect(), notes })
+    }
+}
+
+/// A file's name without its folders, its extension and the suffix of any format.
+pub fn stem_of(filename: &str) -> &str {
+    let name = filename.rsplit(['/', '\\']).next().unwrap_or(filename);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    formats()
+        .filter(|format| !format.suffix.is_empty())
+        .find_map(|format| stem.strip_suffix(format.suffix))
+        .unwrap_or(stem)
+}
+
+/// `name` with all that could mean something to a file system or a shell turned into dashes.
+pub fn safe_stem(name: &str) -> String {
+    let is_plain =
+        |c: char| c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || c.is_control() || c.is_whitespace());
+    let words: Vec<&str> = name.split(|c| !is_plain(c)).filter(|word| !word.is_empty()).collect();
+    let stem = words.join("-");
+    if stem.is_empty() { "flow".into() } else { stem[..stem.floor_char_boundary(120)].into() }
+}

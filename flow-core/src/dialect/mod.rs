@@ -1,0 +1,138 @@
+//! The formats. Only the folders below know one; everything else goes through these traits.
+
+mod not_a_flow;
+mod superdialog;
+mod turing;
+mod vfdl;
+
+use crate::catalog::{Field, NodeKind};
+use crate::check::Diagnostics;
+use crate::convert::{Conversion, Format};
+use crate::edit::{Address, Transaction};
+use crate::intent::Refusal;
+use crate::tree::{At, Key};
+use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, View};
+
+/// In the order in which they are asked to recognise a file.
+pub const DIALECTS: &[&dyn Dialect] = &[];
+
+pub fn by_id(id: &str) -> Option<&'static dyn Dialect> {
+    DIALECTS.iter().copied().find(|dialect| dialect.id() == id)
+}
+
+/// The dialect of a file, or else what the file seems to be instead.
+pub(crate) fn recognise(root: At<'_>) -> Result<&'static dyn Dialect, String> {
+    DIALECTS.iter().copied().find(|dialect| dialect.recognises(root)).ok_or_else(|| not_a_flow::explain(root))
+}
+
+pub(crate) fn embedded_names() -> Vec<&'static str> {
+    DIALECTS.iter().flat_map(|dialect| dialect.embedded_names()).copied().collect()
+}
+
+pub trait Dialect: Send + Sync {
+    /// Stable: it is stored, and sent by the API.
+    fn id(&self) -> &'static str;
+
+    fn label(&self) -> &'static str;
+
+    /// By content alone. Generous, since a broken flow must still open.
+    fn recognises(&self, root: At<'_>) -> bool;
+
+    /// What a file that it does not recognise is, if that is a relative of its flows.
+    fn explain_relative(&self, _root: At<'_>) -> Option<String> {
+        None
+    }
+
+    /// The names of text entries that hold a JSON object.
+    fn embedded_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The flows of the file, whatever edits have made of it.
+    fn flows(&self, root: At<'_>) -> Vec<FlowFacts>;
+
+    /// What the file calls itself, if anything.
+    fn title(&self, root: At<'_>) -> Option<String>;
+
+    fn check(&self, root: At<'_>, view: &View, found: &mut Diagnostics);
+
+    /// What upstream would refuse or drop in this file apart from its faults, one sentence each.
+    fn export_warnings(&self, root: At<'_>, view: &View, syntax: crate::syntax::Syntax) -> Vec<String>;
+
+    /// The formats that `convert` writes.
+    fn formats(&self) -> &'static [Format];
+
+    /// `to` is one of `formats`. Fails with every fault that stands in the way.
+    fn convert(&self, root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagnostics>;
+
+    fn template(&self) -> Template;
+}
+
+/// An example flow to start from.
+#[derive(Clone, Copy, Debug)]
+pub struct Template {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub filename: &'static str,
+    pub text: &'static str,
+}
+
+/// One of the ways in which a dialect writes a graph down.
+///
+/// The methods that edit get the flow as it was before the transaction.
+pub trait Shape: Send + Sync {
+    /// Unique within its dialect, and shown to people.
+    fn label(&self) -> &'static str;
+
+    /// The kinds of node that can be added.
+    fn palette(&self) -> &'static [&'static NodeKind];
+
+    /// Reads one of `FlowFacts::nodes`. The result is cached, so it must depend on that entry alone.
+    fn node(&self, node: At<'_>) -> NodeFacts;
+
+    /// Whether the positions in the file were made up by a tool and mean nothing.
+    fn has_placeholder_layout(&self, _flow: &Flow) -> bool {
+        false
+    }
+
+    fn sections(&self, root: At<'_>, flow: &Flow, subject: Subject<'_>) -> Vec<Section>;
+
+    /// Adds a node with an unused id, and returns its key. The caller positions it.
+    fn add_node(&self, change: &mut Transaction<'_>, flow: &Flow, kind: &'static NodeKind) -> Result<Key, Refusal>;
+
+    /// Adds an edge and returns its key. `exit` has no edge yet; without one, a new exit is made.
+    fn connect(
+        &self,
+        change: &mut Transaction<'_>,
+        flow: &Flow,
+        from: &Node,
+        exit: Option<&Exit>,
+        to: &Node,
+    ) -> Result<Key, Refusal>;
+
+    fn disconnect(&self, change: &mut Transaction<'_>, _flow: &Flow, edge: &Edge) -> Result<(), Refusal> {
+        change.remove(edge.key)
+    }
+
+    /// Mends what depends on the fields of `node`, which have just been changed.
+    fn after_field_change(&self, _change: &mut Transaction<'_>, _flow: &Flow, _node: &Node) -> Result<(), Refusal> {
+        Ok(())
+    }
+}
+
+/// What the inspector is looking at.
+#[derive(Clone, Copy)]
+pub enum Subject<'v> {
+    Flow,
+    Node(&'v Node),
+    Edge(&'v Edge),
+}
+
+/// A run of fields in the inspector.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub title: Option<&'static str>,
+    /// The map that holds the fields.
+    pub owner: Address,
+    pub fields: &'static [Field],
+}

@@ -1,0 +1,118 @@
+//! One file, holding one flow or several.
+
+mod export;
+mod snapshot;
+
+pub use snapshot::{Snapshot, Source};
+
+use crate::dialect::{self, Dialect};
+use crate::edit::{Conflict, Edit, Rebase};
+use crate::geometry::Point;
+use crate::limits::{MAX_FILE_BYTES, MAX_NODES};
+use crate::syntax::{self, ReadError, Syntax};
+use crate::tree::{At, Key, Tree};
+use crate::view::{Touched, View};
+use rustc_hash::FxHashMap;
+
+/// What edits change.
+#[derive(Clone)]
+pub(crate) struct Content {
+    /// The text that export splices into.
+    pub source: Source,
+    pub syntax: Syntax,
+    pub dialect: &'static dyn Dialect,
+    pub tree: Tree,
+    /// Positions that the file has no place for.
+    pub layout: FxHashMap<Key, Point>,
+}
+
+impl Content {
+    pub fn read(source: Source) -> Result<Self, ReadError> {
+        let (syntax, tree) = source.read()?;
+        let dialect = dialect::recognise(tree.root())
+            .map_err(|why| ReadError::at(&source.text, tree.root().span().start as usize, "not-a-flow", why))?;
+        Ok(Self { source, syntax, dialect, tree, layout: FxHashMap::default() })
+    }
+}
+
+#[derive(Clone)]
+pub struct Document {
+    pub(crate) content: Content,
+    pub(crate) view: View,
+}
+
+impl Document {
+    /// Opens a file as it was saved.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, ReadError> {
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let good = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+            ReadError::at(&good, good.len(), "not-utf8", "this file is not UTF-8 text; save it as UTF-8 and try again")
+        })?;
+        Self::open(&text)
+    }
+
+    pub fn open(text: &str) -> Result<Self, ReadError> {
+        if text.len() > MAX_FILE_BYTES {
+            let message = format!("this file is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
+            return Err(ReadError::at("", 0, "too-large", message));
+        }
+        let document = Self::viewing(Content::read(Source { text: text.into(), keys: None })?);
+        let past_limit = document.view.flows().iter().flat_map(|flow| flow.nodes()).nth(MAX_NODES);
+        if let Some(node) = past_limit.and_then(|node| document.get(node.key)) {
+            let message = format!("this file has more than the limit of {MAX_NODES} nodes");
+            return Err(ReadError::at(text, node.span().start as usize, "too-many-nodes", message));
+        }
+        Ok(document)
+    }
+
+    fn viewing(content: Content) -> Self {
+        Self { view: View::of(&content), content }
+    }
+
+    pub fn dialect(&self) -> &'static dyn Dialect {
+        self.content.dialect
+    }
+
+    pub fn syntax(&self) -> Syntax {
+        self.content.syntax
+    }
+
+    pub fn root(&self) -> At<'_> {
+        self.content.tree.root()
+    }
+
+    pub fn get(&self, key: Key) -> Option<At<'_>> {
+        self.content.tree.get(key)
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// Applies all of `edits` exactly as they are, or none of them.
+    pub fn apply(&mut self, edits: &[Edit]) -> Result<(), Conflict> {
+        let mut touched = Touched::default();
+        self.content.apply_all(edits, &mut touched)?;
+        self.view.refresh(&self.content, &touched);
+        Ok(())
+    }
+
+    /// Applies all of `edits`, moved over whatever has changed since they were made, or none of them.
+    /// Returns them as they were applied.
+    pub fn rebase(&mut self, edits: &[Edit], how: Rebase) -> Result<Vec<Edit>, Conflict> {
+        let mut touched = Touched::default();
+        let applied = self.content.rebase_all(edits, how, &mut touched)?;
+        self.view.refresh(&self.content, &touched);
+        Ok(applied)
+    }
+}
+
+impl Source {
+    /// The tree of this text, with its keys.
+    pub(crate) fn read(&self) -> Result<(Syntax, Tree), ReadError> {
+        let (syntax, tree) = syntax::read(&self.text, &dialect::embedded_names())?;
+        let Some(keys) = &self.keys else { return Ok((syntax, tree)) };
+        let misfit = || ReadError::at("", 0, "wrong-keys", "the stored keys do not fit the stored text");
+        Ok((syntax, tree.with_keys(keys).ok_or_else(misfit)?))
+    }
+}

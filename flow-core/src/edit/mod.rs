@@ -1,0 +1,135 @@
+//! The one door for every change to a document.
+
+mod apply;
+mod history;
+mod rebase;
+mod text_merge;
+mod transaction;
+
+pub use history::{History, Step};
+pub use rebase::Rebase;
+pub use transaction::{Address, Transaction};
+
+use crate::document::Snapshot;
+use crate::geometry::Point;
+use crate::tree::{Key, Name, Subtree, Value};
+use serde::{Deserialize, Serialize};
+
+/// One change, carrying what it expects to replace. `after` names the sibling before; none is the front.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Edit {
+    /// Changes an entry that has no children.
+    Set {
+        key: Key,
+        old: Value,
+        new: Value,
+    },
+    Insert {
+        parent: Key,
+        after: Option<Key>,
+        rows: Subtree,
+    },
+    Remove {
+        parent: Key,
+        after: Option<Key>,
+        rows: Subtree,
+    },
+    Rename {
+        key: Key,
+        old: Name,
+        new: Name,
+    },
+    /// Moves an entry among its siblings, from after `old` to after `new`.
+    Reorder {
+        key: Key,
+        old: Option<Key>,
+        new: Option<Key>,
+    },
+    /// Changes a position that is kept beside the file.
+    Place {
+        key: Key,
+        old: Option<Point>,
+        new: Option<Point>,
+    },
+    /// Replaces the whole text. The new one becomes the base of export.
+    Replace {
+        old: Box<Snapshot>,
+        new: Box<Snapshot>,
+    },
+}
+
+impl Edit {
+    pub fn inverse(&self) -> Self {
+        match self.clone() {
+            Self::Set { key, old, new } => Self::Set { key, old: new, new: old },
+            Self::Insert { parent, after, rows } => Self::Remove { parent, after, rows },
+            Self::Remove { parent, after, rows } => Self::Insert { parent, after, rows },
+            Self::Rename { key, old, new } => Self::Rename { key, old: new, new: old },
+            Self::Reorder { key, old, new } => Self::Reorder { key, old: new, new: old },
+            Self::Place { key, old, new } => Self::Place { key, old: new, new: old },
+            Self::Replace { old, new } => Self::Replace { old: new, new: old },
+        }
+    }
+
+    /// The entry that it changes.
+    pub fn subject(&self) -> Key {
+        match self {
+            Self::Set { key, .. } | Self::Rename { key, .. } | Self::Reorder { key, .. } | Self::Place { key, .. } => {
+                *key
+            }
+            Self::Insert { parent, rows, .. } | Self::Remove { parent, rows, .. } => {
+                rows.first().map_or(*parent, |row| row.key)
+            }
+            Self::Replace { .. } => Key::ROOT,
+        }
+    }
+}
+
+/// The batch that takes `edits` back.
+pub fn inverse(edits: &[Edit]) -> Vec<Edit> {
+    edits.iter().rev().map(Edit::inverse).collect()
+}
+
+/// Appends `later`, folding repeated changes of one value into one so that typing stays small.
+pub fn extend_folding(edits: &mut Vec<Edit>, later: impl IntoIterator<Item = Edit>) {
+    for edit in later {
+        match (edits.last_mut(), edit) {
+            (Some(Edit::Set { key: last, new: reached, .. }), Edit::Set { key, old, new })
+                if *last == key && *reached == old =>
+            {
+                *reached = new;
+            }
+            (_, edit) => edits.push(edit),
+        }
+    }
+}
+
+/// Why a batch was not applied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{cause}")]
+pub struct Conflict {
+    pub key: Key,
+    pub cause: Cause,
+    /// What the refused edit would have written, as text.
+    pub mine: Option<String>,
+    /// What stands there instead.
+    pub theirs: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    #[error("it was changed somewhere else in the meantime")]
+    Changed,
+    #[error("it was deleted somewhere else in the meantime")]
+    Gone,
+    #[error("this file cannot hold that change")]
+    Malformed,
+}
+
+impl Conflict {
+    pub(crate) fn new(key: Key, cause: Cause) -> Self {
+        Self { key, cause, mine: None, theirs: None }
+    }
+}

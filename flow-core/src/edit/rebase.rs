@@ -1,0 +1,149 @@
+//! Moving a batch over other people's. Each edit carries the value that its author saw, so comparing
+//! that with the document is enough: no history is needed.
+
+use super::text_merge::merge_text;
+use super::{Cause, Conflict, Edit};
+use crate::document::Content;
+use crate::tree::{At, Key, Name, Row, Value};
+use crate::view::Touched;
+
+/// What to do where both sides changed the same thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rebase {
+    /// Merge texts, and refuse the batch if anything else clashes.
+    Merge,
+    /// The author has seen the conflict and keeps their own value. Edits with no place left are skipped.
+    KeepMine,
+}
+
+impl Content {
+    pub(crate) fn rebase_all(
+        &mut self,
+        edits: &[Edit],
+        how: Rebase,
+        touched: &mut Touched,
+    ) -> Result<Vec<Edit>, Conflict> {
+        let mut applied = Vec::with_capacity(edits.len());
+        for edit in edits {
+            let outcome = how.rebased(self, edit).and_then(|moved| {
+                moved.into_iter().try_for_each(|edit| self.apply(&edit, touched).map(|()| applied.push(edit)))
+            });
+            if let (Err(cause), Rebase::Merge) = (outcome, how) {
+                self.take_back(&applied);
+                return Err(self.conflict(edit, cause));
+            }
+        }
+        Ok(applied)
+    }
+
+    fn conflict(&self, edit: &Edit, cause: Cause) -> Conflict {
+        let standing = match edit {
+            Edit::Insert { parent, rows, .. } => self.tree.get(*parent).and_then(|parent| namesake(parent, rows)),
+            _ => self.tree.get(edit.subject()),
+        };
+        let (mine, theirs) = match edit {
+            Edit::Set { new, .. } => (words([new]), standing.and_then(words_at)),
+            Edit::Insert { rows, .. } => (words(rows.iter().map(|row| &row.value)), standing.and_then(words_at)),
+            Edit::Remove { .. } => (None, standing.and_then(words_at)),
+            Edit::Rename { new, .. } => (Some(new.as_str().into()), standing.map(|at| at.name().into())),
+            Edit::Reorder { .. } | Edit::Place { .. } | Edit::Replace { .. } => (None, None),
+        };
+        Conflict { key: standing.map_or(edit.subject(), At::key), cause, mine, theirs }
+    }
+}
+
+impl Rebase {
+    /// The edits that have the effect of `edit` on `content` as it is now.
+    fn rebased(self, content: &Content, edit: &Edit) -> Result<Vec<Edit>, Cause> {
+        let edit = match edit {
+            Edit::Set { key, old, new } => return self.set(content.entry(*key)?, old, new),
+            Edit::Insert { parent, after, rows } => return self.insert(content, content.entry(*parent)?, *after, rows),
+            Edit::Remove { rows, .. } => {
+                let Some(at) = content.tree.get(edit.subject()) else { return Ok(Vec::new()) };
+                self.insist(at.to_subtree() == *rows)?;
+                removal(at)?
+            }
+            Edit::Rename { key, old, new } => {
+                let at = content.entry(*key)?;
+                let current = at.full_name().ok_or(Cause::Malformed)?;
+                if current == new {
+                    return Ok(Vec::new());
+                }
+                self.insist(current == old)?;
+                Edit::Rename { key: *key, old: current.clone(), new: new.clone() }
+            }
+            Edit::Reorder { key, new, .. } => {
+                let at = content.entry(*key)?;
+                Edit::Reorder { key: *key, old: at.previous().map(At::key), new: *new }
+            }
+            Edit::Place { key, old, new } => {
+                let current = content.layout.get(key).copied();
+                if current == *new {
+                    return Ok(Vec::new());
+                }
+                self.insist(current == *old)?;
+                Edit::Place { key: *key, old: current, new: *new }
+            }
+            Edit::Replace { .. } => edit.clone(),
+        };
+        Ok(vec![edit])
+    }
+
+    fn insist(self, unchanged: bool) -> Result<(), Cause> {
+        if unchanged || self == Rebase::KeepMine { Ok(()) } else { Err(Cause::Changed) }
+    }
+
+    fn set(self, at: At<'_>, old: &Value, new: &Value) -> Result<Vec<Edit>, Cause> {
+        let current = at.value();
+        let merged = match (old, new, current) {
+            _ if current == new => return Ok(Vec::new()),
+            _ if old == current => Some(new.clone()),
+            (Value::Text(base), Value::Text(mine), Value::Text(theirs)) => {
+                merge_text(base, mine, theirs).map(|text| Value::Text(text.into()))
+            }
+            _ => None,
+        };
+        self.insist(merged.is_some())?;
+        Ok(vec![Edit::Set { key: at.key(), old: current.clone(), new: merged.unwrap_or_else(|| new.clone()) }])
+    }
+
+    fn insert(self, content: &Content, parent: At<'_>, after: Option<Key>, rows: &[Row]) -> Result<Vec<Edit>, Cause> {
+        let first = rows.first().ok_or(Cause::Malformed)?;
+        if content.tree.get(first.key).is_some_and(|at| at.to_subtree() == rows) {
+            return Ok(Vec::new());
+        }
+        let anchored = content.require_child(parent, after).is_ok();
+        let after = if anchored { after } else { parent.last_child().map(At::key) };
+        let insert = Edit::Insert { parent: parent.key(), after, rows: rows.to_vec() };
+        // A file may repeat a name, and undo must be able to bring such a repeat back.
+        let clash = namesake(parent, rows).filter(|other| !(first.key.is_imported() && other.key().is_imported()));
+        let Some(other) = clash else { return Ok(vec![insert]) };
+        if other.walk().map(|(depth, at)| (depth, at.full_name(), at.value())).eq(rows.iter().map(Row::content)) {
+            return Ok(Vec::new());
+        }
+        self.insist(false)?;
+        let in_its_place =
+            Edit::Insert { parent: parent.key(), after: other.previous().map(At::key), rows: rows.to_vec() };
+        Ok(vec![removal(other)?, in_its_place])
+    }
+}
+
+pub(super) fn removal(at: At<'_>) -> Result<Edit, Cause> {
+    let parent = at.parent().ok_or(Cause::Malformed)?.key();
+    Ok(Edit::Remove { parent, after: at.previous().map(At::key), rows: at.to_subtree() })
+}
+
+/// The entry of `parent` that already has the name of the first of `rows`.
+fn namesake<'t>(parent: At<'t>, rows: &[Row]) -> Option<At<'t>> {
+    parent.get(rows.first()?.name.as_ref().map(Name::as_str)?)
+}
+
+fn words_at(at: At<'_>) -> Option<String> {
+    words(at.descendants().map(At::value))
+}
+
+/// The scalars among `values`, one a line.
+fn words<'a>(values: impl IntoIterator<Item = &'a Value>) -> Option<String> {
+    let lines: Vec<&str> = values.into_iter().filter_map(Value::as_shown).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}

@@ -1,0 +1,199 @@
+//! Writing edits as plain steps. Each is applied at once, so later steps see the earlier ones.
+
+use super::Edit;
+use super::rebase::removal;
+use crate::document::Content;
+use crate::geometry::Point;
+use crate::intent::Refusal;
+use crate::tree::{At, Key, KeyMaker, Name, Row, Subtree, Value};
+use crate::view::Touched;
+use compact_str::CompactString;
+use serde_json::{Value as Json, json};
+
+/// A field that may not exist yet: the names that lead to it from an entry that does.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Address {
+    pub base: Key,
+    pub path: Vec<CompactString>,
+}
+
+impl Address {
+    pub fn new(base: Key, path: &[&str]) -> Self {
+        Self { base, path: path.iter().copied().map(Into::into).collect() }
+    }
+
+    pub fn join(&self, path: &[&str]) -> Self {
+        Self { base: self.base, path: self.path.iter().cloned().chain(path.iter().copied().map(Into::into)).collect() }
+    }
+
+    /// The entry, if it exists in the tree that `within` belongs to.
+    pub fn find<'t>(&self, within: At<'t>) -> Option<At<'t>> {
+        within.tree().get(self.base)?.get_path(&self.path)
+    }
+}
+
+impl From<Key> for Address {
+    fn from(base: Key) -> Self {
+        Self { base, path: Vec::new() }
+    }
+}
+
+pub struct Transaction<'d> {
+    content: &'d mut Content,
+    keys: &'d mut KeyMaker,
+    pub(crate) touched: Touched,
+    pub(crate) edits: Vec<Edit>,
+}
+
+impl<'d> Transaction<'d> {
+    pub(crate) fn new(content: &'d mut Content, keys: &'d mut KeyMaker) -> Self {
+        Self { content, keys, touched: Touched::default(), edits: Vec::new() }
+    }
+
+    pub(crate) fn roll_back(self) {
+        self.content.take_back(&self.edits);
+    }
+
+    /// The entry as it is now.
+    pub fn at(&self, key: Key) -> Result<At<'_>, Refusal> {
+        Ok(self.content.entry(key)?)
+    }
+
+    pub fn find(&self, address: &Address) -> Option<At<'_>> {
+        address.find(self.content.tree.root())
+    }
+
+    pub fn random(&mut self) -> u32 {
+        self.keys.random()
+    }
+
+    /// Gives the field that value, making it and the maps on the way to it if need be.
+    pub fn set(&mut self, address: &Address, value: &Json) -> Result<Key, Refusal> {
+        let mut key = address.base;
+        for (index, name) in address.path.iter().enumerate() {
+            match self.at(key)?.get(name) {
+                Some(child) => key = child.key(),
+                None => {
+                    let below = &address.path[index + 1..];
+                    let nested = below.iter().rev().fold(value.clone(), |inner, name| json!({ name.as_str(): inner }));
+                    let added = self.append(&key.into(), Some(name), &nested)?;
+                    return self.at(added)?.get_path(below).map(At::key).ok_or_else(Refusal::gone);
+                }
+            }
+        }
+        self.overwrite(key, value)?;
+        Ok(key)
+    }
+
+    /// Adds a last item to the list there, or with a `name` a last entry to the map. Makes the container if need be.
+    pub fn append(&mut self, container: &Address, name: Option<&str>, value: &Json) -> Result<Key, Refusal> {
+        let (empty, wanted) = if name.is_some() { (json!({}), Value::Map) } else { (json!([]), Value::List) };
+        let parent = match self.find(container).filter(|at| !at.is_null()) {
+            None => self.set(container, &empty)?,
+            Some(at) if at.value().is_container() && at.is_map() == wanted.is_map() => at.key(),
+            Some(at) => {
+                return Err(Refusal(format!(
+                    "`{}` holds {}, where {} belongs",
+                    at.name(),
+                    at.value().noun(),
+                    wanted.noun()
+                )));
+            }
+        };
+        let after = self.at(parent)?.last_child().map(At::key);
+        self.insert(parent, after, name, value)
+    }
+
+    pub fn insert(
+        &mut self,
+        parent: Key,
+        after: Option<Key>,
+        name: Option<&str>,
+        value: &Json,
+    ) -> Result<Key, Refusal> {
+        self.require_unused(self.at(parent)?, name)?;
+        let mut rows = Subtree::new();
+        let key = self.rows(&mut rows, 0, name, value);
+        self.push(Edit::Insert { parent, after, rows })?;
+        Ok(key)
+    }
+
+    /// Does nothing if the entry has gone already.
+    pub fn remove(&mut self, key: Key) -> Result<(), Refusal> {
+        let Some(at) = self.content.tree.get(key) else { return Ok(()) };
+        let edit = removal(at)?;
+        self.push(edit)
+    }
+
+    pub fn rename(&mut self, key: Key, name: &str) -> Result<(), Refusal> {
+        let at = self.at(key)?;
+        let (old, new) = (at.full_name().cloned().ok_or_else(Refusal::gone)?, Name::from(name));
+        if old == new {
+            return Ok(());
+        }
+        self.require_unused(at.parent().ok_or_else(Refusal::gone)?, Some(name).filter(|name| *name != old.as_str()))?;
+        self.push(Edit::Rename { key, old, new })
+    }
+
+    pub fn reorder(&mut self, key: Key, after: Option<Key>) -> Result<(), Refusal> {
+        let old = self.at(key)?.previous().map(At::key);
+        if old == after { Ok(()) } else { self.push(Edit::Reorder { key, old, new: after }) }
+    }
+
+    /// Keeps a position beside the file.
+    pub fn place(&mut self, key: Key, new: Option<Point>) -> Result<(), Refusal> {
+        let old = self.content.layout.get(&key).copied();
+        if old == new { Ok(()) } else { self.push(Edit::Place { key, old, new }) }
+    }
+
+    /// Entries that stay keep their keys, so that they keep their spelling and comments too.
+    fn overwrite(&mut self, key: Key, value: &Json) -> Result<(), Refusal> {
+        let (at, new) = (self.at(key)?, Value::of(value));
+        let old = at.value().clone();
+        let children: Vec<(Key, CompactString)> =
+            at.children().map(|child| (child.key(), child.name().into())).collect();
+        let same_kind = old == new || (old.is_map() && new.is_map());
+        let items = value.as_array().map_or(&[][..], Vec::as_slice);
+        for (index, (child, name)) in children.iter().enumerate() {
+            match items.get(index).or_else(|| value.get(name.as_str())).filter(|_| same_kind) {
+                Some(kept) if value.is_array() => self.overwrite(*child, kept)?,
+                Some(_) => {}
+                None => self.remove(*child)?,
+            }
+        }
+        if !same_kind {
+            self.push(Edit::Set { key, old, new })?;
+        }
+        for item in items.iter().skip(if same_kind { children.len() } else { 0 }) {
+            self.append(&key.into(), None, item)?;
+        }
+        for (name, entry) in value.as_object().into_iter().flatten() {
+            self.set(&Address::new(key, &[name]), entry)?;
+        }
+        Ok(())
+    }
+
+    fn require_unused(&self, map: At<'_>, name: Option<&str>) -> Result<(), Refusal> {
+        match name.filter(|name| map.get(name).is_some()) {
+            Some(name) => Err(Refusal(format!("The name `{name}` is already taken here"))),
+            None => Ok(()),
+        }
+    }
+
+    fn rows(&mut self, rows: &mut Subtree, depth: u8, name: Option<&str>, value: &Json) -> Key {
+        let key = self.keys.key();
+        rows.push(Row { depth, key, name: name.map(Name::from), value: Value::of(value) });
+        let items = value.as_array().into_iter().flatten().map(|item| (None, item));
+        let entries = value.as_object().into_iter().flatten().map(|(name, entry)| (Some(name.as_str()), entry));
+        for (name, child) in items.chain(entries) {
+            self.rows(rows, depth.saturating_add(1), name, child);
+        }
+        key
+    }
+
+    fn push(&mut self, edit: Edit) -> Result<(), Refusal> {
+        self.content.apply(&edit, &mut self.touched)?;
+        self.edits.push(edit);
+        Ok(())
+    }
+}

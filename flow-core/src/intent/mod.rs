@@ -1,0 +1,134 @@
+//! What a designer means to do, turned into edits.
+
+mod graph;
+
+use crate::catalog::NodeKind;
+use crate::document::Document;
+use crate::edit::{Address, Cause, Edit, Transaction};
+use crate::geometry::Point;
+use crate::tree::{Key, KeyMaker};
+use crate::view::Flow;
+use serde_json::Value as Json;
+
+pub use graph::may_connect;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intent {
+    /// `pin` holds the other nodes that are shown where nothing has stored them yet.
+    AddNode {
+        kind: &'static NodeKind,
+        at: Point,
+        pin: Vec<(Key, Point)>,
+    },
+    Move(Vec<(Key, Point)>),
+    /// Deletes nodes, with the edges at either end, and edges.
+    Delete(Vec<Key>),
+    /// Leads the exit in that row of a card to a node. A row past the last exit makes a new one.
+    Connect {
+        from: Key,
+        row: usize,
+        to: Key,
+    },
+    /// Changes a node's id, and each place that names it.
+    RenameNode {
+        node: Key,
+        id: String,
+    },
+    MakeStart(Key),
+    Set {
+        at: Address,
+        value: Json,
+    },
+    /// Adds to a list, or with a `name` to a map.
+    Append {
+        to: Address,
+        name: Option<String>,
+        value: Json,
+    },
+    Remove(Key),
+    Rename {
+        entry: Key,
+        name: String,
+    },
+    Reorder {
+        entry: Key,
+        after: Option<Key>,
+    },
+}
+
+/// Why an intent cannot be carried out, in a designer's words.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(pub String);
+
+impl Refusal {
+    pub fn gone() -> Self {
+        Cause::Gone.into()
+    }
+}
+
+impl From<Cause> for Refusal {
+    fn from(cause: Cause) -> Self {
+        Self(format!("That cannot be done: {cause}"))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Performed {
+    pub edits: Vec<Edit>,
+    /// The node, edge or entry that was added.
+    pub added: Option<Key>,
+}
+
+impl Document {
+    /// Carries out all of `intent` in that flow, or nothing.
+    pub fn perform(&mut self, flow: Key, intent: &Intent, keys: &mut KeyMaker) -> Result<Performed, Refusal> {
+        let flow = self.view.flow(flow).ok_or_else(Refusal::gone)?;
+        let mut change = Transaction::new(&mut self.content, keys);
+        match carry_out(&mut change, flow, intent) {
+            Ok(added) => {
+                let Transaction { touched, edits, .. } = change;
+                self.view.refresh(&self.content, &touched);
+                Ok(Performed { edits, added })
+            }
+            Err(refusal) => {
+                change.roll_back();
+                Err(refusal)
+            }
+        }
+    }
+}
+
+fn carry_out(change: &mut Transaction<'_>, flow: &Flow, intent: &Intent) -> Result<Option<Key>, Refusal> {
+    match intent {
+        Intent::AddNode { kind, at, pin } => return graph::add_node(change, flow, kind, *at, pin).map(Some),
+        Intent::Connect { from, row, to } => return graph::connect(change, flow, *from, *row, *to),
+        Intent::Append { to, name, value } => {
+            return in_node(change, flow, to.base, |change| change.append(to, name.as_deref(), value)).map(Some);
+        }
+        Intent::Move(corners) => graph::place_all(change, flow, corners),
+        Intent::Delete(keys) => graph::delete(change, flow, keys),
+        Intent::RenameNode { node, id } => graph::rename_node(change, flow, *node, id),
+        Intent::MakeStart(node) => graph::make_start(change, flow, *node),
+        Intent::Set { at, value } => in_node(change, flow, at.base, |change| change.set(at, value).map(drop)),
+        Intent::Remove(entry) => in_node(change, flow, *entry, |change| change.remove(*entry)),
+        Intent::Rename { entry, name } => in_node(change, flow, *entry, |change| change.rename(*entry, name)),
+        Intent::Reorder { entry, after } => in_node(change, flow, *entry, |change| change.reorder(*entry, *after)),
+    }?;
+    Ok(None)
+}
+
+/// Changes a field, then lets the dialect mend what depends on the node that holds it.
+fn in_node<T>(
+    change: &mut Transaction<'_>,
+    flow: &Flow,
+    field: Key,
+    write: impl FnOnce(&mut Transaction<'_>) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    let node = change.at(field)?.ancestors().find_map(|at| flow.node(at.key()));
+    let written = write(change)?;
+    if let Some(node) = node.filter(|node| change.at(node.key).is_ok()) {
+        flow.shape.after_field_change(change, flow, node)?;
+    }
+    Ok(written)
+}

@@ -1,0 +1,1 @@
+//! Where cards stand when the file does not say.

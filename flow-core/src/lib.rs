@@ -1,0 +1,20 @@
+//! Everything that Turnwise knows about flows. The browser, the server and the command line all
+//! run this code, so it does no I/O and builds for wasm32.
+
+pub mod catalog;
+pub mod check;
+pub mod convert;
+pub mod dialect;
+pub mod document;
+pub mod edit;
+pub mod geometry;
+pub mod intent;
+pub mod layout;
+pub mod limits;
+pub mod sync;
+pub mod syntax;
+pub mod tree;
+pub mod view;
+
+pub use document::Document;
+pub use tree::Key;

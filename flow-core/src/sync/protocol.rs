@@ -1,0 +1,69 @@
+use crate::document::Snapshot;
+use crate::edit::{Conflict, Edit};
+use serde::{Deserialize, Serialize};
+
+/// The number of batches that a draft has taken.
+pub type Revision = u64;
+
+/// Chosen at random by a batch's author, so that sending it twice is harmless.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct BatchId(pub String);
+
+/// Edits that are applied together or not at all.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Batch {
+    pub id: BatchId,
+    pub edits: Vec<Edit>,
+}
+
+/// A batch as the server applied it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Commit {
+    pub revision: Revision,
+    pub id: BatchId,
+    pub edits: Vec<Edit>,
+}
+
+/// A draft at one revision. The changes of its snapshot include the edit log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    pub flow: FlowSummary,
+    pub revision: Revision,
+    pub snapshot: Snapshot,
+}
+
+/// A flow as the home page lists it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FlowSummary {
+    pub id: String,
+    pub name: String,
+    /// The name that it is exported under.
+    pub filename: String,
+    pub dialect: String,
+    pub flow_count: u32,
+    pub node_count: u32,
+    pub revision: Revision,
+    /// Milliseconds since 1970.
+    pub updated_at: i64,
+    /// Set while it is in the bin.
+    pub deleted_at: Option<i64>,
+}
+
+/// The body of every refusal: problem details, as RFC 9457 has them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub status: u16,
+    pub title: String,
+    /// A sentence for people, with the place if there is one.
+    pub detail: String,
+    /// Stable, for programs.
+    pub code: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
+    /// Why a batch was refused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<Conflict>,
+}
