@@ -1,0 +1,80 @@
+//! Requests to the server.
+
+use flow_core::sync::Problem;
+pub use gloo::net::http::Method;
+use gloo::net::http::{Request, RequestBuilder, Response};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ApiError {
+    /// No answer came from Turnwise, so it is worth trying again.
+    #[error("The server cannot be reached.")]
+    Offline,
+    #[error("{}", .0.detail)]
+    Refused(Box<Problem>),
+}
+
+impl ApiError {
+    pub fn status(&self) -> Option<u16> {
+        match self {
+            Self::Offline => None,
+            Self::Refused(problem) => Some(problem.status),
+        }
+    }
+
+    pub fn is_signed_out(&self) -> bool {
+        self.status() == Some(401)
+    }
+}
+
+pub async fn get<T: DeserializeOwned>(path: &str) -> Result<T, ApiError> {
+    call(Method::GET, path).await
+}
+
+/// A request without a body.
+pub async fn call<T: DeserializeOwned>(method: Method, path: &str) -> Result<T, ApiError> {
+    read(RequestBuilder::new(path).method(method).build()).await
+}
+
+pub async fn send<T: DeserializeOwned>(method: Method, path: &str, body: &impl Serialize) -> Result<T, ApiError> {
+    read(RequestBuilder::new(path).method(method).json(body)).await
+}
+
+/// Posts a file's bytes as they are.
+pub async fn upload<T: DeserializeOwned>(path: &str, bytes: &web_sys::Blob) -> Result<T, ApiError> {
+    read(Request::post(path).body(bytes)).await
+}
+
+async fn read<T: DeserializeOwned>(request: Result<Request, gloo::net::Error>) -> Result<T, ApiError> {
+    let (response, text) = exchange(request).await?;
+    // An answer without content reads as `()`.
+    serde_json::from_str(if text.is_empty() { "null" } else { &text }).map_err(|_| unexpected(&response))
+}
+
+/// Not generic, so that the wasm holds it once.
+async fn exchange(request: Result<Request, gloo::net::Error>) -> Result<(Response, String), ApiError> {
+    let offline = |_| ApiError::Offline;
+    let response = request.map_err(offline)?.send().await.map_err(offline)?;
+    let text = response.text().await.map_err(offline)?;
+    if response.ok() {
+        return Ok((response, text));
+    }
+    Err(serde_json::from_str(&text).map_or_else(|_| unexpected(&response), ApiError::Refused))
+}
+
+/// An answer that is not in the API's form, such as a proxy's own page.
+fn unexpected(response: &Response) -> ApiError {
+    match response.status() {
+        500.. => ApiError::Offline,
+        status => ApiError::Refused(Box::new(Problem {
+            status,
+            title: response.status_text(),
+            detail: format!("The server gave an answer that this page cannot read (status {status})."),
+            code: "unexpected-answer".into(),
+            line: None,
+            column: None,
+            conflict: None,
+        })),
+    }
+}
