@@ -7,6 +7,7 @@ pub mod convert;
 pub mod dialect;
 pub mod document;
 pub mod edit;
+pub mod form;
 pub mod geometry;
 pub mod intent;
 pub mod layout;

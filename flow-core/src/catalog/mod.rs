@@ -84,7 +84,7 @@ named! {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Field {
     /// The name under which a new value is written.
     pub name: &'static str,
@@ -110,7 +110,7 @@ pub enum Presence {
     Nullable,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
     /// The node's own id. Changing it is `Intent::RenameNode`.
     NodeId,
@@ -150,6 +150,12 @@ pub struct Collection {
     pub fields: &'static [Field],
     /// A new member that is valid as it stands, given those that exist.
     pub blank: fn(Option<At<'_>>) -> serde_json::Value,
+}
+
+impl PartialEq for Collection {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -97,6 +97,11 @@ pub trait Shape: Send + Sync {
 
     fn sections(&self, root: At<'_>, flow: &Flow, subject: Subject<'_>) -> Vec<Section>;
 
+    /// The names of entries that the canvas looks after, which the inspector leaves out of "Other fields".
+    fn drawn_names(&self, _subject: Subject<'_>) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Adds a node with an unused id, and returns its key. The caller positions it.
     fn add_node(&self, change: &mut Transaction<'_>, flow: &Flow, kind: &'static NodeKind) -> Result<Key, Refusal>;
 

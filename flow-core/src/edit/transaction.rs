@@ -146,7 +146,8 @@ impl<'d> Transaction<'d> {
         if old == new { Ok(()) } else { self.push(Edit::Place { key, old, new }) }
     }
 
-    /// Entries that stay keep their keys, so that they keep their spelling and comments too.
+    /// Entries that stay keep their keys, so that they keep their spelling and comments too. Those that read
+    /// the same as JSON are left alone, since JSON cannot tell a date from text or `1.10` from `1.1`.
     fn overwrite(&mut self, key: Key, value: &Json) -> Result<(), Refusal> {
         let (at, new) = (self.at(key)?, Value::of(value));
         let old = at.value().clone();
@@ -156,7 +157,9 @@ impl<'d> Transaction<'d> {
         let items = value.as_array().map_or(&[][..], Vec::as_slice);
         for (index, (child, name)) in children.iter().enumerate() {
             match items.get(index).or_else(|| value.get(name.as_str())).filter(|_| same_kind) {
-                Some(kept) if value.is_array() => self.overwrite(*child, kept)?,
+                Some(kept) if value.is_array() && self.at(*child)?.to_json() != *kept => {
+                    self.overwrite(*child, kept)?
+                }
                 Some(_) => {}
                 None => self.remove(*child)?,
             }
@@ -168,7 +171,9 @@ impl<'d> Transaction<'d> {
             self.append(&key.into(), None, item)?;
         }
         for (name, entry) in value.as_object().into_iter().flatten() {
-            self.set(&Address::new(key, &[name]), entry)?;
+            if self.at(key)?.get(name).is_none_or(|child| child.to_json() != *entry) {
+                self.set(&Address::new(key, &[name]), entry)?;
+            }
         }
         Ok(())
     }

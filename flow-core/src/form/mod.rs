@@ -1,0 +1,85 @@
+//! The inspector's model: the catalog's fields, resolved against a document.
+//!
+//! An `Input` is a place and a way of editing it. It holds no value and no children: those are read
+//! when they are shown, so a form costs only as much as is unfolded.
+
+mod change;
+mod exits;
+mod faults;
+mod input;
+mod line_breaks;
+mod members;
+mod offers;
+mod others;
+
+pub use change::Typed;
+pub use exits::{ExitRow, exit_rows};
+pub use faults::{Fault, Faults};
+pub use input::{Input, Widget};
+pub use members::{Member, Members};
+pub use offers::{Offer, Offers, node_offers};
+
+use crate::catalog::{Control, Presence};
+use crate::dialect::{Section, Subject};
+use crate::document::Document;
+use crate::tree::{At, Key};
+use crate::view::Flow;
+
+/// The inputs of a flow, a node, an edge, or a map inside one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Form {
+    pub main: Vec<Input>,
+    pub advanced: Vec<Input>,
+    /// The entries that the catalog does not know.
+    pub others: Vec<Input>,
+}
+
+impl Form {
+    pub fn of(document: &Document, flow: &Flow, subject: Subject<'_>) -> Self {
+        let root = document.root();
+        let sections = flow.shape.sections(root, flow, subject);
+        let mut form = Self::resolve(root, &sections, None);
+        form.others = others::of_subject(root, flow, subject, &sections, &form);
+        form
+    }
+
+    /// The inputs inside a `Widget::Group`.
+    pub fn within(document: &Document, group: &Input) -> Self {
+        let Control::Group(fields) = group.field.control else { return Self::default() };
+        let root = document.root();
+        let sections = [Section { title: None, owner: group.address.clone(), fields }];
+        let optional = Some(group).filter(|group| group.field.presence != Presence::Required);
+        let mut form = Self::resolve(root, &sections, optional);
+        form.others = others::of_group(root, group, &sections, &form);
+        form
+    }
+
+    fn resolve(root: At<'_>, sections: &[Section], optional_group: Option<&Input>) -> Self {
+        let mut form = Self::default();
+        for section in sections {
+            let mut heading = section.title;
+            for field in section.fields {
+                let mut input = Input::of_field(root, &section.owner, field);
+                input.optional_holders += optional_group.map_or(0, |group| group.optional_holders + 1);
+                if form.inputs().any(|earlier| earlier.id == input.id) {
+                    continue;
+                }
+                if field.rare {
+                    form.advanced.push(input);
+                } else {
+                    form.main.push(Input { heading: heading.take(), ..input });
+                }
+            }
+        }
+        form
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.main.iter().chain(&self.advanced).chain(&self.others)
+    }
+
+    /// The entries that its inputs show.
+    pub fn entries(&self, document: &Document) -> Vec<Key> {
+        self.inputs().filter_map(|input| input.key(document)).collect()
+    }
+}
