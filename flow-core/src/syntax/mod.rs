@@ -1,6 +1,14 @@
 //! Text to tree and back, for JSON and YAML.
 
-use crate::tree::{Name, Span, Tree, TreeBuilder, Value};
+mod conflict;
+mod json;
+mod lines;
+mod yaml;
+
+pub use lines::Lines;
+
+use crate::limits::MAX_DEPTH;
+use crate::tree::{Name, Span, Tree, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,17 +45,27 @@ impl ReadError {
 #[error("the flow could not be written out: {0}")]
 pub struct WriteError(pub String);
 
-pub struct Lines<'a>(&'a str);
+/// A `ReadError` that knows only its offset, which is cheap to make and to throw away.
+#[derive(Debug)]
+struct Fault {
+    offset: usize,
+    code: &'static str,
+    message: String,
+}
 
-impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self(text)
+impl Fault {
+    const TOO_DEEP: &str = "too-deep";
+
+    fn new(offset: usize, code: &'static str, message: impl Into<String>) -> Self {
+        Self { offset, code, message: message.into() }
     }
 
-    pub fn position(&self, offset: usize) -> Position {
-        let before = &self.0[..offset];
-        let line = before.matches('\n').count() as u32 + 1;
-        Position { line, column: before.rsplit('\n').next().unwrap_or("").chars().count() as u32 + 1 }
+    fn too_deep(offset: usize) -> Self {
+        Self::new(offset, Self::TOO_DEEP, format!("lists and maps are nested more than {MAX_DEPTH} levels deep here"))
+    }
+
+    fn empty() -> Self {
+        Self::new(0, "empty-file", "this file is empty")
     }
 }
 
@@ -60,30 +78,71 @@ impl Syntax {
     }
 
     /// Whether a file of this syntax can hold such an entry and read it back the same.
-    pub fn can_hold(self, _name: Option<&Name>, _value: &Value) -> bool {
-        true
+    pub fn can_hold(self, name: Option<&Name>, value: &Value) -> bool {
+        let embeds = || name.is_some_and(|name| crate::dialect::embedded_names().contains(&name.as_str()));
+        let name_fits = match name {
+            Some(Name::NotText { written }) => self == Self::Yaml && yaml::is_other_than_text(written),
+            Some(Name::Text(_)) | None => true,
+        };
+        name_fits
+            && match value {
+                Value::Number(digits) => json::is_number(digits) || self == Self::Yaml && yaml::is_endless(digits),
+                Value::Timestamp(written) => self == Self::Yaml && yaml::is_timestamp(written),
+                Value::Text(text) => !(json::opens_map(text) && embeds() && json::is_valid(text)),
+                Value::EmbeddedMap => embeds(),
+                Value::Null | Value::Bool(_) | Value::List | Value::Map => true,
+            }
     }
 }
 
 /// Reads `text` as the syntax that its content shows. Text entries named in `embedded` that hold a
 /// JSON object become `Value::EmbeddedMap`.
 pub fn read(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), ReadError> {
-    fn push(out: &mut TreeBuilder, name: Option<&str>, json: &serde_json::Value, embedded: &[&str]) {
-        let inner = json.as_str().filter(|_| name.is_some_and(|name| embedded.contains(&name)));
-        let inner: Option<serde_json::Value> = inner.and_then(|text| serde_json::from_str(text).ok());
-        let value = if inner.is_some() { Value::EmbeddedMap } else { Value::of(json) };
-        let (json, opens) = (inner.as_ref().unwrap_or(json), value.is_container());
-        let _ = out.push(name.map(Name::from), value, Span::default());
-        json.as_array().into_iter().flatten().for_each(|item| push(out, None, item, embedded));
-        json.as_object().into_iter().flatten().for_each(|(name, item)| push(out, Some(name), item, embedded));
-        if opens {
-            out.close(0);
-        }
+    parse(text, embedded).map_err(|fault| ReadError::at(text, fault.offset, fault.code, fault.message))
+}
+
+fn parse(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), Fault> {
+    let content = text[bom_length(text)..].trim_ascii_start();
+    let as_yaml = || Ok((Syntax::Yaml, yaml::read(text, embedded)?));
+    if text.bytes().take(2).any(|byte| byte == 0) {
+        return Err(Fault::new(0, "not-utf8", UTF16));
     }
-    let invalid = || ReadError::at(text, 0, "invalid-json", "this is not JSON");
-    let mut out = TreeBuilder::with_capacity(0);
-    push(&mut out, None, &serde_json::from_str(text).map_err(|_| invalid())?, embedded);
-    Ok((Syntax::Json, out.finish().ok_or_else(invalid)?))
+    if !["{", "[", "//", "/*"].iter().any(|opening| content.starts_with(opening)) {
+        conflict::refuse_markers(text)?;
+        return as_yaml().map_err(|fault: Fault| match fault.code {
+            yaml::INVALID if is_prose(content) => {
+                Fault::new(fault.offset, "not-a-flow", "this is plain text, but a flow file is JSON or YAML")
+            }
+            _ => fault,
+        });
+    }
+    let fault = match json::read(text, embedded) {
+        Ok(tree) => return Ok((Syntax::Json, tree)),
+        Err(fault) => fault,
+    };
+    conflict::refuse_markers(text)?;
+    // YAML would take most broken JSON, but upstream would not. The first word shows which was meant.
+    let words = content.trim_start_matches(|c: char| "{[]}".contains(c) || c.is_whitespace());
+    if words.chars().next().is_none_or(|first| "\"/,-".contains(first) || first.is_ascii_digit()) {
+        return Err(fault);
+    }
+    as_yaml().map_err(|other: Fault| if other.code == yaml::INVALID { fault } else { other })
+}
+
+/// Whether no line at the margin is an entry such as `states:`.
+fn is_prose(content: &str) -> bool {
+    let is_word = |name: &str| !name.trim_end().contains(' ');
+    !content.lines().any(|line| line.starts_with('-') || line.split_once(':').is_some_and(|(name, _)| is_word(name)))
+}
+
+pub(crate) const UTF16: &str = "this file is saved as UTF-16; save it as UTF-8 and try again";
+
+fn bom_length(text: &str) -> usize {
+    if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
+}
+
+fn span(start: usize, value_start: usize, end: usize) -> Span {
+    Span { start: start as u32, value_start: value_start as u32, end: end as u32 }
 }
 
 /// Prints plain data as a new file.

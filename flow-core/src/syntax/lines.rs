@@ -1,0 +1,41 @@
+use super::{Position, bom_length};
+
+const STRIDE: usize = 256;
+
+/// Finds the line and column of byte offsets, in constant time however long the lines are.
+pub struct Lines<'a> {
+    bytes: &'a [u8],
+    bom: usize,
+    /// The position of every `STRIDE`th byte.
+    marks: Vec<Position>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let bom = bom_length(text);
+        let mut lines = Self { bytes: &text.as_bytes()[bom..], bom, marks: vec![Position { line: 1, column: 1 }] };
+        for mark in 0..lines.bytes.len() / STRIDE {
+            lines.marks.push(lines.walk(mark, (mark + 1) * STRIDE));
+        }
+        lines
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = offset.saturating_sub(self.bom).min(self.bytes.len());
+        self.walk(offset / STRIDE, offset)
+    }
+
+    fn walk(&self, mark: usize, to: usize) -> Position {
+        let Position { mut line, mut column } = self.marks[mark];
+        for index in mark * STRIDE..to {
+            match self.bytes[index] {
+                b'\r' if self.bytes.get(index + 1) == Some(&b'\n') => {}
+                b'\n' | b'\r' => (line, column) = (line + 1, 1),
+                // The later bytes of one character.
+                0x80..0xc0 => {}
+                _ => column += 1,
+            }
+        }
+        Position { line, column }
+    }
+}

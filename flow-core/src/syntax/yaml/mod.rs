@@ -1,0 +1,21 @@
+//! YAML as PyYAML's safe loader reads it.
+
+mod expand;
+mod outline;
+mod parse;
+mod typing;
+
+pub(super) use typing::{is_endless, is_other_than_text, is_timestamp};
+
+use super::Fault;
+use crate::tree::Tree;
+
+pub(super) const INVALID: &str = "invalid-yaml";
+
+pub(super) fn read(text: &str, embedded: &[&str]) -> Result<Tree, Fault> {
+    parse::outline(text)?.expand(embedded)
+}
+
+fn invalid(offset: usize, why: &str) -> Fault {
+    Fault::new(offset, INVALID, format!("this is not valid YAML: {why}"))
+}
