@@ -1,1 +1,21 @@
-//! Where cards stand when the file does not say.
+//! Where cards stand and how their edges are drawn. Flows run from left to right.
+//!
+//! Only arithmetic that IEEE 754 fixes exactly is used, so every platform gives the same picture.
+
+mod band;
+mod curve;
+mod displayed;
+mod graph;
+mod jumps;
+mod space;
+mod spread;
+mod structure;
+mod thumbnail;
+mod tidy;
+
+pub use curve::Curve;
+pub use displayed::{displayed, needs_layout};
+pub use jumps::Jumps;
+pub use space::free_spot;
+pub use thumbnail::thumbnail;
+pub use tidy::tidy;
