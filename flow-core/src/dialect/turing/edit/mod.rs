@@ -1,0 +1,28 @@
+//! Edits, written in the manner of the file.
+
+mod add_node;
+mod connect;
+mod follow_up;
+
+pub use add_node::add_node;
+pub use connect::connect;
+pub use follow_up::after_field_change;
+
+use super::file::{ChatFlow, Form};
+use crate::edit::{Address, Transaction};
+use crate::intent::Refusal;
+use crate::view::Flow;
+
+/// Where the flow's `nodes` or `edges` are, or would be.
+fn list_of(change: &Transaction<'_>, flow: &Flow, form: Form, name: &str) -> Result<Address, Refusal> {
+    match (ChatFlow { entry: change.at(flow.key)?, form }).graph() {
+        Some(graph) if graph.is_map() => Ok(Address::new(graph.key(), &[name])),
+        None if form == Form::Wire => Ok(Address::new(flow.key, &["graph", name])),
+        _ => Err(Refusal("This flow's graph cannot be read. Mend that fault in the file first".into())),
+    }
+}
+
+/// An id as Turing's editor makes them.
+fn random_id(change: &mut Transaction<'_>, stem: &str) -> String {
+    format!("{stem}-{:08x}", change.random())
+}

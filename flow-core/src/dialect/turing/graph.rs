@@ -1,0 +1,72 @@
+//! Typed views of one node and one edge.
+
+use super::catalog::NodeType;
+use super::file::{Form, filled, given};
+use crate::tree::At;
+
+/// The distance between nodes in the column that the transpiler lays out.
+pub const COLUMN_PITCH: usize = 120;
+
+/// A node.
+#[derive(Clone, Copy)]
+pub struct Step<'t> {
+    pub entry: At<'t>,
+    /// None if Turing has no such type.
+    pub node_type: Option<NodeType>,
+    /// The map that holds its label and fields.
+    pub fields: Option<At<'t>>,
+}
+
+impl<'t> Step<'t> {
+    pub fn of(entry: At<'t>, form: Form) -> Self {
+        let fields = entry.get_path(form.path_to_fields()).filter(|fields| fields.is_map());
+        Self { entry, node_type: entry.text("type").and_then(NodeType::named), fields }
+    }
+
+    /// Empty if it has none.
+    pub fn id(self) -> &'t str {
+        self.entry.get("id").and_then(At::as_shown).unwrap_or("")
+    }
+
+    pub fn is(self, node_type: NodeType) -> bool {
+        self.node_type == Some(node_type)
+    }
+
+    pub fn field(self, name: &str) -> Option<At<'t>> {
+        given(self.fields?, name)
+    }
+
+    /// The text of a field, unless it is blank.
+    pub fn text(self, name: &str) -> Option<&'t str> {
+        filled(self.fields?, name)
+    }
+
+    pub fn is_on(self, name: &str) -> bool {
+        self.text(name) == Some("true")
+    }
+
+    /// The maps in a list field.
+    pub fn rows(self, name: &str) -> impl Iterator<Item = At<'t>> + use<'t> {
+        self.field(name).map(At::items).unwrap_or_default().filter(|row| row.is_map())
+    }
+
+    /// The options that an edge can name, each with its id.
+    pub fn options(self) -> impl Iterator<Item = (&'t str, At<'t>)> {
+        self.rows("switchOptions").filter_map(|option| Some((filled(option, "id")?, option)))
+    }
+}
+
+/// An edge.
+#[derive(Clone, Copy)]
+pub struct Link<'t>(pub At<'t>);
+
+impl<'t> Link<'t> {
+    pub fn source(self) -> Option<&'t str> {
+        self.0.get("source")?.as_shown().filter(|id| !id.is_empty())
+    }
+
+    /// None if it is blank.
+    pub fn handle(self) -> Option<&'t str> {
+        filled(self.0, "sourceHandle")
+    }
+}
