@@ -1,2 +1,3 @@
 pub mod api;
+pub mod home;
 pub mod ui;

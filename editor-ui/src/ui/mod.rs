@@ -1,14 +1,23 @@
 //! The parts that every screen is built from. Their looks are in `assets/styles`.
 
 mod dialog;
+mod fields;
+mod format_badge;
 mod icon;
 mod menu;
+mod notice;
+mod prose;
 pub mod theme;
 mod toast;
 mod transfer;
+pub mod words;
 
 pub use dialog::Dialog;
+pub use fields::{button, search_box, segment};
+pub use format_badge::{format_badge, format_hue};
 pub use icon::{icon, icon_button, kind_icon};
 pub use menu::{Menu, menu_choice, menu_item};
+pub use notice::{Notice, signed_out_notice};
+pub use prose::prose;
 pub use toast::{toast, toast_error, toast_with_action};
 pub use transfer::{copy_text, download};

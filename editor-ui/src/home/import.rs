@@ -1,0 +1,155 @@
+//! Bringing files in: chosen, dropped or pasted.
+
+use super::excerpt::{self, Line};
+use super::library::{Created, Library, Prompt, Shelf};
+use crate::api::{self, ApiError};
+use crate::ui::{icon, toast, words};
+use flow_core::limits::MAX_FILE_BYTES;
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Blob, DragEvent, Element, File, FileList, HtmlInputElement};
+
+const CHOOSER_ID: &str = "import-files";
+const PASTED_NAME: &str = "Pasted flow";
+
+/// Why a file was not imported.
+#[derive(Clone)]
+pub struct Rejection {
+    pub filename: String,
+    pub cause: String,
+    pub line: Option<usize>,
+    pub excerpt: Vec<Line>,
+}
+
+impl Library {
+    pub fn import_files(self, list: Option<FileList>) {
+        let files: Vec<File> =
+            list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
+        if files.is_empty() || !self.begin(String::new()) {
+            return;
+        }
+        spawn_local(async move {
+            let (mut created, mut rejections) = (Vec::new(), Vec::new());
+            for file in &files {
+                self.progress.set(Some(format!("Importing {}…", file.name())));
+                match upload(file.name(), file).await {
+                    Ok(flow) => created.push(flow),
+                    Err(rejection) => rejections.push(rejection),
+                }
+            }
+            self.progress.set(None);
+            match (created.as_slice(), rejections.is_empty()) {
+                ([only], true) => return self.open(only),
+                (_, true) => toast(format!("Imported {}", words::count(created.len(), "file"))),
+                (_, false) => self.ask(Prompt::Rejected { rejections, imported: created.len() }),
+            }
+            if !created.is_empty() {
+                self.show(Shelf::Flows);
+            }
+        });
+    }
+
+    pub fn import_text(self, text: String) {
+        let Ok(bytes) = Blob::new_with_str_sequence(&js_sys::Array::of1(&text.as_str().into())) else { return };
+        if !self.begin("Importing…".into()) {
+            return;
+        }
+        spawn_local(async move {
+            let answer = upload(PASTED_NAME.into(), &bytes).await;
+            self.progress.set(None);
+            match answer {
+                Ok(created) => self.open(&created),
+                Err(rejection) => self.ask(Prompt::Paste { text, rejection: Some(rejection) }),
+            }
+        });
+    }
+}
+
+async fn upload(filename: String, bytes: &Blob) -> Result<Created, Rejection> {
+    let path = format!("/api/flows/import?filename={}", js_sys::encode_uri_component(&filename));
+    let reject = |cause| Rejection { filename, cause, line: None, excerpt: Vec::new() };
+    if bytes.size() > MAX_FILE_BYTES as f64 {
+        return Err(reject(format!("This file is larger than the limit of {} MB.", MAX_FILE_BYTES >> 20)));
+    }
+    let error = match api::upload(&path, bytes).await {
+        Ok(created) => return Ok(created),
+        Err(error) => error,
+    };
+    // To `fetch`, a body that cannot be read looks the same as a server that is down.
+    let Some(text) = JsFuture::from(bytes.text()).await.ok().and_then(|text| text.as_string()) else {
+        return Err(reject("This cannot be read. If it is a folder, choose the files inside it.".into()));
+    };
+    let mut rejection = reject(error.to_string());
+    if let ApiError::Refused(problem) = error
+        && let Some(line) = problem.line
+    {
+        rejection.line = Some(line as usize);
+        rejection.excerpt = excerpt::around(&text, line as usize, problem.column.unwrap_or(1) as usize);
+    }
+    Err(rejection)
+}
+
+/// Takes files that are chosen or dropped, and files or text that are pasted, anywhere on the page.
+#[component]
+pub fn Inlet(library: Library) -> impl IntoView {
+    let is_hovering = RwSignal::new(false);
+    let carries_files =
+        |event: &DragEvent| event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0));
+    let listeners = [
+        window_event_listener(ev::dragover, move |event| {
+            if carries_files(&event) {
+                event.prevent_default();
+                is_hovering.set(true);
+            }
+        }),
+        window_event_listener(ev::dragleave, move |event| {
+            if event.related_target().is_none() {
+                is_hovering.set(false);
+            }
+        }),
+        window_event_listener(ev::drop, move |event| {
+            is_hovering.set(false);
+            if carries_files(&event) {
+                event.prevent_default();
+                library.import_files(event.data_transfer().and_then(|data| data.files()));
+            }
+        }),
+        window_event_listener(ev::paste, move |event| {
+            let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
+            let is_typing = target.is_some_and(|target| target.matches("input, textarea").unwrap_or(false));
+            let Some(data) = event.clipboard_data().filter(|_| !is_typing) else { return };
+            match (data.files().filter(|files| files.length() > 0), data.get_data("text/plain")) {
+                (Some(files), _) => library.import_files(Some(files)),
+                (None, Ok(text)) if !text.is_empty() => library.import_text(text),
+                _ => {}
+            }
+        }),
+    ];
+    on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
+    let progress =
+        |text| view! { <div class="toast progress" role="status"><span class="spinner" /><bdi>{text}</bdi></div> };
+    let chosen = move |event| {
+        let input: HtmlInputElement = event_target(&event);
+        library.import_files(input.files());
+        // Otherwise choosing the same file again, once it is mended, would do nothing.
+        input.set_value("");
+    };
+    view! {
+        // Any extension is offered, because a flow is recognised by its content.
+        <input id=CHOOSER_ID type="file" multiple hidden aria-label="Flow files to import" on:change=chosen />
+        <div class="drop-veil" hidden=move || !is_hovering.get()>
+            <p>{icon("upload")} "Drop to import"</p>
+        </div>
+        {move || library.progress.get().map(progress)}
+    }
+}
+
+/// Opens the browser's file chooser.
+pub fn choose_files() {
+    if let Some(input) = document().get_element_by_id(CHOOSER_ID) {
+        input.unchecked_into::<HtmlInputElement>().click();
+    }
+}

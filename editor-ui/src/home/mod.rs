@@ -1,0 +1,93 @@
+//! The home page: every flow, the bin, templates and import.
+
+mod excerpt;
+mod gallery;
+mod import;
+mod library;
+mod prompts;
+mod tile;
+mod welcome;
+
+use crate::api::ApiError;
+use crate::ui::theme::ThemeMenu;
+use crate::ui::{Notice, button, icon_button, prose, segment, signed_out_notice};
+use import::{Inlet, choose_files};
+use leptos::ev;
+use leptos::prelude::*;
+use library::{Library, Listing, Prompt, Shelf};
+
+/// What the page shows. It changes far less often than the listing, so the search keeps its text and focus.
+#[derive(Clone, PartialEq)]
+enum Scene {
+    Loading,
+    Empty(Shelf),
+    Gallery,
+    SignedOut,
+    Failed(ApiError),
+}
+
+#[component]
+pub fn Home() -> impl IntoView {
+    let library = Library::load();
+    // Flows are edited in other tabs, and the Back button shows this page as it was left.
+    let listener = window_event_listener(ev::visibilitychange, move |_| {
+        if !document().hidden() {
+            library.refresh();
+        }
+    });
+    on_cleanup(move || listener.remove());
+
+    let scene = Memo::new(move |_| match &*library.listing.read() {
+        Listing::Loading => Scene::Loading,
+        Listing::Ready(flows) if flows.is_empty() => Scene::Empty(library.shelf.get()),
+        Listing::Ready(_) => Scene::Gallery,
+        Listing::Failed(error) if error.is_signed_out() => Scene::SignedOut,
+        Listing::Failed(error) => Scene::Failed(error.clone()),
+    });
+    let is_signed_out = move || scene.get() == Scene::SignedOut;
+    let tab = move |label, shelf| segment(label, move || library.shelf.get() == shelf, move || library.show(shelf));
+    view! {
+        <div class="home">
+            <header class="home-bar">
+                <a class="brand" href="/"><img src="/assets/favicon.svg" alt="" />"Turnwise"</a>
+                <nav class="tabs" hidden=is_signed_out>{tab("Flows", Shelf::Flows)} {tab("Bin", Shelf::Bin)}</nav>
+                <span class="spacer" />
+                <ThemeMenu />
+                <div hidden=is_signed_out class="contents">{icon_button("log-out", "Sign out", move || library.sign_out())}</div>
+            </header>
+            <main>
+                <div class="home-heading" hidden=is_signed_out>
+                    <h1>{move || if library.shelf.get() == Shelf::Bin { "Bin" } else { "Flows" }}</h1>
+                    {welcome::paste_button(library, "Paste")}
+                    {button("button", Some("upload"), "Import", choose_files)}
+                    {button("button primary", Some("plus"), "New flow", move || library.ask(Prompt::Templates))}
+                </div>
+                {move || content(library, scene.get())}
+            </main>
+            <Inlet library=library />
+            {move || library.prompt.get().map(|prompt| prompts::dialog(library, prompt))}
+        </div>
+    }
+}
+
+fn content(library: Library, scene: Scene) -> AnyView {
+    match scene {
+        Scene::Loading => gallery::placeholder().into_any(),
+        Scene::Gallery => gallery::gallery(library).into_any(),
+        Scene::SignedOut => signed_out_notice().into_any(),
+        Scene::Empty(Shelf::Flows) => welcome::welcome(library).into_any(),
+        Scene::Empty(Shelf::Bin) => view! {
+            <Notice symbol="trash-2" title="The bin is empty">
+                <p>"Flows that you delete wait here until you restore them or delete them for good."</p>
+            </Notice>
+        }
+        .into_any(),
+        Scene::Failed(error) => view! {
+            <Notice symbol="cloud-off" title="Your flows could not be loaded">
+                <p>{prose(&error.to_string())}</p>
+                {button("button", Some("refresh-cw"), "Try again", move || library.refresh())}
+            </Notice>
+        }
+        .into_any(),
+    }
+}

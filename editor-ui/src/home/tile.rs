@@ -1,0 +1,61 @@
+use super::library::{Library, Prompt};
+use crate::ui::{Menu, format_badge, icon, menu_item, words};
+use flow_core::dialect;
+use flow_core::sync::FlowSummary;
+use leptos::prelude::*;
+
+pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
+    let since = |moment: i64| words::ago(js_sys::Date::now() as i64 - moment);
+    let when = match flow.deleted_at {
+        Some(moment) => format!("Deleted {}", since(moment)),
+        None => format!("Edited {}", since(flow.updated_at)),
+    };
+    let nodes = words::count(flow.node_count as usize, "node");
+    let size = match flow.flow_count {
+        0 | 1 => nodes,
+        several => format!("{several} flows, {nodes}"),
+    };
+    let thumbnail = format!("/api/flows/{}/thumbnail.svg?v={}", flow.id, flow.revision);
+    let is_broken = RwSignal::new(false);
+    let for_menu = flow.clone();
+    view! {
+        <li class="tile">
+            <div class="tile-picture">
+                // `loading` counts only if it is set before `src`.
+                <img loading="lazy" src=thumbnail alt="" hidden=is_broken on:error=move |_| is_broken.set(true) />
+                {dialect::by_id(&flow.dialect).map(format_badge)}
+            </div>
+            <a class="tile-name truncate" dir="auto" href=format!("/flows/{}", flow.id) title=flow.filename>{flow.name}</a>
+            <p class="tile-facts truncate">{format!("{size} · {when}")}</p>
+            <Menu label="Actions" face=|| icon("ellipsis")>{actions(library, &for_menu)}</Menu>
+        </li>
+    }
+}
+
+fn actions(library: Library, flow: &FlowSummary) -> Vec<AnyView> {
+    let item = |symbol, label, action: fn(Library, FlowSummary)| {
+        let flow = flow.clone();
+        menu_item(symbol, label, move || action(library, flow.clone()))
+    };
+    let rule = || view! { <hr /> }.into_any();
+    if flow.deleted_at.is_some() {
+        let confirm = |library: Library, flow| library.ask(Prompt::DeleteForever(flow));
+        return vec![
+            item("rotate-ccw", "Restore", Library::restore),
+            rule(),
+            item("trash-2", "Delete for good…", confirm),
+        ];
+    }
+    let download = view! {
+        <a class="menu-item" role="menuitem" href=format!("/api/flows/{}/export", flow.id) download="">
+            {icon("download")} "Download"
+        </a>
+    };
+    vec![
+        item("pencil", "Rename…", |library, flow| library.ask(Prompt::Rename(flow))),
+        item("copy", "Duplicate", Library::duplicate),
+        download.into_any(),
+        rule(),
+        item("trash-2", "Move to the bin", Library::move_to_bin),
+    ]
+}

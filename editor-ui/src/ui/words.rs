@@ -1,0 +1,55 @@
+//! Numbers, times and messages as people read them.
+
+/// Such as "1 node" or "1,200 nodes".
+pub fn count(number: usize, noun: &str) -> String {
+    let mut digits = number.to_string();
+    for place in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(place, ',');
+    }
+    format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn ago(milliseconds: i64) -> String {
+    const UNITS: [(i64, &str); 6] =
+        [(525_600, "year"), (43_200, "month"), (10_080, "week"), (1_440, "day"), (60, "hour"), (1, "minute")];
+    let minutes = milliseconds / 60_000;
+    match UNITS.into_iter().find(|(length, _)| minutes >= *length) {
+        Some((length, unit)) => format!("{} ago", count((minutes / length) as usize, unit)),
+        None => "just now".into(),
+    }
+}
+
+/// Whether every word of `query` is in one of `texts`, in any letter case.
+pub fn matches(query: &str, texts: &[&str]) -> bool {
+    let text = texts.join("\n").to_lowercase();
+    query.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
+/// A message of the core with a capital to start it.
+pub fn capitalised(message: &str) -> String {
+    let mut characters = message.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_grouped_and_agree_with_their_noun() {
+        let counts = [0, 1, 999, 1000, 50_000, 1_234_567].map(|number| count(number, "node"));
+        assert_eq!(counts, ["0 nodes", "1 node", "999 nodes", "1,000 nodes", "50,000 nodes", "1,234,567 nodes"]);
+    }
+
+    #[test]
+    fn times_use_the_largest_unit_and_forgive_a_slow_clock() {
+        let times = [-5, 0, 1, 119, 3000, 600_000].map(|minutes| ago(minutes * 60_000));
+        assert_eq!(times, ["just now", "just now", "1 minute ago", "1 hour ago", "2 days ago", "1 year ago"]);
+    }
+
+    #[test]
+    fn search_takes_words_in_any_order_case_and_script() {
+        assert!(matches(" ЗАКАЗ  yaml", &["Новый заказ", "order.yaml"]));
+        assert!(!matches("заказ json", &["Новый заказ", "order.yaml"]));
+    }
+}
