@@ -100,6 +100,20 @@ pub struct Field {
     pub default: Option<&'static str>,
     /// Folded away until it is asked for.
     pub rare: bool,
+    pub reading: Reading,
+}
+
+/// What upstream does with a field's value as it loads a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    /// Refuses any type but that of the control. For `Control::Any` that is a map.
+    Typed,
+    /// Converts other shapes first: a map to text, a list of `{key, value}` to pairs.
+    Coerced,
+    /// Passes any value on.
+    Free,
+    /// Drops it.
+    Ignored,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,8 +184,8 @@ pub const fn choice(value: &'static str, label: &'static str) -> Choice {
 
 /// An optional field. The methods below refine it.
 pub const fn field(name: &'static str, label: &'static str, control: Control, help: &'static str) -> Field {
-    let presence = Presence::Optional;
-    Field { name, label, help, control, within: &[], spellings: &[], presence, default: None, rare: false }
+    let (presence, reading) = (Presence::Optional, Reading::Typed);
+    Field { name, label, help, control, within: &[], spellings: &[], presence, default: None, rare: false, reading }
 }
 
 impl Field {
@@ -185,6 +199,10 @@ impl Field {
 
     pub const fn rare(self) -> Self {
         Self { rare: true, ..self }
+    }
+
+    pub const fn read(self, reading: Reading) -> Self {
+        Self { reading, ..self }
     }
 
     pub const fn or(self, default: &'static str) -> Self {

@@ -1,5 +1,8 @@
 //! Faults, and where they are.
 
+pub(crate) mod names;
+pub(crate) mod pydantic;
+
 use crate::document::Document;
 use crate::syntax::{Lines, Position, WriteError};
 use crate::tree::{At, Key};
@@ -74,7 +77,9 @@ impl Document {
 
     /// What upstream would refuse or drop in the exported file, apart from its faults.
     pub fn export_warnings(&self) -> Vec<String> {
-        self.dialect().export_warnings(self.root(), self.view(), self.syntax())
+        let mut warnings = self.dialect().export_warnings(self.root(), self.view(), self.syntax());
+        warnings.extend(self.dialect().text_warning(&self.content.source.text, self.syntax()));
+        warnings
     }
 
     pub(crate) fn locate(&self, found: Diagnostics) -> Result<Vec<Finding>, WriteError> {

@@ -1,5 +1,6 @@
 //! The formats. Only the folders below know one; everything else goes through these traits.
 
+mod manner;
 mod not_a_flow;
 mod superdialog;
 mod turing;
@@ -14,7 +15,7 @@ use crate::tree::{At, Key};
 use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, View};
 
 /// In the order in which they are asked to recognise a file.
-pub const DIALECTS: &[&dyn Dialect] = &[&turing::Turing];
+pub const DIALECTS: &[&dyn Dialect] = &[&turing::Turing, &superdialog::SuperDialog];
 
 pub fn by_id(id: &str) -> Option<&'static dyn Dialect> {
     DIALECTS.iter().copied().find(|dialect| dialect.id() == id)
@@ -58,6 +59,11 @@ pub trait Dialect: Send + Sync {
 
     /// What upstream would refuse or drop in this file apart from its faults, one sentence each.
     fn export_warnings(&self, root: At<'_>, view: &View, syntax: crate::syntax::Syntax) -> Vec<String>;
+
+    /// Why upstream would refuse the file for the way in which its text is saved.
+    fn text_warning(&self, _text: &str, _syntax: crate::syntax::Syntax) -> Option<String> {
+        None
+    }
 
     /// The formats that `convert` writes.
     fn formats(&self) -> &'static [Format];

@@ -117,7 +117,10 @@ pub(super) fn rename_node(change: &mut Transaction<'_>, flow: &Flow, key: Key, i
     let names_it =
         |reference: &&Reference| reference.id.as_ref().and_then(|id| flow.node_named(id)).is_some_and(|n| n.key == key);
     for reference in ends.chain(start).chain(&flow.mentions).filter(names_it) {
-        change.set(&reference.address(), &json!(id))?;
+        // A start that is only implied needs no field to follow the node.
+        if change.find(&reference.address()).is_some() {
+            change.set(&reference.address(), &json!(id))?;
+        }
     }
     Ok(())
 }

@@ -46,6 +46,8 @@ pub enum Start {
 pub struct Reference {
     /// None while the place is absent, null or empty.
     pub id: Option<CompactString>,
+    /// The id means something of its own unless a node has it, so it is never an unknown target.
+    pub is_reserved: bool,
     holder: Key,
     field: Option<&'static str>,
 }
@@ -53,11 +55,16 @@ pub struct Reference {
 impl Reference {
     /// The field of `holder`, which may be absent.
     pub fn field(holder: At<'_>, field: &'static str) -> Self {
-        Self { id: holder.get(field).and_then(Self::id_in), holder: holder.key(), field: Some(field) }
+        Self {
+            id: holder.get(field).and_then(Self::id_in),
+            is_reserved: false,
+            holder: holder.key(),
+            field: Some(field),
+        }
     }
 
     pub fn value(at: At<'_>) -> Self {
-        Self { id: Self::id_in(at), holder: at.key(), field: None }
+        Self { id: Self::id_in(at), is_reserved: false, holder: at.key(), field: None }
     }
 
     fn id_in(at: At<'_>) -> Option<CompactString> {

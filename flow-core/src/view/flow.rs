@@ -120,6 +120,10 @@ impl Flow {
         let mut edges: Vec<Edge> =
             inner.chain(outer).map(|(from, facts)| Edge { from, to: find(&facts.target), row: 0, facts }).collect();
 
+        for edge in edges.iter_mut().filter(|edge| edge.to.is_none() && edge.target.is_reserved) {
+            edge.facts.target.id = None;
+        }
+
         let mut outgoing = vec![Vec::new(); nodes.len()];
         for (index, edge) in edges.iter().enumerate() {
             edge.from.into_iter().for_each(|from| outgoing[from].push(index));

@@ -1,0 +1,60 @@
+//! Faults in the names by which the parts of a flow refer to one another.
+
+use super::Diagnostics;
+use crate::tree::{At, Key};
+use crate::view::{Flow, Reference, Role};
+use rustc_hash::FxHashSet;
+
+/// Each suggestion looks at every candidate, so a file full of faults gets them only for the first.
+const MOST_SUGGESTIONS: usize = 30;
+const LONGEST_NAME: usize = 80;
+
+/// A name as it stands in a message.
+pub fn quoted(name: &str) -> String {
+    let cut = if name.chars().nth(LONGEST_NAME).is_some() { "…" } else { "" };
+    format!("`{name:.LONGEST_NAME$}{cut}`")
+}
+
+/// The first few distinct names, for a sentence.
+pub fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
+    const SHOWN: usize = 12;
+    let mut seen = FxHashSet::default();
+    let names: Vec<&str> = names.into_iter().filter(|name| seen.insert(*name)).collect();
+    let shown: Vec<String> = names.iter().copied().take(SHOWN).map(quoted).collect();
+    match shown.split_last() {
+        _ if names.len() > SHOWN => format!("{} and {} more", shown.join(", "), names.len() - SHOWN),
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+impl Diagnostics {
+    /// The end of a message that offers the nearest of `known`. Empty if none is near.
+    pub(crate) fn suggestion<'n>(&self, written: &str, known: impl IntoIterator<Item = &'n str>) -> String {
+        if self.0.len() >= MOST_SUGGESTIONS || written.len() > LONGEST_NAME {
+            return String::new();
+        }
+        let written = written.to_lowercase();
+        let reach = written.len().div_ceil(3);
+        let distances = known
+            .into_iter()
+            .filter(|name| name.len().abs_diff(written.len()) <= reach)
+            .map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name));
+        let nearest = distances.filter(|(distance, _)| *distance <= reach).min_by_key(|(distance, _)| *distance);
+        nearest.map_or_else(String::new, |(_, name)| format!("; did you mean {}?", quoted(name)))
+    }
+
+    /// If `reference` is text that names no node: its entry, and that name with any suggestion, to end a message.
+    pub(crate) fn unknown_node(&self, root: At<'_>, flow: &Flow, reference: &Reference) -> Option<(Key, String)> {
+        let entry = reference.address().find(root)?;
+        let id = entry.as_str().filter(|id| flow.node_named(id).is_none())?;
+        let ids = flow.nodes().iter().filter(|node| node.role != Role::Anywhere).map(|node| &*node.id);
+        Some((entry.key(), format!("{}{}", quoted(id), self.suggestion(id, ids))))
+    }
+}
+
+/// The entries whose name an earlier one has too.
+pub fn repeats<'t>(named: impl Iterator<Item = (&'t str, At<'t>)>) -> impl Iterator<Item = (&'t str, At<'t>)> {
+    let mut seen = FxHashSet::default();
+    named.filter(move |(name, _)| !seen.insert(*name))
+}

@@ -1,0 +1,25 @@
+//! Making new entries look as if the file's author had written them.
+
+use crate::tree::At;
+use crate::view::unused_name;
+use serde_json::Value as Json;
+
+/// `new` with its keys in the order that they have in `model`. The others follow.
+pub(super) fn ordered_like(new: Json, model: Option<At<'_>>) -> Json {
+    let (Json::Object(map), Some(model)) = (&new, model) else { return new };
+    let mut entries: Vec<_> = map.clone().into_iter().collect();
+    entries.sort_by_key(|(name, _)| model.entries().position(|entry| entry.name() == name).unwrap_or(usize::MAX));
+    entries.into_iter().collect()
+}
+
+/// A name made from `stem` that no item of `list` has in its field `field`.
+pub(super) fn unused_in(list: Option<At<'_>>, field: &str, stem: &str) -> String {
+    let taken: rustc_hash::FxHashSet<&str> =
+        list.into_iter().flat_map(At::items).filter_map(|item| item.text(field)).collect();
+    unused_name(stem, |name| taken.contains(name))
+}
+
+/// `stem` as the name of a model's tool, which takes only ASCII, with room left for a number.
+pub(super) fn tool_name(stem: &str) -> String {
+    stem.chars().take(56).map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }).collect()
+}
