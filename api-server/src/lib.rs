@@ -1,1 +1,56 @@
+//! The Turnwise server: storage, sign-in and the HTTP API. It is handed the editor's files to serve.
 
+mod drafts;
+mod http;
+mod names;
+mod routes;
+pub mod store;
+
+pub use http::site::{PublicUrl, Site};
+pub use routes::assets::Asset;
+pub use routes::sign_in::sign_in_link;
+
+use axum::{Router, middleware};
+use drafts::Drafts;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use store::{Store, StoreError};
+use tokio::net::TcpListener;
+use tower_http::catch_panic::CatchPanicLayer;
+
+/// What every handler can reach.
+struct Services {
+    store: Store,
+    drafts: Drafts,
+    site: Site,
+    assets: &'static [Asset],
+    /// Browsers share cookies between the ports of a host, so each database has a name of its own.
+    cookie_name: String,
+}
+
+type App = Arc<Services>;
+
+pub async fn router(store: Store, site: Site, assets: &'static [Asset]) -> Result<Router, StoreError> {
+    let cookie_name = format!("turnwise_{}", store.instance_id().await?);
+    let app = Arc::new(Services { drafts: Drafts::new(store.clone()), store, site, assets, cookie_name });
+    let routes = routes::all().with_state(app.clone());
+    // Nested, so that the layers also see what axum adds to a 405.
+    Ok(Router::new()
+        .fallback_service(routes)
+        .layer(CatchPanicLayer::new())
+        .layer(middleware::from_fn_with_state(app, http::site::guard))
+        .layer(middleware::map_response(http::error::as_problem))
+        .layer(middleware::map_response(http::headers::protect)))
+}
+
+/// Answers requests until `stop` completes and those under way are done.
+pub async fn serve(
+    listener: TcpListener,
+    router: Router,
+    stop: impl Future<Output = ()> + Send + 'static,
+) -> std::io::Result<()> {
+    use axum::serve::ListenerExt;
+    // Acknowledgements are small, and must not wait to fill a packet.
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>()).with_graceful_shutdown(stop).await
+}

@@ -1,1 +1,56 @@
-fn main() {}
+//! The `turnwise` command: arguments, files and terminal output.
+
+mod access;
+mod convert;
+mod failure;
+mod lint;
+mod report;
+mod serve;
+mod storage;
+
+use clap::{Parser, Subcommand};
+use failure::Outcome;
+use std::process::ExitCode;
+
+/// A self-hosted studio for chat and voice conversation flows. With no command, it serves the editor.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the editor, and print a link that signs you in
+    Serve(serve::Serve),
+    /// Print another one-time sign-in link
+    LoginLink(access::LoginLink),
+    /// Print a new bearer token for the HTTP API
+    Token(access::Token),
+    /// Write a flow in another format
+    Convert(convert::Convert),
+    /// List the faults of flow files
+    Lint(lint::Lint),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
+        Command::Serve(command) => with_runtime(command.run()),
+        Command::LoginLink(command) => with_runtime(command.run()),
+        Command::Token(command) => with_runtime(command.run()),
+        Command::Convert(command) => command.run(),
+        Command::Lint(command) => command.run(),
+    };
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn with_runtime(command: impl Future<Output = Outcome>) -> Outcome {
+    let runtime = tokio::runtime::Runtime::new().map_err(failure::because("cannot start"))?;
+    let outcome = runtime.block_on(command);
+    runtime.shutdown_background();
+    outcome
+}

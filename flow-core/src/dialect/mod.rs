@@ -2,9 +2,12 @@
 
 mod manner;
 mod not_a_flow;
+mod resemblance;
 mod superdialog;
 mod turing;
 mod vfdl;
+
+pub use resemblance::resembles_flow;
 
 use crate::catalog::{Field, NodeKind};
 use crate::check::Diagnostics;

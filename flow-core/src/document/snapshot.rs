@@ -8,15 +8,19 @@ use std::sync::Arc;
 
 /// A file's own text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Source {
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
     pub text: Arc<str>,
     /// The key of each entry in document order, unless they are those that an import gives.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Vec<Key>>))]
     pub keys: Option<Arc<[Key]>>,
 }
 
 /// A document as it is stored and sent: the user's text, and what has changed since.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Snapshot {
     pub source: Source,
     pub changes: Vec<Edit>,

@@ -17,22 +17,27 @@ use serde::{Deserialize, Serialize};
 
 /// One change, carrying what it expects to replace. `after` names the sibling before; none is the front.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Edit {
     /// Changes an entry that has no children.
     Set {
         key: Key,
+        #[cfg_attr(feature = "openapi", schema(value_type = crate::tree::Held))]
         old: Value,
+        #[cfg_attr(feature = "openapi", schema(value_type = crate::tree::Held))]
         new: Value,
     },
     Insert {
         parent: Key,
         after: Option<Key>,
+        #[cfg_attr(feature = "openapi", schema(value_type = Vec<crate::tree::Row>))]
         rows: Subtree,
     },
     Remove {
         parent: Key,
         after: Option<Key>,
+        #[cfg_attr(feature = "openapi", schema(value_type = Vec<crate::tree::Row>))]
         rows: Subtree,
     },
     Rename {
@@ -54,7 +59,9 @@ pub enum Edit {
     },
     /// Replaces the whole text. The new one becomes the base of export.
     Replace {
+        #[cfg_attr(feature = "openapi", schema(no_recursion))]
         old: Box<Snapshot>,
+        #[cfg_attr(feature = "openapi", schema(no_recursion))]
         new: Box<Snapshot>,
     },
 }
@@ -107,6 +114,7 @@ pub fn extend_folding(edits: &mut Vec<Edit>, later: impl IntoIterator<Item = Edi
 
 /// Why a batch was not applied.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[error("{cause}")]
 pub struct Conflict {
     pub key: Key,
@@ -118,6 +126,7 @@ pub struct Conflict {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     #[error("it was changed somewhere else in the meantime")]

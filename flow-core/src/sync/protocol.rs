@@ -7,11 +7,13 @@ pub type Revision = u64;
 
 /// Chosen at random by a batch's author, so that sending it twice is harmless.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(transparent)]
 pub struct BatchId(pub String);
 
 /// Edits that are applied together or not at all.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Batch {
     pub id: BatchId,
     pub edits: Vec<Edit>,
@@ -19,7 +21,9 @@ pub struct Batch {
 
 /// A batch as the server applied it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Commit {
+    #[cfg_attr(feature = "openapi", schema(value_type = u64))]
     pub revision: Revision,
     pub id: BatchId,
     pub edits: Vec<Edit>,
@@ -27,14 +31,17 @@ pub struct Commit {
 
 /// A draft at one revision. The changes of its snapshot include the edit log.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Draft {
     pub flow: FlowSummary,
+    #[cfg_attr(feature = "openapi", schema(value_type = u64))]
     pub revision: Revision,
     pub snapshot: Snapshot,
 }
 
 /// A flow as the home page lists it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct FlowSummary {
     pub id: String,
     pub name: String,
@@ -43,6 +50,7 @@ pub struct FlowSummary {
     pub dialect: String,
     pub flow_count: u32,
     pub node_count: u32,
+    #[cfg_attr(feature = "openapi", schema(value_type = u64))]
     pub revision: Revision,
     /// Milliseconds since 1970.
     pub updated_at: i64,
@@ -52,6 +60,7 @@ pub struct FlowSummary {
 
 /// The body of every refusal: problem details, as RFC 9457 has them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Problem {
     pub status: u16,
     pub title: String,

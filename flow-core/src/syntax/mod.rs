@@ -12,6 +12,7 @@ use crate::tree::{Name, Span, Tree, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Syntax {
     Json,
@@ -20,6 +21,7 @@ pub enum Syntax {
 
 /// A place in a text. Both count from 1, and the column in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Position {
     pub line: u32,
     pub column: u32,

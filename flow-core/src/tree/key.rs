@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// The identity of one map entry or list item, apart from any id that the file gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(transparent)]
 pub struct Key(pub u64);
 

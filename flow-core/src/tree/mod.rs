@@ -8,6 +8,8 @@ mod value;
 pub use builder::{TooDeep, TreeBuilder};
 pub use cursor::{At, Children};
 pub use key::{Key, KeyMaker};
+#[cfg(feature = "openapi")]
+pub use value::Held;
 pub use value::{Name, Row, Subtree, Value};
 
 use rustc_hash::FxHashMap;

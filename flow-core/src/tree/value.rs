@@ -4,20 +4,29 @@ use serde::{Deserialize, Serialize};
 
 /// What one entry holds. The children of a list or map are entries of their own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "openapi", schema(as = Held))]
 pub enum Value {
     Null,
     Bool(bool),
     /// In JSON's spelling, or YAML's `.inf`, `-.inf` or `.nan`. Text, so that no digit is lost.
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
     Number(CompactString),
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
     Text(CompactString),
     /// A YAML date or time, as written.
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
     Timestamp(CompactString),
     List,
     Map,
     /// A map that the file holds as JSON inside a string.
     EmbeddedMap,
 }
+
+/// In a schema, the name `Value` would mean any JSON at all.
+#[cfg(feature = "openapi")]
+pub type Held = Value;
 
 impl Value {
     pub fn is_map(&self) -> bool {
@@ -65,11 +74,14 @@ impl Value {
 
 /// The name of a map entry.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(untagged)]
 pub enum Name {
+    #[cfg_attr(feature = "openapi", schema(value_type = String))]
     Text(CompactString),
     /// A bare YAML name that is read as a bool, number, date or null, such as `on`.
     NotText {
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
         written: CompactString,
     },
 }
@@ -92,12 +104,14 @@ impl From<&str> for Name {
 pub type Subtree = Vec<Row>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Row {
     /// Levels below the first row.
     pub depth: u8,
     pub key: Key,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<Name>,
+    #[cfg_attr(feature = "openapi", schema(value_type = Held))]
     pub value: Value,
 }
 

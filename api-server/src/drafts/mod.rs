@@ -1,0 +1,121 @@
+//! Drafts as parsed documents: loading them, changing them and announcing the changes.
+
+mod cache;
+mod commit;
+
+use crate::http::error::{ApiError, ApiResult};
+use crate::names;
+use crate::store::{Contents, NewFlow, Store};
+use cache::Cache;
+use flow_core::Document;
+use flow_core::convert::stem_of;
+use flow_core::document::Snapshot;
+use flow_core::layout::thumbnail;
+use flow_core::sync::{FlowSummary, Revision};
+use std::sync::Arc;
+use tokio::sync::broadcast;
+
+const BLANK_SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg"/>"#;
+
+/// Runs work that grows with the size of a flow, away from the threads that answer requests.
+pub async fn heavy<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> ApiResult<T> {
+    tokio::task::spawn_blocking(work).await.map_err(ApiError::internal)
+}
+
+#[derive(Clone)]
+pub struct Announcement {
+    pub flow_id: Arc<str>,
+    pub revision: Revision,
+}
+
+pub struct Drafts {
+    store: Store,
+    documents: Cache<Arc<Document>>,
+    thumbnails: Cache<String>,
+    announcements: broadcast::Sender<Announcement>,
+}
+
+impl Drafts {
+    pub fn new(store: Store) -> Self {
+        Self {
+            store,
+            documents: Cache::new(16, 32 << 20, |document| document.source().text.len()),
+            thumbnails: Cache::new(2048, 16 << 20, String::len),
+            announcements: broadcast::Sender::new(256),
+        }
+    }
+
+    /// The commits that this process makes from now on.
+    pub fn listen(&self) -> broadcast::Receiver<Announcement> {
+        self.announcements.subscribe()
+    }
+
+    /// Stores a newly opened file.
+    pub async fn create(&self, document: Document, filename: &str, name: Option<String>) -> ApiResult<FlowSummary> {
+        let filename = names::filename(filename, document.syntax());
+        let title = || names::flow_name(&document.dialect().title(document.root())?);
+        let name = name.or_else(title).or_else(|| names::flow_name(stem_of(&filename)));
+        let new = NewFlow {
+            name: name.unwrap_or_else(|| filename.clone()),
+            filename,
+            contents: Contents::of(&document),
+            snapshot: Snapshot { source: document.source().clone(), changes: Vec::new() },
+        };
+        let flow = self.store.create_flow(&new).await?;
+        self.documents.put(&flow.id, flow.revision, Arc::new(document));
+        Ok(flow)
+    }
+
+    pub fn forget(&self, id: &str) {
+        self.documents.take(id);
+        self.thumbnails.take(id);
+    }
+
+    /// The first flow of the draft as a small SVG picture.
+    pub async fn thumbnail(&self, flow: &FlowSummary) -> ApiResult<String> {
+        if let Some(svg) = self.thumbnails.get(&flow.id, flow.revision) {
+            return Ok(svg);
+        }
+        let draw = |revision, document: &Document| {
+            (revision, document.view().flows().first().map_or_else(|| BLANK_SVG.into(), thumbnail))
+        };
+        let (revision, svg) = self.read(flow, draw).await?;
+        self.thumbnails.put(&flow.id, revision, svg.clone());
+        Ok(svg)
+    }
+
+    /// Runs `work` on the draft, at the revision of `flow` or a later one.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        flow: &FlowSummary,
+        work: impl FnOnce(Revision, &Document) -> T + Send + 'static,
+    ) -> ApiResult<T> {
+        let (revision, document) = match self.documents.get(&flow.id, flow.revision) {
+            Some(document) => (flow.revision, document),
+            None => self.take(flow).await?,
+        };
+        self.documents.put(&flow.id, revision, document.clone());
+        heavy(move || work(revision, &document)).await
+    }
+
+    /// The draft at the revision of `flow` or a later one, out of the cache if it is there.
+    async fn take(&self, flow: &FlowSummary) -> ApiResult<(Revision, Arc<Document>)> {
+        match self.documents.take(&flow.id) {
+            Some((revision, document)) if revision >= flow.revision => Ok((revision, document)),
+            Some((revision, mut document)) if flow.revision - revision <= commit::SNAPSHOT_EVERY => {
+                let missed = self.store.commits(&flow.id, revision + 1..=flow.revision).await?;
+                if missed.is_empty() {
+                    return Err(ApiError::NoSuchFlow);
+                }
+                let edits: Vec<_> = missed.into_iter().flat_map(|commit| commit.edits).collect();
+                let caught_up = heavy(move || Arc::make_mut(&mut document).apply(&edits).map(|()| document));
+                Ok((flow.revision, caught_up.await?.map_err(ApiError::internal)?))
+            }
+            _ => {
+                let draft = self.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
+                let document = heavy(move || Document::restore(&draft.snapshot)).await?;
+                Ok((draft.revision, Arc::new(document.map_err(ApiError::internal)?)))
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Every refusal is a `Problem`. Internal causes go to the log only.
+
+use crate::store::StoreError;
+use axum::Json;
+use axum::body::to_bytes;
+use axum::http::header::{ALLOW, CONTENT_TYPE, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use flow_core::check::Finding;
+use flow_core::convert::ConvertError;
+use flow_core::edit::Conflict;
+use flow_core::limits::MAX_NODES;
+use flow_core::sync::{Problem, Revision};
+use flow_core::syntax::{ReadError, WriteError};
+use serde::Serialize;
+
+pub const PROBLEM_JSON: &str = "application/problem+json";
+
+pub type ApiResult<T> = Result<T, ApiError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ApiError {
+    #[error("{0}")]
+    BadRequest(String),
+    #[error("Sign in with a link from `turnwise login-link`, or send a bearer token from `turnwise token`.")]
+    SignedOut,
+    #[error(
+        "This server does not answer to the name `{0}`. If it should, start it with --public-url and the address that people open."
+    )]
+    UnknownHost(String),
+    #[error(
+        "This server takes no requests from pages at `{0}`. If that is its own address, start it with --public-url and that address."
+    )]
+    ForeignOrigin(String),
+    #[error("There is nothing at this address.")]
+    NotFound,
+    #[error("There is no such flow. It may have been deleted for ever.")]
+    NoSuchFlow,
+    #[error("This address does not take that method.")]
+    WrongMethod,
+    #[error("This flow is in the bin. Restore it to change it.")]
+    InBin,
+    #[error("Only a flow in the bin can be deleted for ever. Move it to the bin first.")]
+    NotInBin,
+    #[error("The change was not saved: {0}.")]
+    Conflict(Conflict),
+    #[error("The flow has changed in the meantime, and is now at revision {0}.")]
+    Stale(Revision),
+    #[error("This is larger than the limit of {} MB.", .0 >> 20)]
+    TooLarge(usize),
+    #[error("The change was not saved: it would take the file past the limit of {MAX_NODES} nodes.")]
+    TooManyNodes,
+    #[error("{}.", capitalised(.0))]
+    Unreadable(#[from] ReadError),
+    #[error("{}.", capitalised(.0))]
+    Unwritable(#[from] WriteError),
+    #[error("{}.", capitalised(.0))]
+    UnsupportedFormat(String),
+    #[error("The flow has faults that must be mended first:{}", listed(.0))]
+    Faults(Vec<Finding>),
+    #[error("Too many changes are arriving for this flow at once. Send it again.")]
+    Busy,
+    #[error("Something went wrong in the server. Its log has the cause.")]
+    Internal,
+}
+
+/// A refusal, as `application/problem+json`.
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Refusal<'a> {
+    #[serde(flatten)]
+    problem: Problem,
+    /// With the code `faults`, all that stands in the way of a conversion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<&'a [Finding]>,
+}
+
+impl ApiError {
+    pub fn internal(cause: impl std::fmt::Display) -> Self {
+        tracing::error!("{cause}");
+        Self::Internal
+    }
+
+    fn status_and_code(&self) -> (StatusCode, &str) {
+        match self {
+            Self::BadRequest(_) => (StatusCode::BAD_REQUEST, "bad-request"),
+            Self::UnsupportedFormat(_) => (StatusCode::BAD_REQUEST, "unsupported-format"),
+            Self::SignedOut => (StatusCode::UNAUTHORIZED, "signed-out"),
+            Self::UnknownHost(_) => (StatusCode::FORBIDDEN, "unknown-host"),
+            Self::ForeignOrigin(_) => (StatusCode::FORBIDDEN, "foreign-origin"),
+            Self::NotFound | Self::NoSuchFlow => (StatusCode::NOT_FOUND, "not-found"),
+            Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, "wrong-method"),
+            Self::InBin => (StatusCode::CONFLICT, "in-bin"),
+            Self::NotInBin => (StatusCode::CONFLICT, "not-in-bin"),
+            Self::Conflict(_) => (StatusCode::CONFLICT, "conflict"),
+            Self::Stale(_) => (StatusCode::CONFLICT, "stale-revision"),
+            Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too-large"),
+            Self::TooManyNodes => (StatusCode::UNPROCESSABLE_ENTITY, "too-many-nodes"),
+            Self::Unreadable(error) => (StatusCode::UNPROCESSABLE_ENTITY, &error.code),
+            Self::Unwritable(_) => (StatusCode::UNPROCESSABLE_ENTITY, "unwritable"),
+            Self::Faults(_) => (StatusCode::UNPROCESSABLE_ENTITY, "faults"),
+            Self::Internal => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
+            Self::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+        }
+    }
+}
+
+impl From<StoreError> for ApiError {
+    fn from(error: StoreError) -> Self {
+        Self::internal(error)
+    }
+}
+
+impl From<ConvertError> for ApiError {
+    fn from(error: ConvertError) -> Self {
+        match error {
+            ConvertError::Unsupported(why) => Self::UnsupportedFormat(why),
+            ConvertError::Faults(findings) => Self::Faults(findings),
+            ConvertError::Write(error) => error.into(),
+        }
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let (status, code) = self.status_and_code();
+        let (position, conflict, findings) = match &self {
+            Self::Unreadable(error) => (Some(error.position), None, None),
+            Self::Conflict(conflict) => (None, Some(conflict.clone()), None),
+            Self::Faults(findings) => (findings.first().map(|first| first.position), None, Some(&findings[..])),
+            _ => (None, None, None),
+        };
+        let problem = Problem {
+            status: status.as_u16(),
+            title: status.canonical_reason().unwrap_or_default().into(),
+            detail: self.to_string(),
+            code: code.into(),
+            line: position.map(|at| at.line),
+            column: position.map(|at| at.column),
+            conflict,
+        };
+        let challenge = matches!(self, Self::SignedOut).then_some([(WWW_AUTHENTICATE, "Bearer")]);
+        (status, [(CONTENT_TYPE, PROBLEM_JSON)], challenge, Json(Refusal { problem, findings })).into_response()
+    }
+}
+
+/// Turns the plain-text refusals of axum and its layers into problems.
+pub async fn as_problem(response: Response) -> Response {
+    let is_plain = |kind: &HeaderValue| kind.as_bytes().starts_with(b"text/plain");
+    if response.status().as_u16() < 400 || !response.headers().get(CONTENT_TYPE).is_none_or(is_plain) {
+        return response;
+    }
+    let (head, body) = response.into_parts();
+    let reason = String::from_utf8_lossy(&to_bytes(body, 1 << 16).await.unwrap_or_default()).into_owned();
+    match head.status {
+        StatusCode::METHOD_NOT_ALLOWED if head.headers.contains_key(ALLOW) => {
+            ([(ALLOW, head.headers[ALLOW].clone())], ApiError::WrongMethod).into_response()
+        }
+        status if status.is_server_error() => ApiError::internal(reason).into_response(),
+        _ => ApiError::BadRequest(reason).into_response(),
+    }
+}
+
+fn capitalised(clause: impl ToString) -> String {
+    let mut sentence = clause.to_string();
+    if let Some(first) = sentence.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    sentence
+}
+
+fn listed(findings: &[Finding]) -> String {
+    let line = |Finding { message, position, .. }: &Finding| {
+        format!("\n{} (line {}, column {})", capitalised(message), position.line, position.column)
+    };
+    findings.iter().map(line).collect()
+}

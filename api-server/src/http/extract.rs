@@ -1,0 +1,81 @@
+//! Permission is an argument type: a handler cannot reach a flow without it.
+
+use super::error::{ApiError, ApiResult};
+use crate::App;
+use crate::drafts::heavy;
+use crate::store::{Token, TokenKind};
+use axum::body::{Bytes, to_bytes};
+use axum::extract::{FromRequest, FromRequestParts, Path, Request};
+use axum::http::header::{AUTHORIZATION, CONTENT_LENGTH, COOKIE};
+use axum::http::request::Parts;
+use cookie::Cookie;
+use flow_core::limits::MAX_FILE_BYTES;
+use flow_core::sync::FlowSummary;
+use serde::de::DeserializeOwned;
+
+/// The session or bearer token that let the request in.
+pub struct SignedIn(pub Token);
+
+impl FromRequestParts<App> for SignedIn {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        let values = |name| parts.headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
+        let bearer = values(AUTHORIZATION).find_map(|value| {
+            let (_, secret) = value.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))?;
+            Some(Token { kind: TokenKind::Bearer, secret: secret.trim().into() })
+        });
+        let cookie = values(COOKIE).flat_map(Cookie::split_parse).flatten().find(|c| c.name() == app.cookie_name);
+        let session = cookie.map(|cookie| Token { kind: TokenKind::Session, secret: cookie.value().into() });
+        // A proxy may add a bearer token of its own.
+        for token in [bearer, session].into_iter().flatten() {
+            if app.store.accepts(&token).await? {
+                return Ok(Self(token));
+            }
+        }
+        Err(ApiError::SignedOut)
+    }
+}
+
+/// The flow that the path names, for someone who may use it.
+pub struct FlowAccess(pub FlowSummary);
+
+impl FromRequestParts<App> for FlowAccess {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        SignedIn::from_request_parts(parts, app).await?;
+        let id = Path::<String>::from_request_parts(parts, app).await.ok();
+        let id = id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or(ApiError::NoSuchFlow)?;
+        app.store.flow(&id).await?.map(Self).ok_or(ApiError::NoSuchFlow)
+    }
+}
+
+/// A body of any content type. One that announces too great a length is refused unread.
+pub struct Upload<const LIMIT: usize = MAX_FILE_BYTES>(pub Bytes);
+
+impl<const LIMIT: usize> FromRequest<App> for Upload<LIMIT> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, _: &App) -> ApiResult<Self> {
+        let announced = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+        if announced.is_some_and(|length: u64| length > LIMIT as u64) {
+            return Err(ApiError::TooLarge(LIMIT));
+        }
+        // The only other failure is a lost connection, where nobody hears the answer.
+        to_bytes(request.into_body(), LIMIT).await.map(Self).map_err(|_| ApiError::TooLarge(LIMIT))
+    }
+}
+
+/// A JSON body, whatever its content type says.
+pub struct JsonBody<T, const LIMIT: usize = { 1 << 20 }>(pub T);
+
+impl<T: DeserializeOwned + Send + 'static, const LIMIT: usize> FromRequest<App> for JsonBody<T, LIMIT> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, app: &App) -> ApiResult<Self> {
+        let Upload::<LIMIT>(bytes) = Upload::from_request(request, app).await?;
+        let parsed = heavy(move || serde_json::from_slice(&bytes)).await?;
+        parsed.map(Self).map_err(|why| ApiError::BadRequest(format!("The body is not the JSON expected here: {why}.")))
+    }
+}

@@ -1,0 +1,71 @@
+//! The draft and its edit log.
+
+use super::flows::FlowPath;
+use crate::App;
+use crate::drafts::heavy;
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::extract::{FlowAccess, JsonBody};
+use axum::Json;
+use axum::extract::{Query, State};
+use axum::response::{IntoResponse, Response};
+use flow_core::limits::MAX_FILE_BYTES;
+use flow_core::sync::{Batch, Commit, Draft, FlowSummary, Revision};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+/// An edit that replaces the text carries the old file and the new one, escaped and with their keys.
+const MAX_BATCH_BYTES: usize = 4 * MAX_FILE_BYTES;
+const MAX_BATCH_ID_BYTES: usize = 128;
+
+/// The file as it was imported, and the changes since.
+#[utoipa::path(get, path = "/api/flows/{id}/draft", params(FlowPath), responses((status = OK, description = "The draft", body = Draft)))]
+pub async fn get_draft(State(app): State<App>, FlowAccess(flow): FlowAccess) -> ApiResult<Response> {
+    let draft = app.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
+    heavy(|| Json(draft).into_response()).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Since {
+    /// The last revision that the caller has.
+    #[param(value_type = Option<u64>)]
+    after: Option<Revision>,
+}
+
+impl Since {
+    /// A caller can be ahead of the draft only if the database was put back to an older copy.
+    fn within(&self, flow: &FlowSummary) -> ApiResult<Option<Revision>> {
+        if self.after > Some(flow.revision) { Err(ApiError::Stale(flow.revision)) } else { Ok(self.after) }
+    }
+}
+
+/// The commits after a revision, in order.
+#[utoipa::path(get, path = "/api/flows/{id}/edits", params(FlowPath, Since),
+    responses((status = OK, description = "The commits", body = [Commit])))]
+pub async fn list_edits(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Query(since): Query<Since>,
+) -> ApiResult<Response> {
+    let commits = app.store.commits(&flow.id, since.within(&flow)?.unwrap_or(0) + 1..=flow.revision).await?;
+    heavy(|| Json(commits).into_response()).await
+}
+
+/// Applies a batch over whatever others have changed. Sending it again is harmless.
+#[utoipa::path(post, path = "/api/flows/{id}/edits", params(FlowPath, Since), request_body = Batch,
+    responses((status = OK, description = "The commits after `after`, ending with this batch's own", body = [Commit])))]
+pub async fn send_edits(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Query(since): Query<Since>,
+    JsonBody(batch): JsonBody<Batch, MAX_BATCH_BYTES>,
+) -> ApiResult<Response> {
+    if !(1..=MAX_BATCH_ID_BYTES).contains(&batch.id.0.len()) || batch.id.0.contains(char::is_control) {
+        return Err(ApiError::BadRequest(format!("A batch's id must be 1 to {MAX_BATCH_ID_BYTES} bytes of text.")));
+    }
+    let after = since.within(&flow)?;
+    let commit = app.drafts.commit(&flow.id, batch, None).await?;
+    let mut commits = app.store.commits(&flow.id, after.unwrap_or(commit.revision) + 1..=commit.revision - 1).await?;
+    commits.push(commit);
+    heavy(|| Json(commits).into_response()).await
+}

@@ -1,0 +1,137 @@
+//! A flow as a file: in, out, and what is wrong with it.
+
+use super::flows::{FlowPath, created};
+use crate::App;
+use crate::drafts::heavy;
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::extract::{FlowAccess, SignedIn, Upload};
+use crate::http::headers::attachment;
+use axum::Json;
+use axum::extract::{Query, State};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
+use axum::response::{IntoResponse, Response};
+use flow_core::Document;
+use flow_core::check::Finding;
+use flow_core::convert::{File, stem_of};
+use flow_core::sync::{FlowSummary, Revision};
+use flow_core::syntax::Syntax;
+use serde::{Deserialize, Serialize};
+use std::io::{Cursor, Write};
+use utoipa::{IntoParams, ToSchema};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Import {
+    /// The name to export it under. The format is told from the content.
+    #[serde(default)]
+    filename: String,
+}
+
+/// Stores a flow file. One with faults is taken; one that cannot be read is refused, with the place.
+#[utoipa::path(post, path = "/api/flows/import", params(Import), request_body(content = String, content_type = "*/*"),
+    responses((status = CREATED, description = "The new flow", body = FlowSummary)))]
+pub async fn import_flow(
+    State(app): State<App>,
+    _: SignedIn,
+    Query(import): Query<Import>,
+    Upload(bytes): Upload,
+) -> ApiResult<Response> {
+    let document = heavy(|| Document::from_bytes(bytes.into())).await??;
+    Ok(created(app.drafts.create(document, &import.filename, None).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Target {
+    /// A format to convert to, as `turnwise convert --to` names it.
+    to: Option<String>,
+    /// The syntax of the converted file, where its format has a choice.
+    syntax: Option<Syntax>,
+}
+
+/// The draft as a file, with only its edits changed. A conversion that gives several files is a zip archive.
+#[utoipa::path(get, path = "/api/flows/{id}/export", params(FlowPath, Target),
+    responses((status = OK, description = "The file", headers(("ETag" = String, description = "The revision, in quotes")),
+        content((String = "application/json"), (String = "application/yaml"), ("application/zip")))))]
+pub async fn export_flow(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Query(target): Query<Target>,
+) -> ApiResult<Response> {
+    let filename = flow.filename.clone();
+    let export = move |revision, document: &Document| {
+        let Download { name, kind, bytes } = Download::of(document, filename, target)?;
+        let headers =
+            [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, attachment(&name)), (ETAG, format!("\"{revision}\""))];
+        Ok((headers, bytes).into_response())
+    };
+    app.drafts.read(&flow, export).await?
+}
+
+struct Download {
+    name: String,
+    kind: String,
+    bytes: Vec<u8>,
+}
+
+impl Download {
+    fn of(document: &Document, filename: String, target: Target) -> ApiResult<Self> {
+        let text = |name, extension: &str, text: String| Self {
+            name,
+            kind: format!("application/{extension}; charset=utf-8"),
+            bytes: text.into_bytes(),
+        };
+        let Some(to) = target.to else {
+            if target.syntax.is_some_and(|syntax| syntax != document.syntax()) {
+                return Err(ApiError::BadRequest("Another syntax is a conversion: name its format with `to`.".into()));
+            }
+            return Ok(text(filename, document.syntax().extension(), document.export()?));
+        };
+        match <[File; 1]>::try_from(document.convert(&filename, &to, target.syntax)?.files) {
+            Ok([file]) => Ok(text(file.name.clone(), file.name.rsplit('.').next().unwrap_or_default(), file.text)),
+            Err(files) => Ok(Self {
+                name: format!("{}.zip", stem_of(&filename)),
+                kind: "application/zip".into(),
+                bytes: archive(&files).map_err(ApiError::internal)?,
+            }),
+        }
+    }
+}
+
+fn archive(files: &[File]) -> zip::result::ZipResult<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        archive.start_file(&file.name, zip::write::SimpleFileOptions::default())?;
+        archive.write_all(file.text.as_bytes())?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Problems {
+    #[schema(value_type = u64)]
+    revision: Revision,
+    /// Every fault, in the order of the exported text.
+    findings: Vec<Finding>,
+    /// What the runtime would refuse or drop in the exported file; with `to`, what the conversion drops or makes up.
+    export_warnings: Vec<String>,
+}
+
+/// The draft's faults, and what to know before exporting it.
+#[utoipa::path(get, path = "/api/flows/{id}/problems", params(FlowPath, Target),
+    responses((status = OK, description = "What was found", body = Problems)))]
+pub async fn list_problems(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Query(target): Query<Target>,
+) -> ApiResult<Json<Problems>> {
+    let filename = flow.filename.clone();
+    let check = move |revision, document: &Document| {
+        let export_warnings = match target.to {
+            Some(to) => document.convert(&filename, &to, target.syntax)?.notes,
+            None => document.export_warnings(),
+        };
+        Ok(Json(Problems { revision, findings: document.lint()?, export_warnings }))
+    };
+    app.drafts.read(&flow, check).await?
+}

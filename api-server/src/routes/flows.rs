@@ -1,0 +1,137 @@
+//! The list of flows, and the bin.
+
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::extract::{FlowAccess, JsonBody, SignedIn};
+use crate::store::{Contents, NewFlow, Shelf};
+use crate::{App, names};
+use axum::Json;
+use axum::extract::{Query, State};
+use axum::http::StatusCode;
+use axum::http::header::LOCATION;
+use axum::response::{IntoResponse, Response};
+use flow_core::sync::{Draft, FlowSummary};
+use flow_core::{Document, dialect};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+/// For the OpenAPI entries of the routes under `/api/flows/{id}`.
+pub struct FlowPath;
+
+impl IntoParams for FlowPath {
+    fn into_params(
+        _: impl Fn() -> Option<utoipa::openapi::path::ParameterIn>,
+    ) -> Vec<utoipa::openapi::path::Parameter> {
+        let id = utoipa::openapi::path::ParameterBuilder::from(utoipa::openapi::path::Parameter::new("id"));
+        vec![id.schema(Some(<String as utoipa::PartialSchema>::schema())).build()]
+    }
+}
+
+pub fn created(flow: FlowSummary) -> Response {
+    (StatusCode::CREATED, [(LOCATION, format!("/api/flows/{}", flow.id))], Json(flow)).into_response()
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Listing {
+    /// List the flows in the bin instead.
+    #[serde(default)]
+    bin: bool,
+}
+
+/// The flows, newest first.
+#[utoipa::path(get, path = "/api/flows", params(Listing), responses((status = OK, description = "The flows", body = [FlowSummary])))]
+pub async fn list_flows(
+    State(app): State<App>,
+    _: SignedIn,
+    Query(listing): Query<Listing>,
+) -> ApiResult<Json<Vec<FlowSummary>>> {
+    Ok(Json(app.store.flows(if listing.bin { Shelf::Bin } else { Shelf::InUse }).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct CreateFlow {
+    dialect: String,
+    name: Option<String>,
+}
+
+/// Starts a flow from a dialect's template.
+#[utoipa::path(post, path = "/api/flows", request_body = CreateFlow,
+    responses((status = CREATED, description = "The new flow", body = FlowSummary)))]
+pub async fn create_flow(
+    State(app): State<App>,
+    _: SignedIn,
+    JsonBody(body): JsonBody<CreateFlow>,
+) -> ApiResult<Response> {
+    let Some(template) = dialect::by_id(&body.dialect).map(|dialect| dialect.template()) else {
+        let known: Vec<&str> = dialect::DIALECTS.iter().map(|dialect| dialect.id()).collect();
+        return Err(ApiError::BadRequest(format!("The dialect must be one of {}.", known.join(", "))));
+    };
+    let name = body.name.as_deref().and_then(names::flow_name).unwrap_or_else(|| template.name.into());
+    Ok(created(app.drafts.create(Document::open(template.text)?, template.filename, Some(name)).await?))
+}
+
+/// One flow, as the list has it.
+#[utoipa::path(get, path = "/api/flows/{id}", params(FlowPath), responses((status = OK, description = "The flow", body = FlowSummary)))]
+pub async fn get_flow(FlowAccess(flow): FlowAccess) -> Json<FlowSummary> {
+    Json(flow)
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct RenameFlow {
+    name: String,
+}
+
+/// Renames a flow in the list. Its file does not change.
+#[utoipa::path(patch, path = "/api/flows/{id}", params(FlowPath), request_body = RenameFlow,
+    responses((status = OK, description = "The flow", body = FlowSummary)))]
+pub async fn rename_flow(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    JsonBody(body): JsonBody<RenameFlow>,
+) -> ApiResult<Json<FlowSummary>> {
+    let name = names::flow_name(&body.name).ok_or_else(|| ApiError::BadRequest("A flow needs a name.".into()))?;
+    app.store.rename_flow(&flow.id, &name).await?;
+    app.store.flow(&flow.id).await?.map(Json).ok_or(ApiError::NoSuchFlow)
+}
+
+/// Copies a flow, with its edits and its layout.
+#[utoipa::path(post, path = "/api/flows/{id}/duplicate", params(FlowPath),
+    responses((status = CREATED, description = "The copy", body = FlowSummary)))]
+pub async fn duplicate_flow(State(app): State<App>, FlowAccess(flow): FlowAccess) -> ApiResult<Response> {
+    let Draft { flow, snapshot, .. } = app.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
+    let contents = Contents { dialect: flow.dialect, flow_count: flow.flow_count, node_count: flow.node_count };
+    let copy = NewFlow { name: format!("{} (copy)", flow.name), filename: flow.filename, contents, snapshot };
+    Ok(created(app.store.create_flow(&copy).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Deletion {
+    /// Delete a flow that is in the bin, beyond recovery.
+    #[serde(default)]
+    forever: bool,
+}
+
+/// Moves a flow to the bin.
+#[utoipa::path(delete, path = "/api/flows/{id}", params(FlowPath, Deletion), responses((status = NO_CONTENT, description = "Done")))]
+pub async fn delete_flow(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Query(deletion): Query<Deletion>,
+) -> ApiResult<StatusCode> {
+    if !deletion.forever {
+        app.store.move_flow(&flow.id, Shelf::Bin).await?;
+    } else if !app.store.destroy_flow(&flow.id).await? {
+        return Err(ApiError::NotInBin);
+    }
+    app.drafts.forget(&flow.id);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Takes a flow out of the bin.
+#[utoipa::path(post, path = "/api/flows/{id}/restore", params(FlowPath),
+    responses((status = OK, description = "The flow", body = FlowSummary)))]
+pub async fn restore_flow(State(app): State<App>, FlowAccess(flow): FlowAccess) -> ApiResult<Json<FlowSummary>> {
+    app.store.move_flow(&flow.id, Shelf::InUse).await?;
+    Ok(Json(FlowSummary { deleted_at: None, ..flow }))
+}

@@ -1,0 +1,52 @@
+//! One module a resource. Each handler carries its own OpenAPI entry.
+
+pub mod assets;
+mod edits;
+mod files;
+mod flows;
+mod live;
+mod openapi;
+pub mod sign_in;
+mod thumbnail;
+
+use crate::App;
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::extract::SignedIn;
+use axum::Router;
+use axum::extract::State;
+use axum::routing::{any, get};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+pub fn all() -> Router<App> {
+    let (api, paths) = OpenApiRouter::new()
+        .routes(routes!(flows::list_flows, flows::create_flow))
+        .routes(routes!(flows::get_flow, flows::rename_flow, flows::delete_flow))
+        .routes(routes!(flows::duplicate_flow))
+        .routes(routes!(flows::restore_flow))
+        .routes(routes!(files::import_flow))
+        .routes(routes!(files::export_flow))
+        .routes(routes!(files::list_problems))
+        .routes(routes!(edits::get_draft))
+        .routes(routes!(edits::list_edits, edits::send_edits))
+        .routes(routes!(thumbnail::get_thumbnail))
+        .routes(routes!(live::watch_flow))
+        .routes(routes!(sign_in::sign_in))
+        .routes(routes!(sign_in::sign_out))
+        .routes(routes!(health))
+        .split_for_parts();
+    api.method_not_allowed_fallback(async |_: SignedIn| ApiError::WrongMethod)
+        .route("/api/openapi.json", openapi::route(paths))
+        .route("/api/{*unknown}", any(async |_: SignedIn| ApiError::NotFound))
+        .route("/", get(assets::page))
+        .route("/flows/{id}", get(assets::page))
+        .route("/assets/{*path}", get(assets::file))
+        .fallback(async || ApiError::NotFound)
+}
+
+/// Whether the server can reach its database.
+#[utoipa::path(get, path = "/healthz", tag = "server", security(()), responses((status = OK, description = "It can", body = String)))]
+async fn health(State(app): State<App>) -> ApiResult<&'static str> {
+    app.store.ping().await?;
+    Ok("ok\n")
+}

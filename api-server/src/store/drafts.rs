@@ -1,0 +1,124 @@
+//! A draft is a snapshot and the commits after it. Commits never change, so reading needs no transaction.
+
+use super::flows::summary;
+use super::{Contents, Result, Store, now};
+use flow_core::document::{Snapshot, Source};
+use flow_core::edit::{Edit, extend_folding};
+use flow_core::sync::{BatchId, Commit, Draft, Revision};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, Row};
+use std::ops::RangeInclusive;
+
+/// One step of a draft.
+pub struct Advance {
+    pub commit: Commit,
+    pub contents: Contents,
+    /// The draft with this commit in it, to be read from now on in place of the older commits.
+    pub snapshot: Option<Snapshot>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Committed,
+    /// Nothing was written: the draft has moved on, has that batch already, or is no longer in use.
+    Overtaken,
+}
+
+impl Store {
+    pub async fn draft(&self, id: &str) -> Result<Option<Draft>> {
+        let query = sqlx::query(
+            "SELECT flows.*, snapshots.revision AS base, source, keys_json, changes_json
+             FROM flows JOIN snapshots ON flow_id = id WHERE id = $1",
+        );
+        let Some(row) = query.bind(id).fetch_optional(&self.pool).await? else { return Ok(None) };
+        let flow = summary(&row)?;
+        let text = std::str::from_utf8(row.try_get("source")?)?.into();
+        let source = Source { text, keys: serde_json::from_str(row.try_get("keys_json")?)? };
+        let mut changes: Vec<Edit> = serde_json::from_str(row.try_get("changes_json")?)?;
+        let base = row.try_get::<i64, _>("base")? as Revision;
+        let commits = self.commits(id, base + 1..=flow.revision).await?;
+        extend_folding(&mut changes, commits.into_iter().flat_map(|commit| commit.edits));
+        Ok(Some(Draft { revision: flow.revision, flow, snapshot: Snapshot { source, changes } }))
+    }
+
+    pub async fn commits(&self, id: &str, revisions: RangeInclusive<Revision>) -> Result<Vec<Commit>> {
+        if revisions.is_empty() {
+            return Ok(Vec::new());
+        }
+        let query =
+            sqlx::query("SELECT * FROM commits WHERE flow_id = $1 AND revision BETWEEN $2 AND $3 ORDER BY revision");
+        let query = query.bind(id).bind(*revisions.start() as i64).bind(*revisions.end() as i64);
+        query.fetch_all(&self.pool).await?.iter().map(commit).collect()
+    }
+
+    /// The commit that a batch became, if it has been applied.
+    pub async fn commit_of(&self, id: &str, batch: &BatchId) -> Result<Option<Commit>> {
+        let query = sqlx::query("SELECT * FROM commits WHERE flow_id = $1 AND batch_id = $2").bind(id).bind(&batch.0);
+        query.fetch_optional(&self.pool).await?.as_ref().map(commit).transpose()
+    }
+
+    /// Compare-and-set: writes the step only if the draft stands at the revision before it.
+    pub async fn advance(&self, id: &str, step: &Advance) -> Result<Outcome> {
+        let Advance { commit, contents, snapshot } = step;
+        let (edits, time) = (serde_json::to_string(&commit.edits)?, now());
+        let mut write = self.write().await?;
+        let claim = sqlx::query(
+            "UPDATE flows SET revision = $2, dialect = $3, flow_count = $4, node_count = $5, updated_at = $6
+             WHERE id = $1 AND revision + 1 = $2 AND deleted_at IS NULL",
+        )
+        .bind(id)
+        .bind(commit.revision as i64)
+        .bind(&contents.dialect)
+        .bind(i64::from(contents.flow_count))
+        .bind(i64::from(contents.node_count))
+        .bind(time);
+        let log = sqlx::query(
+            "INSERT INTO commits (flow_id, revision, batch_id, edits_json, created_at)
+             VALUES ($1, $2, $3, $4, $5) ON CONFLICT (flow_id, batch_id) DO NOTHING",
+        )
+        .bind(id)
+        .bind(commit.revision as i64)
+        .bind(&commit.id.0)
+        .bind(edits)
+        .bind(time);
+        for query in [claim, log] {
+            if query.execute(&mut *write).await?.rows_affected() == 0 {
+                write.rollback().await?;
+                return Ok(Outcome::Overtaken);
+            }
+        }
+        if let Some(snapshot) = snapshot {
+            save_snapshot(&mut write, id, commit.revision, snapshot).await?;
+        }
+        write.commit().await?;
+        Ok(Outcome::Committed)
+    }
+}
+
+pub(super) async fn save_snapshot(
+    write: &mut AnyConnection,
+    id: &str,
+    revision: Revision,
+    snapshot: &Snapshot,
+) -> Result<()> {
+    let query = sqlx::query(
+        "INSERT INTO snapshots (flow_id, revision, source, keys_json, changes_json) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (flow_id) DO UPDATE SET revision = excluded.revision, source = excluded.source,
+             keys_json = excluded.keys_json, changes_json = excluded.changes_json",
+    )
+    .bind(id)
+    .bind(revision as i64)
+    .bind(snapshot.source.text.as_bytes())
+    .bind(serde_json::to_string(&snapshot.source.keys)?)
+    .bind(serde_json::to_string(&snapshot.changes)?);
+    query.execute(write).await?;
+    Ok(())
+}
+
+fn commit(row: &AnyRow) -> Result<Commit> {
+    Ok(Commit {
+        revision: row.try_get::<i64, _>("revision")? as Revision,
+        id: BatchId(row.try_get("batch_id")?),
+        edits: serde_json::from_str(row.try_get("edits_json")?)?,
+    })
+}

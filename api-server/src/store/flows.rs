@@ -1,0 +1,103 @@
+use super::{Result, Store, drafts, now, random_hex};
+use flow_core::Document;
+use flow_core::document::Snapshot;
+use flow_core::sync::FlowSummary;
+use sqlx::Row;
+use sqlx::any::AnyRow;
+
+/// What the list of flows says about a document.
+#[derive(Clone, Debug)]
+pub struct Contents {
+    pub dialect: String,
+    pub flow_count: u32,
+    pub node_count: u32,
+}
+
+impl Contents {
+    pub fn of(document: &Document) -> Self {
+        let flows = document.view().flows();
+        let node_count = flows.iter().map(|flow| flow.nodes().len() as u32).sum();
+        Self { dialect: document.dialect().id().into(), flow_count: flows.len() as u32, node_count }
+    }
+}
+
+pub struct NewFlow {
+    pub name: String,
+    pub filename: String,
+    pub contents: Contents,
+    pub snapshot: Snapshot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    InUse,
+    Bin,
+}
+
+impl Store {
+    pub async fn create_flow(&self, new: &NewFlow) -> Result<FlowSummary> {
+        let id = random_hex::<8>()?;
+        let mut write = self.write().await?;
+        let rows = sqlx::query(
+            "INSERT INTO flows (id, name, filename, dialect, flow_count, node_count, revision, updated_at)
+             VALUES ($1, $2, $3, $4, $5, $6, 0, $7) RETURNING *",
+        )
+        .bind(&id)
+        .bind(&new.name)
+        .bind(&new.filename)
+        .bind(&new.contents.dialect)
+        .bind(i64::from(new.contents.flow_count))
+        .bind(i64::from(new.contents.node_count))
+        .bind(now());
+        let flow = summary(&rows.fetch_one(&mut *write).await?)?;
+        drafts::save_snapshot(&mut write, &id, 0, &new.snapshot).await?;
+        write.commit().await?;
+        Ok(flow)
+    }
+
+    /// The newest first.
+    pub async fn flows(&self, shelf: Shelf) -> Result<Vec<FlowSummary>> {
+        let sql = match shelf {
+            Shelf::InUse => "SELECT * FROM flows WHERE deleted_at IS NULL ORDER BY updated_at DESC, id",
+            Shelf::Bin => "SELECT * FROM flows WHERE deleted_at IS NOT NULL ORDER BY deleted_at DESC, id",
+        };
+        sqlx::query(sql).fetch_all(&self.pool).await?.iter().map(summary).collect()
+    }
+
+    pub async fn flow(&self, id: &str) -> Result<Option<FlowSummary>> {
+        let row = sqlx::query("SELECT * FROM flows WHERE id = $1").bind(id).fetch_optional(&self.pool).await?;
+        row.as_ref().map(summary).transpose()
+    }
+
+    pub async fn rename_flow(&self, id: &str, name: &str) -> Result<()> {
+        let query = sqlx::query("UPDATE flows SET name = $2, updated_at = $3 WHERE id = $1");
+        query.bind(id).bind(name).bind(now()).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    pub async fn move_flow(&self, id: &str, to: Shelf) -> Result<()> {
+        let query = sqlx::query("UPDATE flows SET deleted_at = $2 WHERE id = $1");
+        query.bind(id).bind((to == Shelf::Bin).then(now)).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Removes a flow with all of its edits, if it is in the bin. Returns whether it was.
+    pub async fn destroy_flow(&self, id: &str) -> Result<bool> {
+        let query = sqlx::query("DELETE FROM flows WHERE id = $1 AND deleted_at IS NOT NULL");
+        Ok(query.bind(id).execute(&self.pool).await?.rows_affected() == 1)
+    }
+}
+
+pub(super) fn summary(row: &AnyRow) -> Result<FlowSummary> {
+    Ok(FlowSummary {
+        id: row.try_get("id")?,
+        name: row.try_get("name")?,
+        filename: row.try_get("filename")?,
+        dialect: row.try_get("dialect")?,
+        flow_count: row.try_get::<i64, _>("flow_count")? as u32,
+        node_count: row.try_get::<i64, _>("node_count")? as u32,
+        revision: row.try_get::<i64, _>("revision")? as u64,
+        updated_at: row.try_get("updated_at")?,
+        deleted_at: row.try_get("deleted_at")?,
+    })
+}

@@ -1,0 +1,100 @@
+//! All of the SQL: one set of queries for SQLite and PostgreSQL.
+
+mod drafts;
+mod flows;
+mod settings;
+mod tokens;
+
+pub use drafts::{Advance, Outcome};
+pub use flows::{Contents, NewFlow, Shelf};
+pub use tokens::{Token, TokenKind};
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use sqlx::any::AnyPoolOptions;
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{Any, AnyPool, Executor, SqlSafeStr, Transaction};
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// In order. One that has been released is never changed.
+const MIGRATIONS: &[(&str, &str)] = &[("flows", include_str!("../../migrations/0001_flows.sql"))];
+
+/// `synchronous = FULL` is what puts an acknowledged write on disk.
+const SQLITE_PRAGMAS: &str =
+    "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error(transparent)]
+    Database(#[from] sqlx::Error),
+    #[error("its tables could not be brought up to date, perhaps because a newer Turnwise has used it: {0}")]
+    Migration(#[from] MigrateError),
+    #[error("stored data cannot be read: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("a stored file cannot be read: {0}")]
+    Text(#[from] std::str::Utf8Error),
+    #[error("the system gives no random numbers: {0}")]
+    Random(#[from] getrandom::Error),
+}
+
+type Result<T> = std::result::Result<T, StoreError>;
+
+#[derive(Clone)]
+pub struct Store {
+    pool: AnyPool,
+    begin_write: &'static str,
+}
+
+impl Store {
+    /// The URL of the SQLite database in `file`, which is made if it is missing.
+    pub fn sqlite_url(file: &Path) -> String {
+        format!("sqlite:{}?mode=rwc", utf8_percent_encode(&file.to_string_lossy(), NON_ALPHANUMERIC))
+    }
+
+    /// Connects, and brings the tables up to date.
+    pub async fn open(url: &str) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let is_sqlite = url.starts_with("sqlite:");
+        let options = AnyPoolOptions::new().after_connect(move |connection, _| {
+            Box::pin(async move {
+                if is_sqlite {
+                    connection.execute(SQLITE_PRAGMAS).await?;
+                }
+                Ok(())
+            })
+        });
+        // A pool would try for half a minute and then hide the cause.
+        let first = <sqlx::AnyConnection as sqlx::Connection>::connect(url).await?;
+        sqlx::Connection::close(first).await?;
+        let pool = options.connect(url).await?;
+        let migrations = MIGRATIONS.iter().zip(1..).map(|(&(name, sql), version)| {
+            Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+        });
+        Migrator::with_migrations(migrations.collect()).run(&pool).await?;
+        // SQLite waits for other writers only if it knows from the start that it will write.
+        Ok(Self { pool, begin_write: if is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" } })
+    }
+
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        self.pool.execute("SELECT 1").await?;
+        Ok(())
+    }
+
+    async fn write(&self) -> Result<Transaction<'static, Any>> {
+        Ok(self.pool.begin_with(self.begin_write).await?)
+    }
+}
+
+fn now() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
+}
+
+pub(crate) fn random_hex<const BYTES: usize>() -> Result<String> {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes)?;
+    Ok(hex::encode(bytes))
+}

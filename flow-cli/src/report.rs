@@ -1,0 +1,100 @@
+//! A flow file on disk, and its faults as the terminal shows them.
+
+use crate::failure::printable;
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use flow_core::Document;
+use flow_core::check::{Finding, Severity};
+use flow_core::limits::MAX_FILE_BYTES;
+use flow_core::syntax::{Position, ReadError};
+use std::io::Read;
+use std::path::Path;
+
+/// A longer line, as in a minified file, is named but not shown.
+const MAX_SHOWN_LINE: usize = 2000;
+
+pub struct Fault {
+    pub code: String,
+    pub severity: Severity,
+    pub message: String,
+    pub position: Position,
+    pub flow: Option<String>,
+    pub node: Option<String>,
+}
+
+impl Fault {
+    /// One that has no place of its own.
+    pub fn of_file(code: &str, severity: Severity, message: String) -> Self {
+        let position = Position { line: 1, column: 1 };
+        Self { code: code.into(), severity, message, position, flow: None, node: None }
+    }
+}
+
+impl From<Finding> for Fault {
+    fn from(Finding { code, severity, message, position, flow, node, .. }: Finding) -> Self {
+        Self { code, severity, message, position, flow: flow.map(|flow| flow.id), node: node.map(|node| node.id) }
+    }
+}
+
+impl From<ReadError> for Fault {
+    fn from(ReadError { code, message, position }: ReadError) -> Self {
+        Self { position, ..Self::of_file(&code, Severity::Error, message) }
+    }
+}
+
+pub struct Input {
+    pub name: String,
+    /// As far as it can be shown.
+    pub text: String,
+    pub document: Result<Document, Fault>,
+}
+
+impl Input {
+    /// `-` is standard input.
+    pub fn read(path: &Path) -> Self {
+        let mut bytes = Vec::new();
+        let mut read = |source: &mut dyn Read| source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+        let outcome = match path == Path::new("-") {
+            true => read(&mut std::io::stdin()),
+            false => std::fs::File::open(path).and_then(|mut file| read(&mut file)),
+        };
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let document = match outcome {
+            Err(error) => Err(unreadable(error)),
+            // The cut may have split a character, which is not the fault to name.
+            Ok(length) if length > MAX_FILE_BYTES => Document::open(&text).map_err(Fault::from),
+            Ok(_) => Document::from_bytes(bytes).map_err(Fault::from),
+        };
+        Self { name: path.display().to_string(), text, document }
+    }
+}
+
+pub fn unreadable(cause: impl std::fmt::Display) -> Fault {
+    Fault::of_file("unreadable", Severity::Error, format!("this cannot be read: {cause}"))
+}
+
+/// Each fault with the line that it is on, in colour if `stream` takes it.
+pub fn render(name: &str, text: &str, faults: &[Fault], stream: &impl anstream::stream::RawStream) -> String {
+    let is_plain = anstream::AutoStream::choice(stream) == anstream::ColorChoice::Never;
+    let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
+    let lines: Vec<&str> = text.trim_start_matches('\u{feff}').lines().collect();
+    let name = printable(name);
+    let render_one = |fault: &Fault| {
+        let level = match fault.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Hint => Level::HELP.with_name("hint"),
+        };
+        let group = Group::with_title(level.primary_title(printable(&fault.message)).id(&fault.code));
+        let (number, column) = (fault.position.line as usize, fault.position.column as usize);
+        let line = lines.get(number.saturating_sub(1)).filter(|line| line.len() <= MAX_SHOWN_LINE);
+        let group = match line.and_then(|line| Some((*line, line.char_indices().nth(column.saturating_sub(1))?))) {
+            Some((line, (start, first))) => {
+                let mark = AnnotationKind::Primary.span(start..start + first.len_utf8());
+                group.element(Snippet::source(line).line_start(number).path(&name).annotation(mark))
+            }
+            None => group.element(Origin::path(&name).line(number).char_column(column)),
+        };
+        renderer.render(&[group]) + "\n\n"
+    };
+    faults.iter().map(render_one).collect()
+}

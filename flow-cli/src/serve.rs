@@ -1,0 +1,101 @@
+use crate::failure::{Failure, Outcome, because, print, tell};
+use crate::storage::Storage;
+use api_server::{Asset, PublicUrl, Site};
+use clap::builder::FalseyValueParser;
+use std::io::{self, ErrorKind};
+use std::time::Duration;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+use tracing_subscriber::filter::LevelFilter;
+
+static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+
+/// How long requests under way get to finish once the server is told to stop.
+const GRACE: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// The address to listen on
+    #[arg(long, env = "TURNWISE_HOST", default_value = "127.0.0.1")]
+    host: String,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, env = "TURNWISE_PORT", default_value_t = 4680)]
+    port: u16,
+    #[command(flatten)]
+    storage: Storage,
+    /// The address that people open, if they reach the server through a proxy or by another name
+    #[arg(long, env = "TURNWISE_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<PublicUrl>,
+    /// Do not open a browser
+    #[arg(long, env = "TURNWISE_NO_OPEN", value_parser = FalseyValueParser::new())]
+    no_open: bool,
+}
+
+impl Serve {
+    pub async fn run(self) -> Outcome {
+        tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(LevelFilter::ERROR).init();
+        let stop = stop_signal().map_err(because("cannot listen for signals"))?;
+        let listener = self.listen().await?;
+        let listening = listener.local_addr().map_err(because("cannot listen"))?;
+        let store = self.storage.open().await?;
+        let site = Site { listening, host: self.host, public_url: self.public_url };
+        let url = site.url();
+        let start = async {
+            store.set_served_at(&url).await?;
+            let router = api_server::router(store.clone(), site, ASSETS).await?;
+            api_server::sign_in_link(&store, &url).await.map(|link| (router, link))
+        };
+        let (router, link) = start.await.map_err(because("cannot use the database"))?;
+
+        let kept_in = self.storage.description()?;
+        print(format_args!(
+            "Turnwise is ready. Sign in with this link, which works once:\n\n  {link}\n\n\
+             It listens on {listening} and keeps flows in {kept_in}. Press Ctrl+C to stop.\n"
+        ))?;
+        if !self.no_open && open::that_detached(&link).is_err() {
+            tell("No browser could be opened: open the link yourself.");
+        }
+
+        let (stopping, stopped) = oneshot::channel();
+        let serving = tokio::spawn(api_server::serve(listener, router, async { stopped.await.unwrap_or(()) }));
+        stop.await;
+        stopping.send(()).ok();
+        let finish = async {
+            serving.await.ok();
+            store.close().await;
+        };
+        // Whatever is cut short here has not been acknowledged.
+        tokio::time::timeout(GRACE, finish).await.ok();
+        Ok(())
+    }
+
+    async fn listen(&self) -> Outcome<TcpListener> {
+        let Self { host, port, .. } = self;
+        TcpListener::bind((host.trim_matches(['[', ']']), *port)).await.map_err(|error| match error.kind() {
+            ErrorKind::AddrInUse => Failure::Fault(format!(
+                "port {port} is in use. If that is Turnwise, `turnwise login-link` signs you in to it; \
+                 if not, choose another port with --port"
+            )),
+            _ => because(format!("cannot listen on {host}, port {port}"))(error),
+        })
+    }
+}
+
+/// Starts listening at once, so that a signal right after the link is printed still stops it cleanly.
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            heard = interrupt.recv() => heard,
+            heard = terminate.recv() => heard,
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await })
+}

@@ -1,0 +1,10 @@
+/// Whether text that cannot be parsed was likely meant as a flow: it has an entry that names nodes or states.
+pub fn resembles_flow(text: &str) -> bool {
+    let is_entry = |name: &str| {
+        text.match_indices(name).any(|(start, _)| {
+            let stands_alone = !text[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+            stands_alone && text[start + name.len()..].trim_start_matches(['\\', '"', '\'', ' ']).starts_with(':')
+        })
+    };
+    ["nodes", "states", "flows", "initial_node", "initial_state"].into_iter().any(is_entry)
+}
