@@ -1,5 +1,6 @@
 //! Requests to the server.
 
+use flow_core::edit::Conflict;
 use flow_core::sync::Problem;
 pub use gloo::net::http::Method;
 use gloo::net::http::{Request, RequestBuilder, Response};
@@ -23,6 +24,14 @@ impl ApiError {
         }
     }
 
+    /// Why a batch was refused, if that is what happened.
+    pub fn conflict(&self) -> Option<Conflict> {
+        match self {
+            Self::Offline => None,
+            Self::Refused(problem) => problem.conflict.clone(),
+        }
+    }
+
     pub fn is_signed_out(&self) -> bool {
         self.status() == Some(401)
     }
@@ -30,6 +39,10 @@ impl ApiError {
 
 pub async fn get<T: DeserializeOwned>(path: &str) -> Result<T, ApiError> {
     call(Method::GET, path).await
+}
+
+pub async fn get_bytes(path: &str) -> Result<Vec<u8>, ApiError> {
+    Ok(exchange(Request::get(path).build()).await?.1)
 }
 
 /// A request without a body.
@@ -47,20 +60,20 @@ pub async fn upload<T: DeserializeOwned>(path: &str, bytes: &web_sys::Blob) -> R
 }
 
 async fn read<T: DeserializeOwned>(request: Result<Request, gloo::net::Error>) -> Result<T, ApiError> {
-    let (response, text) = exchange(request).await?;
+    let (response, body) = exchange(request).await?;
     // An answer without content reads as `()`.
-    serde_json::from_str(if text.is_empty() { "null" } else { &text }).map_err(|_| unexpected(&response))
+    serde_json::from_slice(if body.is_empty() { b"null" } else { &body }).map_err(|_| unexpected(&response))
 }
 
 /// Not generic, so that the wasm holds it once.
-async fn exchange(request: Result<Request, gloo::net::Error>) -> Result<(Response, String), ApiError> {
+async fn exchange(request: Result<Request, gloo::net::Error>) -> Result<(Response, Vec<u8>), ApiError> {
     let offline = |_| ApiError::Offline;
     let response = request.map_err(offline)?.send().await.map_err(offline)?;
-    let text = response.text().await.map_err(offline)?;
+    let body = response.binary().await.map_err(offline)?;
     if response.ok() {
-        return Ok((response, text));
+        return Ok((response, body));
     }
-    Err(serde_json::from_str(&text).map_or_else(|_| unexpected(&response), ApiError::Refused))
+    Err(serde_json::from_slice(&body).map_or_else(|_| unexpected(&response), ApiError::Refused))
 }
 
 /// An answer that is not in the API's form, such as a proxy's own page.

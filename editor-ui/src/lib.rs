@@ -1,3 +1,25 @@
+//! The editor. It passes events to `flow-core` and draws what comes back.
+
 pub mod api;
+pub mod canvas;
 pub mod home;
+pub mod session;
 pub mod ui;
+pub mod worker;
+
+use leptos::prelude::*;
+
+pub fn start() {
+    console_error_panic_hook::set_once();
+    ui::theme::restore();
+    let path = window().location().pathname().unwrap_or_default();
+    leptos::mount::mount_to_body(move || match path.strip_prefix("/flows/") {
+        Some(_id) => ().into_any(),
+        None => view! { <home::Home /> }.into_any(),
+    });
+}
+
+/// A parameter of the page's address.
+pub fn query(name: &str) -> Option<String> {
+    web_sys::UrlSearchParams::new_with_str(&window().location().search().ok()?).ok()?.get(name)
+}

@@ -81,6 +81,11 @@ impl Rect {
         Self { min: Self::between(self.min, other.min).min, max: Self::between(self.max, other.max).max }
     }
 
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let common = Self { min: Self::between(self.min, other.min).max, max: Self::between(self.max, other.max).min };
+        (common.width() >= 0.0 && common.height() >= 0.0).then_some(common)
+    }
+
     pub fn width(self) -> f64 {
         self.max.x - self.min.x
     }

@@ -8,6 +8,13 @@ pub struct Step {
     pub typing: Option<Address>,
 }
 
+impl Step {
+    /// None if there is nothing to take back.
+    pub fn of(edits: &[Edit]) -> Option<Self> {
+        (!edits.is_empty()).then(|| Self { edits: edits.to_vec(), typing: None })
+    }
+}
+
 /// One author's undo and redo stacks. Both hold edits as they were applied.
 #[derive(Debug, Default)]
 pub struct History {

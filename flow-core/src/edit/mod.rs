@@ -107,6 +107,11 @@ pub fn extend_folding(edits: &mut Vec<Edit>, later: impl IntoIterator<Item = Edi
             {
                 *reached = new;
             }
+            (Some(Edit::Insert { rows, .. }), Edit::Set { key, old, new })
+                if rows.last().is_some_and(|row| row.key == key && row.value == old) =>
+            {
+                rows.last_mut().into_iter().for_each(|row| row.value = new.clone());
+            }
             (_, edit) => edits.push(edit),
         }
     }

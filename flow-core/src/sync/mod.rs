@@ -1,5 +1,7 @@
 //! Keeping one draft the same on the server and in every tab.
 
 mod protocol;
+mod replica;
 
 pub use protocol::{Batch, BatchId, Commit, Draft, FlowSummary, Problem, Revision};
+pub use replica::{Diverged, Held, Replica, Resolution};

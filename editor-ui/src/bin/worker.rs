@@ -1,0 +1,3 @@
+fn main() {
+    editor_ui::worker::serve();
+}

@@ -1,0 +1,153 @@
+//! One node as an element of the page. Its measures are those of `flow_core::view::card`.
+
+use super::Look;
+use crate::ui::{icon, kind_icon};
+use flow_core::catalog::Hue;
+use flow_core::check::Severity;
+use flow_core::view::{EdgeStyle, Exit, Flow, Node, NodeFacts, Piece, card};
+use leptos::prelude::*;
+use std::sync::Arc;
+
+/// All that a card shows, apart from its `Look`.
+#[derive(Clone, Debug)]
+pub struct Face {
+    facts: Arc<NodeFacts>,
+    height: f64,
+    wording_lines: usize,
+    is_start: bool,
+    rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Row {
+    label: String,
+    style: EdgeStyle,
+    end: End,
+}
+
+/// Where an exit leads.
+#[derive(Clone, Debug, PartialEq)]
+enum End {
+    Nowhere,
+    Line,
+    Jump { title: String, hue: Hue },
+    Missing { id: String },
+}
+
+impl Face {
+    pub fn of(flow: &Flow, node: &Node, is_jump: impl Fn(flow_core::Key) -> bool) -> Self {
+        let row = |exit: &Exit| {
+            let edge = exit.edge.and_then(|index| flow.edges().get(index));
+            let end = match edge.map(|edge| (edge, flow.target_of(edge), &edge.target.id)) {
+                Some((edge, Some(to), _)) if is_jump(edge.key) => {
+                    End::Jump { title: to.title.to_string(), hue: to.kind.hue }
+                }
+                Some((_, Some(_), _)) => End::Line,
+                Some((_, None, Some(id))) => End::Missing { id: id.to_string() },
+                Some((_, None, None)) | None => End::Nowhere,
+            };
+            Row { label: exit.label.to_string(), style: exit.style, end }
+        };
+        Self {
+            facts: node.facts.clone(),
+            height: node.size.height,
+            wording_lines: node.wording_lines(),
+            is_start: node.role.has_input() && flow.start_node().is_some_and(|start| start.key == node.key),
+            rows: node.exits.iter().map(row).collect(),
+        }
+    }
+
+    /// A move leaves the face alone, although it changes the facts.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let shown = |face: &Self| {
+            let NodeFacts { id, kind, title, says, saves, role, takes_new_exits, .. } = &*face.facts;
+            (id.clone(), kind.id, title.clone(), says.clone(), saves.clone(), *role, *takes_new_exits)
+        };
+        (self.is_start, &self.rows) == (other.is_start, &other.rows)
+            && (Arc::ptr_eq(&self.facts, &other.facts) || shown(self) == shown(other))
+    }
+
+    pub fn view(&self, look: ArcRwSignal<Look>) -> AnyView {
+        let (facts, height) = (&self.facts, self.height);
+        let (placed, marked) = (look.clone(), look);
+        let style = move || {
+            placed.with(|Look { corner, .. }| format!("height:{height}px;translate:{}px {}px", corner.x, corner.y))
+        };
+        let class = move || {
+            marked.with(|look| {
+                let state = if look.is_lifted {
+                    " selected lifted"
+                } else if look.is_selected {
+                    " selected"
+                } else {
+                    ""
+                };
+                let fault = match look.fault {
+                    Some(Severity::Error) => " has-error",
+                    Some(Severity::Warning) => " has-warning",
+                    Some(Severity::Hint) | None => "",
+                };
+                format!("card{state}{fault}")
+            })
+        };
+        let says = (self.wording_lines > 0).then(|| {
+            let lines = self.wording_lines;
+            let style = format!("height:{}px;-webkit-line-clamp:{lines}", lines as f64 * card::LINE);
+            view! { <p class="card-says" dir="auto" style=style>{facts.says.0.iter().map(piece).collect_view()}</p> }
+        });
+        let saves = (!facts.saves.is_empty()).then(|| {
+            view! { <div class="card-saves"><span>"Saves"</span><b>{facts.saves[..facts.saves.len().min(12)].join(", ")}</b></div> }
+        });
+        view! {
+            <div class=class style=style data-node=facts.id.to_string() data-hue=facts.kind.hue.name()>
+                {self.is_start.then(|| view! { <span class="card-start">"Start"</span> })}
+                <div class="card-head" class:has-input=facts.role.has_input()>
+                    {kind_icon(facts.kind)}
+                    <span class="truncate" dir="auto">{facts.title.to_string()}</span>
+                </div>
+                {says}
+                {saves}
+                {self.rows.iter().map(Row::view).collect_view()}
+                {facts.takes_new_exits.then(|| view! { <div class="card-exit new">"New exit"<i data-port="new" /></div> })}
+            </div>
+        }
+        .into_any()
+    }
+}
+
+fn piece(piece: &Piece) -> AnyView {
+    match piece {
+        Piece::Text(text) => text.clone().into_any(),
+        Piece::Variable(name) => view! { <var>{name.to_string()}</var> }.into_any(),
+    }
+}
+
+impl Row {
+    fn view(&self) -> AnyView {
+        let class = match self.style {
+            EdgeStyle::Normal => "card-exit",
+            EdgeStyle::Fallback => "card-exit fallback",
+            EdgeStyle::Inactive => "card-exit inactive",
+        };
+        let chip = |hue: Hue, symbol, text: &str, hint: String| {
+            let text = view! { <span class="truncate" dir="auto">{text.to_owned()}</span> };
+            view! { <span class="card-chip" data-hue=hue.name() title=hint>{icon(symbol)}{text}</span> }
+        };
+        let chip = match &self.end {
+            End::Nowhere | End::Line => None,
+            End::Jump { title, hue } => {
+                Some(chip(*hue, "arrow-right", title, format!("Leads to {title}. Double-click to go there.")))
+            }
+            End::Missing { id } => Some(chip(Hue::Red, "circle-alert", id, format!("No node has the id {id}"))),
+        };
+        let port = if self.end == End::Nowhere { "open" } else { "wired" };
+        view! {
+            <div class=class>
+                <span class="truncate" dir="auto" title=self.label.clone()>{self.label.clone()}</span>
+                <i data-port=port />
+                {chip}
+            </div>
+        }
+        .into_any()
+    }
+}

@@ -1,0 +1,215 @@
+//! Drawing on a 2D canvas, in flow coordinates, with as much detail as the zoom can show.
+
+use super::Colours;
+use crate::canvas::model::{Block, Line, Mark, Tone, Viewport};
+use flow_core::catalog::Hue;
+use flow_core::geometry::{Point, Rect};
+use flow_core::layout::Curve;
+use flow_core::view::EdgeStyle;
+use std::f64::consts::TAU;
+use wasm_bindgen::JsValue;
+use web_sys::CanvasRenderingContext2d;
+
+/// Below this a block has no room for its title, and a curve's bends are lost.
+const TITLED_ZOOM: f64 = 0.13;
+const GRID: f64 = 24.0;
+const CORNER: f64 = 10.0;
+/// How far a jump edge is drawn where its chip is not.
+const STUB: f64 = 44.0;
+
+pub struct Painter<'a> {
+    context: &'a CanvasRenderingContext2d,
+    colours: &'a Colours,
+    view: Viewport,
+    /// One CSS pixel, in flow units.
+    pixel: f64,
+}
+
+impl<'a> Painter<'a> {
+    /// `density` is the number of the canvas's own pixels in a CSS pixel.
+    pub fn new(context: &'a CanvasRenderingContext2d, colours: &'a Colours, view: Viewport, density: f64) -> Self {
+        let (scale, offset) = (view.zoom * density, view.offset * density);
+        _ = context.set_transform(scale, 0.0, 0.0, scale, offset.x, offset.y);
+        Self { context, colours, view, pixel: 1.0 / view.zoom }
+    }
+
+    pub fn ground(&self, region: Rect) {
+        self.context.set_fill_style_str(&self.colours.ground);
+        self.fill(region);
+        if !self.view.is_readable() {
+            return;
+        }
+        // A dotted line for each row is far fewer calls than a dot each.
+        let pitch = if self.view.zoom < 0.8 { 2.0 * GRID } else { GRID };
+        let first = Point::new((region.min.x / pitch).floor(), (region.min.y / pitch).floor()) * pitch;
+        self.pen(&self.colours.grid, 1.25, &[1.25 * self.pixel, pitch - 1.25 * self.pixel]);
+        for row in 0..=(region.height() / pitch) as u32 + 1 {
+            self.context.begin_path();
+            self.segment(
+                first + Point::new(0.0, f64::from(row) * pitch),
+                Point::new(region.max.x, first.y + f64::from(row) * pitch),
+            );
+            self.context.stroke();
+        }
+    }
+
+    pub fn lines<'l>(&self, lines: impl Iterator<Item = &'l Line> + Clone) {
+        let readable = self.view.is_readable();
+        for style in [EdgeStyle::Normal, EdgeStyle::Fallback, EdgeStyle::Inactive] {
+            self.pen(&self.colours.edge, if readable { 1.5 } else { 1.0 }, &self.dashes(style));
+            self.context.begin_path();
+            for line in lines.clone().filter(|line| line.style == style) {
+                match (line.is_jump, readable) {
+                    (true, true) => {}
+                    (true, false) => self.segment(line.from, line.from + Point::new(STUB, 0.0)),
+                    (false, false) => self.curve(line.from, line.to),
+                    // Thick lines are far quicker to fill one by one than as one path.
+                    (false, true) => self.arrow(line.from, line.to),
+                }
+            }
+            if !readable {
+                self.context.stroke();
+            }
+        }
+    }
+
+    pub fn blocks(&self, blocks: &[&Block]) {
+        if self.view.zoom < TITLED_ZOOM {
+            return self.plain_blocks(blocks);
+        }
+        let size = (self.view.zoom * 36.0).clamp(7.0, 13.0) * self.pixel;
+        self.context.set_font(&format!("550 {size}px {}", self.colours.font));
+        self.context.set_text_align("center");
+        self.context.set_text_baseline("middle");
+        self.pen("", 1.0, &[]);
+        for block in blocks {
+            let hue = block.facts.kind.hue;
+            self.rounded(block.rect, CORNER.max(2.0 * self.pixel));
+            self.context.set_fill_style_str(self.colours.tint(hue));
+            self.context.set_stroke_style_str(self.colours.hue(hue));
+            self.context.fill();
+            self.context.stroke();
+            self.title(block, size);
+        }
+    }
+
+    /// Each at least a pixel across.
+    pub fn plain_blocks(&self, blocks: &[&Block]) {
+        for &hue in Hue::ALL {
+            self.context.set_fill_style_str(self.colours.hue(hue));
+            for Block { rect, .. } in blocks.iter().filter(|block| block.facts.kind.hue == hue) {
+                self.context.fill_rect(
+                    rect.min.x,
+                    rect.min.y,
+                    rect.width().max(self.pixel),
+                    rect.height().max(self.pixel),
+                );
+            }
+        }
+    }
+
+    pub fn marks(&self, marks: &[Mark]) {
+        let colour = |tone| if tone == Tone::Accent { &self.colours.accent } else { &self.colours.danger };
+        for mark in marks {
+            match *mark {
+                Mark::Line { from, to, style, tone } => {
+                    self.pen(colour(tone), if self.view.is_readable() { 2.0 } else { 1.5 }, &self.dashes(style));
+                    self.arrow(from, to);
+                }
+                Mark::Block(ref block) => self.blocks(&[block]),
+                Mark::Outline(rect, tone) => {
+                    self.pen(colour(tone), 2.0, &[]);
+                    self.rounded(rect.grown(2.0 * self.pixel), CORNER + 2.0 * self.pixel);
+                    self.context.stroke();
+                }
+                Mark::Frame(rect) => {
+                    self.pen(&self.colours.accent, 1.0, &[]);
+                    self.context.stroke_rect(rect.min.x, rect.min.y, rect.width(), rect.height());
+                    self.context.set_global_alpha(0.1);
+                    self.fill(rect);
+                    self.context.set_global_alpha(1.0);
+                }
+            }
+        }
+    }
+
+    fn title(&self, block: &Block, size: f64) {
+        let (room, leading) = (block.rect.width() - 6.0 * self.pixel, size * 1.15);
+        let most = ((block.rect.height() - 2.0 * self.pixel) / leading) as usize;
+        let lines = wrap(&block.facts.title, (room / (size * 0.52)) as usize, most.clamp(1, 4));
+        let middle = block.rect.center();
+        self.context.set_fill_style_str(&self.colours.text);
+        for (index, line) in lines.iter().enumerate() {
+            let y = middle.y + (index as f64 - (lines.len() - 1) as f64 / 2.0) * leading;
+            _ = self.context.fill_text_with_max_width(line, middle.x, y, room);
+        }
+    }
+
+    fn dashes(&self, style: EdgeStyle) -> Vec<f64> {
+        let pattern: &[f64] = match style {
+            EdgeStyle::Fallback if self.view.zoom >= TITLED_ZOOM => &[6.0, 4.0],
+            EdgeStyle::Inactive if self.view.zoom >= TITLED_ZOOM => &[2.0, 4.0],
+            _ => &[],
+        };
+        pattern.iter().map(|length| length * self.pixel).collect()
+    }
+
+    /// `width` is in CSS pixels.
+    fn pen(&self, colour: &str, width: f64, dashes: &[f64]) {
+        self.context.set_stroke_style_str(colour);
+        self.context.set_fill_style_str(colour);
+        self.context.set_line_width(width * self.pixel);
+        _ = self.context.set_line_dash(&dashes.iter().copied().map(JsValue::from).collect::<js_sys::Array>());
+    }
+
+    fn arrow(&self, from: Point, to: Point) {
+        self.context.begin_path();
+        self.curve(from, to);
+        self.context.stroke();
+        self.context.begin_path();
+        if self.view.is_readable() {
+            let tip = to.x - 5.0;
+            self.context.move_to(tip, to.y);
+            self.context.line_to(tip - 8.0, to.y - 4.5);
+            self.context.line_to(tip - 8.0, to.y + 4.5);
+        } else {
+            _ = self.context.arc(to.x, to.y, 2.5 * self.pixel, 0.0, TAU);
+        }
+        self.context.fill();
+    }
+
+    fn curve(&self, from: Point, to: Point) {
+        if self.view.zoom < TITLED_ZOOM {
+            return self.segment(from, to);
+        }
+        self.context.move_to(from.x, from.y);
+        for [a, b, end] in Curve::between(from, to).segments() {
+            self.context.bezier_curve_to(a.x, a.y, b.x, b.y, end.x, end.y);
+        }
+    }
+
+    fn segment(&self, from: Point, to: Point) {
+        self.context.move_to(from.x, from.y);
+        self.context.line_to(to.x, to.y);
+    }
+
+    fn rounded(&self, rect: Rect, radius: f64) {
+        self.context.begin_path();
+        _ = self.context.round_rect_with_f64(rect.min.x, rect.min.y, rect.width(), rect.height(), radius);
+    }
+
+    fn fill(&self, rect: Rect) {
+        self.context.fill_rect(rect.min.x, rect.min.y, rect.width(), rect.height());
+    }
+}
+
+/// At most `most` lines of about `width` narrow letters.
+fn wrap(title: &str, width: usize, most: usize) -> Vec<String> {
+    let words = title.replace('_', " ");
+    let mut lines: Vec<String> = textwrap::wrap(&words, width.max(4)).into_iter().map(Into::into).collect();
+    if lines.len() > most {
+        lines.truncate(most);
+        lines.last_mut().into_iter().for_each(|last| last.push('…'));
+    }
+    lines
+}

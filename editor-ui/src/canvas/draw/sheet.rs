@@ -1,0 +1,166 @@
+//! The still picture of the flow. It is somewhat larger than the view, so that panning and zooming
+//! only move it, and what changes in a gesture goes on a small canvas of its own above it.
+
+use super::Colours;
+use super::painter::Painter;
+use crate::canvas::model::{Block, Damage, Line, Mark, Scene, Viewport};
+use flow_core::Key;
+use flow_core::geometry::{Point, Rect, Size};
+use leptos::prelude::window;
+use wasm_bindgen::JsCast;
+use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement};
+
+/// On each side of the view, in pixels.
+const MARGIN: f64 = 224.0;
+/// How far the picture may be enlarged before it is painted afresh.
+const MOST_STRETCH: f64 = 2.0;
+/// Room for line widths and arrowheads, in pixels.
+const BLEED: f64 = 16.0;
+
+/// A canvas element and how it is sized.
+pub(super) struct Surface {
+    pub element: HtmlCanvasElement,
+    pub context: CanvasRenderingContext2d,
+    pub size: Size,
+    pub density: f64,
+}
+
+impl Surface {
+    pub fn new(element: HtmlCanvasElement, opaque: bool) -> Option<Self> {
+        let options = js_sys::Object::new();
+        js_sys::Reflect::set(&options, &"alpha".into(), &(!opaque).into()).ok()?;
+        let context = element.get_context_with_context_options("2d", &options).ok()??.unchecked_into();
+        Some(Self { element, context, size: Size::default(), density: 0.0 })
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        let density = window().device_pixel_ratio();
+        if (size, density) != (self.size, self.density) {
+            (self.size, self.density) = (size, density);
+            self.element.set_width((size.width * density).round() as u32);
+            self.element.set_height((size.height * density).round() as u32);
+            set_style(&self.element, "width", &format!("{}px", size.width));
+            set_style(&self.element, "height", &format!("{}px", size.height));
+        }
+    }
+
+    pub fn clear(&self) {
+        _ = self.context.reset_transform();
+        self.context.clear_rect(0.0, 0.0, self.size.width * self.density + 1.0, self.size.height * self.density + 1.0);
+    }
+}
+
+pub(super) fn set_style(element: &HtmlElement, name: &str, value: &str) {
+    _ = element.style().set_property(name, value);
+}
+
+pub(super) fn transform(offset: Point, scale: f64) -> String {
+    format!("matrix({scale},0,0,{scale},{},{})", offset.x, offset.y)
+}
+
+pub struct Sheet {
+    element: HtmlElement,
+    cards: HtmlElement,
+    picture: Surface,
+    overlay: Surface,
+    /// How flow points map onto the picture.
+    painted: Viewport,
+}
+
+impl Sheet {
+    pub fn new(
+        element: HtmlElement,
+        picture: HtmlCanvasElement,
+        overlay: HtmlCanvasElement,
+        cards: HtmlElement,
+    ) -> Option<Self> {
+        let (picture, overlay) = (Surface::new(picture, true)?, Surface::new(overlay, false)?);
+        Some(Self { element, cards, picture, overlay, painted: Viewport::default() })
+    }
+
+    /// The part of the flow that the picture holds.
+    pub fn region(&self) -> Rect {
+        self.painted.visible(self.picture.size)
+    }
+
+    pub fn has_cards(&self) -> bool {
+        self.painted.is_readable()
+    }
+
+    pub fn is_sharp_at(&self, view: Viewport) -> bool {
+        self.painted.zoom == view.zoom
+    }
+
+    /// Whether moving and stretching the picture shows all that there is to see in `view`.
+    pub fn serves(&self, view: Viewport, size: Size, content: Option<Rect>) -> bool {
+        let visible = view.visible(size);
+        let needed = match content.filter(|_| !self.has_cards()) {
+            Some(content) => content.intersection(visible),
+            None => Some(visible),
+        };
+        let stretch = view.zoom / self.painted.zoom;
+        (1.0 / MOST_STRETCH..=MOST_STRETCH).contains(&stretch)
+            && needed.is_none_or(|needed| self.region().encloses(needed))
+    }
+
+    /// Makes ready for a new picture around `view`.
+    pub fn recentre(&mut self, view: Viewport, size: Size) {
+        self.picture.resize(Size { width: size.width + 2.0 * MARGIN, height: size.height + 2.0 * MARGIN });
+        self.painted = view.panned(Point::new(MARGIN, MARGIN));
+        set_style(&self.cards, "transform", &transform(self.painted.offset, view.zoom));
+    }
+
+    pub fn show_at(&self, view: Viewport) {
+        let stretch = view.zoom / self.painted.zoom;
+        let offset = view.offset - self.painted.offset * stretch;
+        let density = self.picture.density;
+        set_style(&self.element, "transform", &transform((offset * density).rounded() * (1.0 / density), stretch));
+    }
+
+    /// Leaves out the nodes and edges that a gesture has lifted off the picture.
+    pub fn paint(&self, damage: Damage, scene: &Scene, colours: &Colours, is_lifted: impl Fn(Key) -> bool) {
+        let whole = Rect::new(Point::default(), self.picture.size);
+        let area = match damage {
+            Damage::Nothing => None,
+            Damage::Region(region) => self.painted.rect_to_screen(region).grown(BLEED).intersection(whole),
+            Damage::Everything => Some(whole),
+        };
+        let Some(area) = area else { return };
+        let Surface { context, density, .. } = &self.picture;
+        // On whole pixels, or the border of the patch would show.
+        let (min, max) = ((area.min * *density).rounded(), (area.max * *density).rounded());
+        context.save();
+        _ = context.reset_transform();
+        context.begin_path();
+        context.rect(min.x, min.y, max.x - min.x, max.y - min.y);
+        context.clip();
+        let region = self.painted.rect_to_flow(area.grown(BLEED));
+        let painter = Painter::new(context, colours, self.painted, *density);
+        painter.ground(region);
+        let is_still = |line: &&Line| !(is_lifted(line.key) || is_lifted(line.source) || is_lifted(line.target));
+        painter.lines(scene.lines_in(region).filter(is_still).collect::<Vec<_>>().into_iter());
+        if !self.has_cards() {
+            painter.blocks(&scene.blocks_in(region).filter(|block| !is_lifted(block.key)).collect::<Vec<&Block>>());
+        }
+        context.restore();
+    }
+
+    pub fn paint_marks(&mut self, mut marks: Vec<Mark>, colours: &Colours) {
+        let region = self.region();
+        marks.retain(|mark| mark.bounds().grown(1.0).overlaps(region));
+        let bounds = Rect::around(marks.iter().map(Mark::bounds)).and_then(|bounds| bounds.intersection(region));
+        self.overlay.element.set_hidden(bounds.is_none());
+        let Some(bounds) = bounds else { return };
+        let area = self.painted.rect_to_screen(bounds).grown(BLEED);
+        // In steps, since each new size is a new buffer.
+        let fit =
+            |needed: f64, had: f64| if (needed..needed + 192.0).contains(&had) { had } else { needed.ceil() + 64.0 };
+        let had = self.overlay.size;
+        self.overlay.resize(Size { width: fit(area.width(), had.width), height: fit(area.height(), had.height) });
+        let corner = area.min.rounded();
+        set_style(&self.overlay.element, "transform", &transform(corner, 1.0));
+        self.overlay.clear();
+        Painter::new(&self.overlay.context, colours, self.painted.panned(corner * -1.0), self.overlay.density)
+            .marks(&marks);
+    }
+}

@@ -1,0 +1,67 @@
+//! The canvas. `model` is plain Rust, `draw` puts it on the screen, and `stage` joins the two to the page.
+
+mod draw;
+mod model;
+mod stage;
+
+use crate::session::Session;
+use crate::ui::icon;
+use draw::{CardLayer, Cards, Minimap, Sheet};
+use flow_core::geometry::Point;
+use leptos::html::{Canvas as CanvasElement, Div};
+use leptos::prelude::*;
+use stage::{Parts, Phase, Stage};
+
+#[component]
+pub fn Canvas() -> impl IntoView {
+    let session = Session::current();
+    let [root, sheet, card_layer, minimap, window] = std::array::from_fn(|_| NodeRef::<Div>::new());
+    let [picture, overlay, map] = std::array::from_fn(|_| NodeRef::<CanvasElement>::new());
+    let (cards, phase, edge_button) = (Cards::default(), RwSignal::new(Phase::Starting), RwSignal::new(None::<Point>));
+
+    Effect::new(move |_| {
+        let div = |part: NodeRef<Div>| part.get_untracked().map(Into::into);
+        let sheet = Sheet::new(div(sheet)?, picture.get_untracked()?, overlay.get_untracked()?, div(card_layer)?)?;
+        let minimap = Minimap::new(div(minimap)?, map.get_untracked()?, div(window)?)?;
+        let parts = Parts { root: div(root)?, sheet, cards, minimap, edge_button, phase };
+        untrack(|| Stage::start(session, parts));
+        Some(())
+    });
+
+    let delete_edge = move || {
+        edge_button.get().map(|at| {
+            let (label, style) = ("Delete this connection", format!("translate:{}px {}px", at.x, at.y));
+            view! {
+                <button class="edge-delete" style=style aria-label=label title=label on:click=move |_| session.delete_selection()>
+                    {icon("x")}
+                </button>
+            }
+        })
+    };
+    let notice = move || {
+        let (symbol, title, hint) = match phase.get() {
+            Phase::Arranging => ("layout-grid", "Laying out the flow…", ""),
+            Phase::Empty => ("workflow", "This flow has no nodes yet", "Click one on the left, or drag it here."),
+            Phase::Starting | Phase::Showing => return None,
+        };
+        Some(view! { <div class="canvas-notice">{icon(symbol)}<strong>{title}</strong><p>{hint}</p></div> })
+    };
+    let is_hidden = move || phase.get() != Phase::Showing;
+    view! {
+        <div class="canvas" class:blank=is_hidden data-canvas="" tabindex="0" role="application" aria-label="Flow canvas" node_ref=root>
+            <div class="sheet" node_ref=sheet>
+                <canvas node_ref=picture />
+                <canvas hidden node_ref=overlay />
+                <div class="cards" node_ref=card_layer>
+                    <CardLayer cards />
+                    {delete_edge}
+                </div>
+            </div>
+            <div class="minimap" aria-hidden="true" node_ref=minimap>
+                <canvas node_ref=map />
+                <div node_ref=window />
+            </div>
+            {notice}
+        </div>
+    }
+}

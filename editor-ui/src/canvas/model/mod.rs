@@ -1,0 +1,17 @@
+//! The canvas without a browser: geometry, hit tests and gestures, tested natively.
+
+mod gesture;
+mod hit;
+mod marks;
+mod placement;
+mod scene;
+#[cfg(test)]
+mod tests;
+mod viewport;
+
+pub use gesture::{Action, Button, Gesture, Input, Pointer, Wire};
+pub use hit::Hit;
+pub use marks::{Mark, Tone, marks};
+pub use placement::Placement;
+pub use scene::{Block, Damage, Line, Scene};
+pub use viewport::Viewport;

@@ -1,0 +1,90 @@
+//! Shortcuts. In a text box or a dialog, keys belong to that.
+
+use super::Stage;
+use crate::canvas::model::{Gesture, Input};
+use crate::session::{Command, Selection};
+use flow_core::geometry::Point;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, KeyboardEvent};
+
+const TAKES_KEYS: &str = "input:not([type=checkbox]), textarea, [contenteditable], dialog, [role=menu], [role=listbox]";
+/// Where Space and the arrows do something else.
+const IS_CONTROL: &str = "button, a, select, input, summary";
+
+/// The letter of a shortcut: the one on the key, or on a layout without Latin letters the one at its place.
+fn letter(event: &KeyboardEvent) -> String {
+    let key = event.key().to_lowercase();
+    if key.is_ascii() { key } else { event.code().trim_start_matches("Key").to_lowercase() }
+}
+
+impl Stage {
+    pub(super) fn listen_to_keyboard(&self) {
+        self.on(&window(), "keydown", |stage, event: KeyboardEvent| {
+            if stage.key_down(&event).is_some() {
+                event.prevent_default();
+            }
+        });
+        self.on(&window(), "keyup", |stage, event: KeyboardEvent| {
+            if event.code() == "Space" {
+                stage.hold_space(false);
+            }
+        });
+        self.on(&window(), "blur", |stage, _: Event| stage.hold_space(false));
+    }
+
+    fn hold_space(&mut self, is_down: bool) {
+        self.is_space_down = is_down;
+        self.show_cursor();
+    }
+
+    /// None if the key is not ours.
+    fn key_down(&mut self, event: &KeyboardEvent) -> Option<()> {
+        let target: Element = event.target()?.dyn_into().ok()?;
+        let is_in = |selector| target.closest(selector).is_ok_and(|found| found.is_some());
+        if event.default_prevented() || event.is_composing() || event.alt_key() || is_in(TAKES_KEYS) || !self.is_open()
+        {
+            return None;
+        }
+        let (session, key) = (self.session, letter(event));
+        if self.gesture != Gesture::Idle {
+            return (key == "escape").then(|| self.input(Input::Cancel));
+        }
+        let step = if event.shift_key() { 40.0 } else { 8.0 };
+        // A field that has just been removed leaves the focus on the page, where a held key must not go on to delete the node.
+        let deletes = !event.repeat() && !is_in("select");
+        match (event.ctrl_key() || event.meta_key(), key.as_str()) {
+            (true, "z") if event.shift_key() => session.redo(),
+            (true, "z") => session.undo(),
+            (true, "y") => session.redo(),
+            (true, "a") => {
+                session.select(Selection::of_nodes(self.scene.blocks.iter().map(|block| block.key).collect()))
+            }
+            (true, _) => return None,
+            (_, "delete" | "backspace") if deletes => session.delete_selection(),
+            (_, "escape") => session.select(Selection::Nothing),
+            _ if is_in("select") => return None,
+            _ if event.shift_key() && event.code() == "Digit1" => self.command(Command::Fit),
+            (_, "+" | "=") => self.command(Command::ZoomIn),
+            (_, "-") => self.command(Command::ZoomOut),
+            (_, "0") => self.command(Command::ActualSize),
+            _ if is_in(IS_CONTROL) => return None,
+            (_, " ") => self.hold_space(true),
+            (_, "arrowleft") => self.nudge(Point::new(-step, 0.0)),
+            (_, "arrowright") => self.nudge(Point::new(step, 0.0)),
+            (_, "arrowup") => self.nudge(Point::new(0.0, -step)),
+            (_, "arrowdown") => self.nudge(Point::new(0.0, step)),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Moves the selected nodes, or else the view.
+    fn nudge(&mut self, by: Point) {
+        if self.session.selection.read_untracked().nodes().is_empty() {
+            self.jump_to(self.view.panned(by * -6.0));
+        } else {
+            self.move_selection(by);
+        }
+    }
+}

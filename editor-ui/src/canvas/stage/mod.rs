@@ -1,0 +1,153 @@
+//! Joins the model to the page: events come in, and at most one paint a frame goes out.
+
+mod actions;
+mod commands;
+mod frame;
+mod keyboard;
+mod pointer;
+mod watch;
+
+use super::draw::{Cards, Colours, Minimap, Sheet};
+use super::model::{Damage, Gesture, Hit, Placement, Pointer, Scene, Viewport};
+use crate::session::Session;
+use flow_core::Key;
+use flow_core::check::Severity;
+use flow_core::geometry::{Point, Size};
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+use wasm_bindgen::JsCast;
+use web_sys::{EventTarget, HtmlElement};
+
+/// The parts of the page that the stage draws on.
+pub struct Parts {
+    pub root: HtmlElement,
+    pub sheet: Sheet,
+    pub cards: Cards,
+    pub minimap: Minimap,
+    /// Where the button that deletes the selected edge stands.
+    pub edge_button: RwSignal<Option<Point>>,
+    pub phase: RwSignal<Phase>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Phase {
+    #[default]
+    Starting,
+    /// Waiting for the worker's layout.
+    Arranging,
+    Empty,
+    Showing,
+}
+
+pub struct Stage {
+    this: Weak<RefCell<Stage>>,
+    session: Session,
+    parts: Parts,
+    colours: Colours,
+    /// The canvas's corner in the window.
+    origin: Point,
+    size: Size,
+    subject: watch::Subject,
+    placement: Placement,
+    scene: Scene,
+    selected: FxHashSet<Key>,
+    faults: FxHashMap<Key, Severity>,
+    view: Viewport,
+    /// The view that the address asks for, until it has been shown.
+    asked_view: Option<Viewport>,
+    gesture: Gesture,
+    hover: Hit,
+    /// The last place of the pointer, on the canvas.
+    pointer: Point,
+    /// The fingers that are down, by their pointer ids.
+    fingers: Vec<(i32, Point)>,
+    is_space_down: bool,
+    stale: frame::Stale,
+    is_frame_due: bool,
+    /// Ends a run of wheel events.
+    settling: Option<Timeout>,
+}
+
+impl Stage {
+    /// The stage lives as long as the page.
+    pub fn start(session: Session, parts: Parts) {
+        let stage = Rc::new_cyclic(|this| {
+            RefCell::new(Self {
+                this: this.clone(),
+                session,
+                colours: Colours::of(&parts.root),
+                parts,
+                origin: Point::default(),
+                size: Size::default(),
+                subject: Default::default(),
+                placement: Placement::default(),
+                scene: Scene::default(),
+                selected: FxHashSet::default(),
+                faults: FxHashMap::default(),
+                view: Viewport::default(),
+                asked_view: crate::query("view").as_deref().and_then(Viewport::parse),
+                gesture: Gesture::Idle,
+                hover: Hit::Nothing,
+                pointer: Point::default(),
+                fingers: Vec::new(),
+                is_space_down: false,
+                stale: Default::default(),
+                is_frame_due: false,
+                settling: None,
+            })
+        });
+        {
+            let mut stage = stage.borrow_mut();
+            stage.watch();
+            stage.listen_to_pointer();
+            stage.listen_to_keyboard();
+        }
+        session.handle_commands(move |command| stage.borrow_mut().command(command));
+    }
+
+    /// `act` as a callback that finds the stage when it is called.
+    fn callback<T>(&self, act: impl Fn(&mut Self, T) + 'static) -> impl Fn(T) + 'static {
+        let this = self.this.clone();
+        move |argument| {
+            // The stage's own work can raise an event, such as a change of focus, which it need not hear.
+            if let Some(Ok(mut stage)) = this.upgrade().as_deref().map(RefCell::try_borrow_mut) {
+                untrack(|| act(&mut stage, argument));
+            }
+        }
+    }
+
+    fn on<E: JsCast + 'static>(&self, target: &EventTarget, name: &'static str, act: fn(&mut Self, E)) {
+        let callback = self.callback(act);
+        let options = EventListenerOptions::enable_prevent_default();
+        EventListener::new_with_options(target, name, options, move |event| callback(event.clone().unchecked_into()))
+            .forget();
+    }
+
+    fn pointer_at(&self, screen: Point) -> Pointer {
+        Pointer { screen, flow: self.view.to_flow(screen) }
+    }
+
+    /// Whether a gesture has taken this node or edge off the still picture.
+    fn is_lifted(&self, key: Key) -> bool {
+        match self.gesture {
+            Gesture::Moving { .. } => self.selected.contains(&key),
+            Gesture::Connecting { wire, .. } => wire.edge == Some(key),
+            _ => false,
+        }
+    }
+
+    fn lifted_area(&self) -> Damage {
+        match self.gesture {
+            Gesture::Moving { .. } => self.scene.damage_of(|node| self.is_lifted(node)),
+            Gesture::Connecting { wire, .. } => wire
+                .edge
+                .and_then(|edge| self.scene.line(edge))
+                .map_or(Damage::Nothing, |line| Damage::Region(line.bounds)),
+            _ => Damage::Nothing,
+        }
+    }
+}

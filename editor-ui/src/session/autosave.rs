@@ -1,0 +1,163 @@
+//! Sending batches and taking in other people's, one request at a time.
+
+use super::{Session, set_if_changed};
+use crate::api::{self, ApiError};
+use flow_core::sync::{Batch, Commit, Diverged, Revision};
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::net::http::Method;
+use gloo::timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use std::cell::Cell;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SaveState {
+    /// The server has committed every edit.
+    Saved,
+    Saving,
+    /// In this state and the next two, edits wait in the browser and are sent again unaided.
+    Offline,
+    SignedOut,
+    /// The server will not take edits, and says why: the flow is in the bin, say.
+    Refused(String),
+    /// An edit waits for `Session::resolve`.
+    Conflict,
+}
+
+/// Gathers a burst of typing into one batch.
+const PAUSE_MS: u32 = 120;
+const RETRY_MS: u32 = 1500;
+
+#[derive(Default)]
+pub(super) struct Autosave {
+    is_running: Cell<bool>,
+    /// Whether the browser failed to store what is unsaved.
+    is_at_risk: Cell<bool>,
+    /// The newest revision that the server has announced.
+    announced: Cell<Revision>,
+}
+
+impl Session {
+    pub(super) fn save_soon(self) {
+        self.keep_unsaved();
+        if matches!(self.save_state.get_untracked(), SaveState::Saved | SaveState::Conflict) {
+            self.show_progress();
+        }
+        self.exchange_after(PAUSE_MS);
+    }
+
+    pub(super) fn catch_up_to(self, revision: Revision) {
+        self.shared().autosave.announced.set(revision);
+        self.exchange_after(0);
+    }
+
+    /// Asks before the tab is closed with edits that neither the server nor the browser holds.
+    pub(super) fn guard_closing(self) {
+        let options = EventListenerOptions::enable_prevent_default();
+        EventListener::new_with_options(&window(), "beforeunload", options, move |event| {
+            if self.shared().autosave.is_at_risk.get() {
+                event.prevent_default();
+            }
+        })
+        .forget();
+    }
+
+    pub(super) fn keep_unsaved(self) {
+        let shared = self.shared();
+        let replica = shared.replica.borrow();
+        shared.autosave.is_at_risk.set(!shared.outbox.write(&replica.unsaved().collect::<Vec<_>>()));
+        set_if_changed(self.conflict, replica.held().first().map(|held| held.conflict.clone()));
+    }
+
+    fn show_progress(self) {
+        let shared = self.shared();
+        let replica = shared.replica.borrow();
+        let state = match (replica.held().is_empty(), replica.has_pending()) {
+            (false, _) => SaveState::Conflict,
+            (true, true) => SaveState::Saving,
+            (true, false) => SaveState::Saved,
+        };
+        set_if_changed(self.save_state, state);
+    }
+
+    fn exchange_after(self, pause: u32) {
+        if self.shared().autosave.is_running.replace(true) {
+            return;
+        }
+        spawn_local(async move {
+            TimeoutFuture::new(pause).await;
+            while let Some(outcome) = self.exchange().await {
+                self.keep_unsaved();
+                match outcome {
+                    Ok(()) => self.show_progress(),
+                    Err(error) => {
+                        set_if_changed(self.save_state, error.into());
+                        TimeoutFuture::new(RETRY_MS).await;
+                    }
+                }
+            }
+            self.show_progress();
+            self.shared().autosave.is_running.set(false);
+        });
+    }
+
+    /// Sends one batch or fetches what is new. None if there is neither.
+    async fn exchange(self) -> Option<Result<(), ApiError>> {
+        let shared = self.shared();
+        let (revision, batch) = {
+            let mut replica = shared.replica.borrow_mut();
+            (replica.revision(), replica.next_to_send())
+        };
+        let path = self.api_path(&format!("/edits?after={revision}"));
+        match batch {
+            Some(batch) => Some(self.send(&path, batch).await),
+            None if shared.autosave.announced.take() > revision => {
+                Some(self.fetch(&path).await.inspect_err(|_| shared.autosave.announced.set(Revision::MAX)))
+            }
+            None => None,
+        }
+    }
+
+    async fn send(self, path: &str, batch: Batch) -> Result<(), ApiError> {
+        let error = match api::send::<Vec<Commit>>(Method::POST, path, &batch).await {
+            Ok(commits) => {
+                self.receive(&commits);
+                return Ok(());
+            }
+            Err(error) => error,
+        };
+        let conflict = error.conflict().ok_or(error)?;
+        self.fetch(path).await?;
+        let outcome = self.shared().replica.borrow_mut().refuse(batch, conflict);
+        self.follow(outcome.map(|()| true));
+        Ok(())
+    }
+
+    async fn fetch(self, path: &str) -> Result<(), ApiError> {
+        api::get::<Vec<Commit>>(path).await.map(|commits| self.receive(&commits))
+    }
+
+    fn receive(self, commits: &[Commit]) {
+        let outcome = self.shared().replica.borrow_mut().receive(commits);
+        self.follow(outcome);
+    }
+
+    fn follow(self, changed: Result<bool, Diverged>) {
+        match changed {
+            Ok(true) => self.changed(),
+            Ok(false) => {}
+            // What is unsaved comes back from the outbox.
+            Err(Diverged) => drop(window().location().reload()),
+        }
+    }
+}
+
+impl From<ApiError> for SaveState {
+    fn from(error: ApiError) -> Self {
+        match error {
+            _ if error.is_signed_out() => Self::SignedOut,
+            ApiError::Refused(problem) if problem.status < 500 => Self::Refused(problem.detail),
+            ApiError::Refused(_) | ApiError::Offline => Self::Offline,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Loading a draft.
+
+use super::outbox::Outbox;
+use super::{SaveState, Selection, Session, Shared};
+use crate::api::{self, ApiError};
+use crate::worker::Worker;
+use flow_core::edit::Conflict;
+use flow_core::sync::{Batch, Commit, Draft, Replica};
+use flow_core::{Document, Key};
+use gloo::net::http::Method;
+use leptos::prelude::*;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+#[derive(Clone, Debug)]
+pub enum OpenError {
+    Api(ApiError),
+    Unreadable(String),
+}
+
+impl Session {
+    /// Opens the draft, with the flow that `?flow=` or `?node=` asks for on the canvas.
+    pub async fn open(id: &str) -> Result<Self, OpenError> {
+        let path = format!("/api/flows/{id}");
+        let recovery = Recovery::send(id, &path).await;
+        let body = api::get_bytes(&format!("{path}/draft")).await.map_err(OpenError::Api)?;
+        let draft: Draft = serde_json::from_slice(&body).map_err(|error| OpenError::Unreadable(error.to_string()))?;
+        let document = Document::restore(&draft.snapshot).map_err(|error| OpenError::Unreadable(error.to_string()))?;
+
+        let (flow, selection) = asked_for(&document);
+        let tab = random_seed();
+        let mut replica = Replica::new(document, draft.revision, tab);
+        for (batch, conflict) in recovery.refused {
+            replica.refuse(batch, conflict).map_err(|_| OpenError::Unreadable("unsaved edits do not fit".into()))?;
+        }
+        let shared = Shared {
+            replica: RefCell::new(replica),
+            worker: Worker::new(body),
+            outbox: Outbox::new(id, tab),
+            autosave: Default::default(),
+            is_checking: Default::default(),
+            canvas: Default::default(),
+        };
+        let session = Self {
+            summary: RwSignal::new(draft.flow),
+            flow: RwSignal::new(flow),
+            selection: RwSignal::new(selection),
+            save_state: RwSignal::new(SaveState::Saved),
+            conflict: RwSignal::new(None),
+            findings: RwSignal::new(None),
+            zoom: RwSignal::new(1.0),
+            version: RwSignal::new(0),
+            shared: StoredValue::new_local(Rc::new(shared)),
+        };
+        session.save_soon();
+        recovery.emptied.iter().for_each(|outbox| _ = outbox.write(&[]));
+        session.guard_closing();
+        Ok(session)
+    }
+
+    /// Starts the work that the first paint should not wait for.
+    pub fn start_background_work(self) {
+        self.check_soon();
+        self.listen();
+    }
+}
+
+/// What became of the edits that closed tabs left unsaved.
+#[derive(Default)]
+struct Recovery {
+    refused: Vec<(Batch, Conflict)>,
+    emptied: Vec<Outbox>,
+}
+
+impl Recovery {
+    /// Done before the draft is read, since only the server knows which batches it already has.
+    /// An outbox that cannot be sent stays for the next time.
+    async fn send(id: &str, path: &str) -> Self {
+        let mut recovery = Self::default();
+        for outbox in Outbox::left_behind(id) {
+            let mut refused = Vec::new();
+            for batch in outbox.read() {
+                match api::send::<Vec<Commit>>(Method::POST, &format!("{path}/edits"), &batch).await {
+                    Ok(_) => {}
+                    Err(error) => match error.conflict() {
+                        Some(conflict) => refused.push((batch, conflict)),
+                        None => return recovery,
+                    },
+                }
+            }
+            recovery.refused.extend(refused);
+            recovery.emptied.push(outbox);
+        }
+        recovery
+    }
+}
+
+fn asked_for(document: &Document) -> (Key, Selection) {
+    let flows = document.view().flows();
+    let (flow, node) = (crate::query("flow"), crate::query("node"));
+    let named =
+        flow.and_then(|id| flows.iter().find(|flow| flow.id == id).or(flows.iter().find(|flow| flow.name == id)));
+    let holding = || flows.iter().find(|flow| node.as_ref().is_some_and(|id| flow.node_named(id).is_some()));
+    let Some(flow) = named.or_else(holding).or(flows.first()) else { return (Key::ROOT, Selection::Nothing) };
+    let node = node.and_then(|id| flow.node_named(&id));
+    (flow.key, node.map_or(Selection::Nothing, |node| Selection::node(node.key)))
+}
+
+fn random_seed() -> u64 {
+    let half = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
+    half() << 32 | half()
+}

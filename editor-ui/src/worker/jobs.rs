@@ -1,0 +1,82 @@
+//! What the page asks of the worker, and how each is answered.
+
+use flow_core::check::Finding;
+use flow_core::convert::{ConvertError, Converted, File};
+use flow_core::edit::Edit;
+use flow_core::geometry::Point;
+use flow_core::syntax::Syntax;
+use flow_core::view::Flow;
+use flow_core::{Document, Key, layout};
+use serde::{Deserialize, Serialize};
+
+/// Every message after the first, which is the draft as the server sent it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Request {
+    /// What has changed since the last request.
+    pub edits: Vec<Edit>,
+    pub job: Job,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Job {
+    Check,
+    /// Where the cards of a flow are shown when it opens.
+    Arrange(Key),
+    Tidy(Key),
+    Export {
+        filename: String,
+        to: Option<String>,
+        syntax: Option<Syntax>,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Answer {
+    Findings(Vec<Finding>),
+    Corners(Vec<(Key, Point)>),
+    Exported(Exported),
+    Faults(Vec<Finding>),
+    Failed(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exported {
+    pub files: Vec<File>,
+    /// What upstream would refuse or drop, or what a conversion left out.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExportFailure {
+    /// These stand in the way of a conversion.
+    Faults(Vec<Finding>),
+    Failed(String),
+}
+
+impl Request {
+    pub fn answer(self, document: &mut Document) -> Answer {
+        self.try_answer(document).unwrap_or_else(|error| Answer::Failed(error.to_string()))
+    }
+
+    fn try_answer(self, document: &mut Document) -> Result<Answer, Box<dyn std::error::Error>> {
+        document.apply(&self.edits)?;
+        let corners = |flow: Key, place: fn(&Flow) -> Vec<Point>| {
+            let placed = |flow: &Flow| flow.nodes().iter().map(|node| node.key).zip(place(flow)).collect();
+            Answer::Corners(document.view().flow(flow).map(placed).unwrap_or_default())
+        };
+        Ok(match self.job {
+            Job::Check => Answer::Findings(document.lint()?),
+            Job::Arrange(flow) => corners(flow, layout::displayed),
+            Job::Tidy(flow) => corners(flow, layout::tidy),
+            Job::Export { filename, to: None, .. } => {
+                let files = vec![File { name: filename, text: document.export()? }];
+                Answer::Exported(Exported { files, notes: document.export_warnings() })
+            }
+            Job::Export { filename, to: Some(to), syntax } => match document.convert(&filename, &to, syntax) {
+                Ok(Converted { files, notes }) => Answer::Exported(Exported { files, notes }),
+                Err(ConvertError::Faults(faults)) => Answer::Faults(faults),
+                Err(other) => return Err(other.into()),
+            },
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! Checks, layout and export, off the page's thread, on a copy of the document that is fed the same edits.
+
+mod client;
+mod host;
+mod jobs;
+
+pub use client::Worker;
+pub use host::serve;
+pub use jobs::{Answer, ExportFailure, Exported, Job};
