@@ -6,13 +6,30 @@ use super::curve::{NARROWEST_BEND, bend_width};
 use super::graph::Link;
 use super::jumps::WIDEST_GAP;
 use super::structure::Structure;
+use super::tangle::{Strand, tangle};
 use crate::geometry::{Point, Size};
 use crate::view::{Node, card};
+use std::iter::successors;
 use std::ops::Range;
 
 /// The room that a card, and a lane, keep above and below themselves.
 const CARD_MARGIN: f64 = 20.0;
 const LANE_MARGIN: f64 = 10.0;
+
+/// How many cards of a row are kept level when it has to give way.
+const LOOKAHEAD: usize = 4;
+/// The order of the rows is given up only for this much less clutter.
+const LEAST_GAIN: f64 = 300.0;
+/// How many times a band's height counts against it, beside its tangle.
+const HEIGHT_WEIGHT: f64 = 2.0;
+/// How many pairs of lines may be compared in the search for a better band.
+const SEARCH_BUDGET: usize = 20_000_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Effort {
+    Quick,
+    Thorough,
+}
 
 pub(super) struct Band<'a> {
     nodes: &'a [Node],
@@ -36,13 +53,17 @@ impl<'a> Band<'a> {
         Self { nodes, structure, members, places, offset: places[members[0]] }
     }
 
-    pub fn place(&self) -> Placed {
-        let (order, mut tops) = self.hang();
-        self.straighten(&order, &mut tops);
+    pub fn place(&self, effort: Effort) -> Placed {
+        let earliest =
+            |&node: &usize| self.lines_into(node).map(|link| link.from).min_by_key(|&from| self.column(from));
+        let parents: Vec<Option<usize>> = self.members.iter().map(earliest).collect();
+        let tops = match effort {
+            Effort::Quick => self.tops(&parents),
+            Effort::Thorough => self.untangled_tops(parents),
+        };
         let lefts = self.column_lefts(&tops);
         let corner = |(&node, &top): (&usize, &f64)| Point::new(lefts[self.column(node)], top);
-        let bottoms = self.members.iter().zip(&tops).map(|(&node, top)| top + self.nodes[node].size.height);
-        let size = Size { width: lefts[self.column_count()] - NARROWEST_BEND, height: bottoms.fold(0.0, f64::max) };
+        let size = Size { width: lefts[self.column_count()] - NARROWEST_BEND, height: self.height(&tops) };
         Placed { corners: self.members.iter().zip(&tops).map(corner).collect(), size }
     }
 
@@ -66,57 +87,90 @@ impl<'a> Band<'a> {
         self.structure.ties[link.edge].shapes_layout() && self.holds(link.from) && self.holds(link.to)
     }
 
+    fn lines_into(&self, node: usize) -> impl Iterator<Item = &Link> {
+        self.structure.graph.entering(node).iter().filter(|link| self.is_line(link))
+    }
+
+    fn lines_from(&self, node: usize) -> impl DoubleEndedIterator<Item = &Link> {
+        self.structure.graph.leaving(node).iter().filter(|link| self.is_line(link))
+    }
+
     /// The columns that lines pass through on their way to `node`.
     fn lane(&self, node: usize) -> Range<usize> {
-        let lines = self.structure.graph.entering(node).iter().filter(|link| self.is_line(link));
-        lines.map(|link| self.column(link.from) + 1).min().unwrap_or(self.column(node))..self.column(node)
+        let first = self.lines_into(node).map(|link| self.column(link.from) + 1).min();
+        first.unwrap_or(self.column(node))..self.column(node)
+    }
+
+    fn height(&self, tops: &[f64]) -> f64 {
+        self.members.iter().zip(tops).map(|(&node, top)| top + self.nodes[node].size.height).fold(0.0, f64::max)
+    }
+
+    /// Where several cards lead to one, tries hanging it from each of them, and keeps what looks best.
+    fn untangled_tops(&self, mut parents: Vec<Option<usize>>) -> Vec<f64> {
+        let lines: Vec<&Link> = self.members.iter().flat_map(|&node| self.lines_into(node)).collect();
+        let mut best = self.tops(&parents);
+        let mut least = self.clutter(&best);
+        let mut tried_in_vain = 0;
+        for link in lines.iter().cycle().take(SEARCH_BUDGET / lines.len().saturating_pow(2).max(1)) {
+            tried_in_vain += 1;
+            if tried_in_vain > lines.len() {
+                break;
+            }
+            let previous = parents[self.slot(link.to)].replace(link.from);
+            if previous == Some(link.from) {
+                continue;
+            }
+            let tops = self.tops(&parents);
+            let clutter = self.clutter(&tops);
+            if clutter + LEAST_GAIN < least {
+                (best, least, tried_in_vain) = (tops, clutter, 0);
+            } else {
+                parents[self.slot(link.to)] = previous;
+            }
+        }
+        best
+    }
+
+    fn clutter(&self, tops: &[f64]) -> f64 {
+        let mut strands = Vec::new();
+        for (&node, top) in self.members.iter().zip(tops) {
+            let to_y = top + card::INPUT.y;
+            strands.extend(self.lane(node).map(|gap| Strand { gap, source: None, from_y: to_y, to_y }));
+            strands.extend(self.lines_into(node).map(|link| {
+                let from_y = tops[self.slot(link.from)] + self.nodes[link.from].port_offset(link.row).y;
+                Strand { gap: self.column(link.from), source: Some(link.from), from_y, to_y }
+            }));
+        }
+        strands.sort_by_key(|strand| strand.gap);
+        tangle(&strands) + HEIGHT_WEIGHT * self.height(tops)
     }
 
     /// Each column that `node` takes room in, with how far that room reaches above and below its top.
-    fn footprint(&self, node: usize) -> impl Iterator<Item = (usize, f64, f64)> + Clone {
+    fn footprint(&self, node: usize) -> impl Iterator<Item = (usize, f64, f64)> {
         let lane = self.lane(node).map(|column| (column, LANE_MARGIN - card::INPUT.y, card::INPUT.y + LANE_MARGIN));
         lane.chain([(self.column(node), CARD_MARGIN, self.nodes[node].size.height + CARD_MARGIN)])
     }
 
-    /// Puts each card as high as it fits, but no higher than the card that it hangs from.
-    /// Gives the order from top to bottom, and the top of each member.
-    fn hang(&self) -> (Vec<usize>, Vec<f64>) {
-        let lane_starts: Vec<usize> = self.members.iter().map(|&node| self.lane(node).start).collect();
+    /// The top of each member, given the card that each hangs from. A card stands as high as it fits, together with
+    /// the next few that go straight on from it, but no higher than its parent.
+    fn tops(&self, parents: &[Option<usize>]) -> Vec<f64> {
+        let hanging = |node: usize| {
+            self.lines_from(node).map(|link| link.to).filter(move |&child| parents[self.slot(child)] == Some(node))
+        };
         let mut filled = vec![f64::NEG_INFINITY; self.column_count()];
         let mut tops = vec![None; self.members.len()];
-        let mut order = Vec::with_capacity(tops.len());
         let mut pending: Vec<(usize, f64)> = self.members.iter().rev().map(|&node| (node, 0.0)).collect();
         while let Some((node, wish)) = pending.pop() {
-            if tops[self.slot(node)].is_some() {
-                continue;
+            if tops[self.slot(node)].is_none() {
+                let row = successors(Some(node), |&node| hanging(node).next()).take(LOOKAHEAD);
+                let room = row.flat_map(|node| self.footprint(node)).map(|(column, above, _)| filled[column] + above);
+                let top = room.fold(wish, f64::max);
+                self.footprint(node).for_each(|(column, _, below)| filled[column] = top + below);
+                tops[self.slot(node)] = Some(top);
+                pending.extend(hanging(node).rev().map(|child| (child, top)));
             }
-            let footprint = self.footprint(node);
-            let top = footprint.clone().map(|(column, above, _)| filled[column] + above).fold(wish, f64::max);
-            footprint.for_each(|(column, _, below)| filled[column] = top + below);
-            tops[self.slot(node)] = Some(top);
-            order.push(node);
-
-            let lines = self.structure.graph.leaving(node).iter().filter(|link| self.is_line(link));
-            let hanging = lines.filter(|link| lane_starts[self.slot(link.to)] == self.column(node) + 1);
-            pending.extend(hanging.rev().map(|link| (link.to, top)));
         }
-        (order, tops.into_iter().flatten().collect())
-    }
-
-    /// Lowers cards towards the highest card that they lead to, so that a branch that had to give way runs level.
-    fn straighten(&self, order: &[usize], tops: &mut [f64]) {
-        let mut floor = vec![f64::INFINITY; self.column_count()];
-        for &node in order.iter().rev() {
-            let footprint = self.footprint(node);
-            let lines = self.structure.graph.leaving(node).iter().filter(|link| self.is_line(link));
-            let wish = lines.map(|link| tops[self.slot(link.to)]).reduce(f64::min);
-            let top = &mut tops[self.slot(node)];
-            if let Some(wish) = wish.filter(|_| *top > 0.0) {
-                let lowest = footprint.clone().map(|(column, _, below)| floor[column] - below).fold(wish, f64::min);
-                *top = top.max(lowest);
-            }
-            footprint.for_each(|(column, above, _)| floor[column] = *top - above);
-        }
+        tops.into_iter().flatten().collect()
     }
 
     /// The left of each column, and of one more. A gap is only as wide as its chips and bends need.

@@ -8,6 +8,9 @@ pub(super) const NARROWEST_BEND: f64 = 64.0;
 pub(super) const WIDEST_BEND: f64 = 200.0;
 /// How far a backward line keeps from the cards that it goes round.
 const CLEARANCE: f64 = 18.0;
+/// A backward line longer than this swings wider and wider, until it clears the chips beside its card.
+const SHORT_LOOP: f64 = 1000.0;
+const MOST_CLEARANCE: f64 = 48.0;
 const RADIUS: f64 = 12.0;
 /// The least gap between two cards that a line may pass through.
 const NARROWEST_GAP: f64 = 8.0;
@@ -32,22 +35,27 @@ pub(super) fn is_forward(from: Point, to: Point) -> bool {
     to.x >= from.x
 }
 
+fn clearance(from: Point, to: Point, most: f64) -> f64 {
+    (CLEARANCE + (from.x - to.x - SHORT_LOOP).max(0.0) / 6.0).min(most)
+}
+
 impl Curve {
     /// From a port to an input. Not knowing how tall the cards are, a backward line goes over the target's top.
     pub fn between(from: Point, to: Point) -> Self {
-        Self::routed(from, to, to.y - card::INPUT.y - CLEARANCE)
+        Self::routed(from, to, to.y - card::INPUT.y - clearance(from, to, MOST_CLEARANCE))
     }
 
     /// From a port of `source` to the input of `target`. A backward line takes the shortest way round both cards.
     pub fn between_cards(source: Rect, from: Point, target: Rect) -> Self {
         let to = target.min + card::INPUT;
         let (below, above) = (target.min.y - source.max.y, source.min.y - target.max.y);
+        let clearance = clearance(from, to, MOST_CLEARANCE);
         let corridor = if below >= NARROWEST_GAP {
-            target.min.y - CLEARANCE.min(below / 2.0)
+            target.min.y - clearance.min(below / 2.0)
         } else if above >= NARROWEST_GAP {
-            source.min.y - CLEARANCE.min(above / 2.0)
+            source.min.y - clearance.min(above / 2.0)
         } else {
-            let both = source.union(target).grown(CLEARANCE);
+            let both = source.union(target).grown(clearance);
             if from.y + to.y <= both.min.y + both.max.y { both.min.y } else { both.max.y }
         };
         Self::routed(from, to, corridor)
@@ -58,7 +66,8 @@ impl Curve {
         if is_forward(from, to) {
             curve.sweep_to(to);
         } else {
-            let (right, left) = (from.x + CLEARANCE, to.x - CLEARANCE);
+            let right = from.x + clearance(from, to, card::CHIP_WIDTH + CLEARANCE);
+            let left = to.x - clearance(from, to, MOST_CLEARANCE);
             let turns = [(right, from.y), (right, corridor), (left, corridor), (left, to.y)];
             curve.turn_through(turns.map(|(x, y)| Point::new(x, y)), to);
         }

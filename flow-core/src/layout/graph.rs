@@ -65,6 +65,7 @@ impl Graph {
         self.outgoing.of(node)
     }
 
+    /// In the order of their sources in the file.
     pub fn entering(&self, node: usize) -> &[Link] {
         self.incoming.of(node)
     }
@@ -98,7 +99,7 @@ impl Graph {
     }
 
     /// For each node, a number that it shares with exactly the nodes that it is in a loop with (Kosaraju).
-    pub fn loops(&self) -> Vec<Option<usize>> {
+    pub fn loops(&self) -> Vec<usize> {
         let mut leaders = vec![None; self.node_count()];
         let mut pending = Vec::new();
         for leader in self.downstream_order(0..self.node_count(), |_| true) {
@@ -110,6 +111,6 @@ impl Graph {
                 }
             }
         }
-        leaders
+        leaders.into_iter().flatten().collect()
     }
 }

@@ -11,6 +11,8 @@ pub(super) const WIDEST_GAP: f64 = card::CHIP_WIDTH + WIDEST_BEND;
 const TWO_COLUMNS: f64 = 2.0 * card::WIDTH + WIDEST_GAP;
 /// About as far up or down as a screen shows.
 const IN_SIGHT: f64 = 600.0;
+/// About as far up or down as the next card stands.
+const NEXT_DOOR: f64 = 260.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Jumps {
@@ -31,12 +33,12 @@ impl Jumps {
 
 impl Tie {
     pub(super) fn is_jump(self, from: Point, to: Point) -> bool {
-        let (across, in_sight) = ((to.x - from.x).abs(), (to.y - from.y).abs() <= IN_SIGHT);
+        let (across, down) = ((to.x - from.x).abs(), (to.y - from.y).abs());
         let is_line = match (self, is_forward(from, to)) {
             (Self::Spine | Self::ToItself, _) | (Self::Onward, true) => true,
             (Self::Shortcut, true) => across <= TWO_COLUMNS,
-            (Self::Common, forward) => forward && across <= WIDEST_GAP && in_sight,
-            (Self::Loose, _) | (Self::Onward | Self::Shortcut, false) => across <= TWO_COLUMNS && in_sight,
+            (Self::Common, forward) => forward && across <= WIDEST_GAP && down <= NEXT_DOOR,
+            (Self::Loose, _) | (Self::Onward | Self::Shortcut, false) => across <= TWO_COLUMNS && down <= IN_SIGHT,
         };
         !is_line
     }

@@ -10,6 +10,8 @@ mod jumps;
 mod space;
 mod spread;
 mod structure;
+mod survey;
+mod tangle;
 mod thumbnail;
 mod tidy;
 

@@ -1,13 +1,11 @@
 //! What a flow's edges alone say about its picture: its parts, each card's column and what each edge is for.
 
 use super::graph::{Graph, Link};
+use super::survey::Survey;
 use crate::view::{Flow, Role};
-use std::collections::VecDeque;
 
-/// A node that this many others lead into is a hub.
-const HUB_SOURCES: usize = 6;
 /// The most columns that a line advances.
-pub(super) const LONGEST_LINE: usize = 5;
+const LONGEST_LINE: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tie {
@@ -19,7 +17,8 @@ pub(super) enum Tie {
     Shortcut,
     /// Leads back, or into another part.
     Loose,
-    /// Leads into a hub that another edge anchors, or out of the Anywhere card.
+    /// Well enough told by its target's name: a further way into a hub, a shortcut to an end, or an exit of a hub or
+    /// of the Anywhere card to what is reached without it.
     Common,
     ToItself,
 }
@@ -40,34 +39,21 @@ pub(super) struct Structure {
     pub ties: Vec<Tie>,
 }
 
-/// How a node was first reached.
-#[derive(Clone, Copy)]
-struct Origin {
-    part: usize,
-    parent: usize,
-}
-
 impl Structure {
     pub fn of(flow: &Flow) -> Self {
         let graph = Graph::of(flow);
+        let survey = Survey::of(flow, &graph);
         let count = graph.node_count();
-        let hubs: Vec<bool> = (0..count).map(|node| graph.source_count(node) >= HUB_SOURCES).collect();
-        let (roots, origins) = discover(flow, &graph, &hubs);
-        let loops = graph.loops();
 
-        // Nearly everything loops through a hub, so there only the first way in and out tells what comes after what.
-        let orders = |link: &Link| {
-            let circles_hub = (hubs[link.from] || hubs[link.to]) && loops[link.from] == loops[link.to];
-            origins[link.from].part == origins[link.to].part && (!circles_hub || origins[link.to].parent == link.from)
-        };
-        let mut columns = vec![0_usize; count];
+        // Each card stands one column after the furthest card that comes before it, which anchors it.
+        let mut columns = vec![0; count];
         let mut anchors: Vec<Option<Link>> = vec![None; count];
         let mut settled = vec![false; count];
-        let mut parts = vec![Vec::new(); roots.len()];
-        for node in graph.downstream_order(roots.into_iter(), orders) {
+        let mut parts = vec![Vec::new(); survey.roots.len()];
+        for node in graph.downstream_order(survey.roots.iter().copied(), |link| orders(&survey, link)) {
             settled[node] = true;
-            parts[origins[node].part].push(node);
-            for link in graph.leaving(node).iter().filter(|link| !settled[link.to] && orders(link)) {
+            parts[survey.origins[node].part].push(node);
+            for link in graph.leaving(node).iter().filter(|link| !settled[link.to] && orders(&survey, link)) {
                 if columns[link.to] <= columns[node] {
                     columns[link.to] = columns[node] + 1;
                     anchors[link.to] = Some(*link);
@@ -78,17 +64,19 @@ impl Structure {
 
         let mut ties = vec![Tie::Loose; flow.edges().len()];
         for link in graph.links() {
-            let advance = columns[link.to].saturating_sub(columns[link.from]);
+            let advance = usize::saturating_sub(columns[link.to], columns[link.from]);
+            let dispatches = survey.hubs[link.from] && !orders(&survey, link);
+            let merges = advance == 1 && orders(&survey, link);
             ties[link.edge] = if link.from == link.to {
                 Tie::ToItself
-            } else if anchors[link.to].is_some_and(|anchor| anchor.from == link.from) {
+            } else if anchors[link.to].is_some_and(|anchor| anchor.from == link.from) || merges {
                 Tie::Onward
-            } else if hubs[link.to] || flow.nodes()[link.from].role == Role::Anywhere {
+            } else if survey.hubs[link.to] || dispatches || flow.nodes()[link.from].role == Role::Anywhere {
                 Tie::Common
-            } else if advance == 0 || origins[link.from].part != origins[link.to].part {
+            } else if advance == 0 || !survey.stays_in_part(link) {
                 Tie::Loose
             } else if advance > LONGEST_LINE {
-                Tie::Shortcut
+                if graph.leaving(link.to).is_empty() { Tie::Common } else { Tie::Shortcut }
             } else {
                 Tie::Onward
             };
@@ -101,33 +89,12 @@ impl Structure {
     }
 }
 
-/// Splits the flow into parts and gives each one's first node. The search is by breadth, but goes on from a hub only
-/// when nothing else is left: a help menu that leads everywhere is not how the conversation usually gets there.
-fn discover(flow: &Flow, graph: &Graph, hubs: &[bool]) -> (Vec<usize>, Vec<Origin>) {
-    let all = 0..graph.node_count();
-    let start = flow.start_node().and_then(|node| flow.index_of(node.key));
-    let anywhere = all.clone().filter(|&node| flow.nodes()[node].role == Role::Anywhere);
-    let unreached = all.clone().filter(|&node| graph.source_count(node) == 0);
-
-    let mut roots = Vec::new();
-    let mut origins = vec![None; graph.node_count()];
-    let (mut steps, mut waiting_hubs) = (VecDeque::new(), VecDeque::new());
-    for root in start.into_iter().chain(anywhere).chain(unreached).chain(all) {
-        if origins[root].is_some() {
-            continue;
-        }
-        let part = roots.len();
-        roots.push(root);
-        origins[root] = Some(Origin { part, parent: root });
-        steps.push_back(root);
-        while let Some(parent) = steps.pop_front().or_else(|| waiting_hubs.pop_front()) {
-            for link in graph.leaving(parent) {
-                if origins[link.to].is_none() {
-                    origins[link.to] = Some(Origin { part, parent });
-                    if hubs[link.to] { &mut waiting_hubs } else { &mut steps }.push_back(link.to);
-                }
-            }
-        }
-    }
-    (roots, origins.into_iter().flatten().collect())
+/// Whether the link says that its source comes before its target. In a loop that is a matter of judgement.
+fn orders(survey: &Survey, link: &Link) -> bool {
+    let (from, to) = (survey.origins[link.from], survey.origins[link.to]);
+    let enters_menu = survey.hubs[link.to] && survey.is_in_loop(link.to);
+    // Putting the target after this source would stretch its usual way in beyond the longest line.
+    let goes_far_back = from.depth + 2 > to.depth + LONGEST_LINE;
+    let returns = survey.is_on_loop(link) && (survey.hubs[link.from] || goes_far_back);
+    survey.stays_in_part(link) && (to.parent == link.from || !(enters_menu || returns))
 }

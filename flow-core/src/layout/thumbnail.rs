@@ -16,6 +16,7 @@ const SMALLEST_DETAIL: f64 = 0.07;
 /// A flow with more cards than this is drawn as a mosaic.
 const MOST_CARDS: usize = 250;
 const MOST_LINES: usize = 300;
+const MOST_DOTS: usize = 1500;
 const TILE: f64 = 5.0;
 
 /// An SVG of the displayed layout, for a light or a dark background.
@@ -29,19 +30,20 @@ pub fn thumbnail(flow: &Flow) -> String {
 struct Thumbnail<'f> {
     flow: &'f Flow,
     cards: Vec<Rect>,
+    lines: Vec<Curve>,
+    centre: Point,
     scale: f64,
 }
 
 impl<'f> Thumbnail<'f> {
-    /// Centres the cards on the origin.
     fn of(flow: &'f Flow) -> Self {
-        let corners = displayed(flow);
-        let cards = corners.iter().zip(flow.nodes()).map(|(&corner, node)| Rect::new(corner, node.size));
-        let bounds = Rect::around(cards.clone()).unwrap_or_default();
+        let corners = displayed(flow).into_iter().zip(flow.nodes());
+        let cards: Vec<Rect> = corners.map(|(corner, node)| Rect::new(corner, node.size)).collect();
+        let lines = if cards.len() > MOST_CARDS { Vec::new() } else { lines(flow, &cards) };
+        let bounds = Rect::around(cards.iter().copied().chain(lines.iter().map(Curve::bounds))).unwrap_or_default();
         let fit = |room: f64, length: f64| (room - 2.0 * PADDING) / length;
         let scale = fit(FRAME.width, bounds.width()).min(fit(FRAME.height, bounds.height())).min(LARGEST_SCALE);
-        let centre = bounds.center();
-        Self { flow, cards: cards.map(|card| Rect { min: card.min - centre, max: card.max - centre }).collect(), scale }
+        Self { flow, cards, lines, centre: bounds.center().rounded(), scale }
     }
 
     fn write(&self, svg: &mut String) -> fmt::Result {
@@ -52,7 +54,8 @@ impl<'f> Thumbnail<'f> {
         if self.cards.len() > MOST_CARDS {
             self.write_mosaic(svg)?;
         } else {
-            write!(svg, r#"<g transform="scale({})">"#, self.scale as f32)?;
+            let Point { x, y } = Point::default() - self.centre;
+            write!(svg, r#"<g transform="scale({}) translate({x} {y})">"#, self.scale as f32)?;
             self.write_lines(svg)?;
             self.write_cards(svg)?;
             svg.push_str("</g>");
@@ -61,16 +64,9 @@ impl<'f> Thumbnail<'f> {
     }
 
     fn write_lines(&self, svg: &mut String) -> fmt::Result {
-        let (graph, jumps) = (Graph::of(self.flow), Jumps::of(self.flow));
-        let curves = graph.links().iter().filter_map(|link| {
-            let (source, target) = (self.cards[link.from], self.cards[link.to]);
-            let from = source.min + self.flow.nodes()[link.from].port_offset(link.row);
-            let is_line = !jumps.is_jump(link.edge, from, target.min + card::INPUT);
-            is_line.then(|| Curve::between_cards(source, from, target))
-        });
         let (stroke, width) = (colour(Hue::Slate), (0.8 / self.scale).round());
         write!(svg, r#"<path fill="none" stroke="{stroke}" stroke-opacity=".6" stroke-width="{width}" d=""#)?;
-        curves.take(MOST_LINES).for_each(|curve| curve.svg_path(svg));
+        self.lines.iter().for_each(|curve| curve.svg_path(svg));
         write!(svg, r#""/>"#)
     }
 
@@ -80,7 +76,7 @@ impl<'f> Thumbnail<'f> {
             let Size { width, height } = node.size;
             write!(svg, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{hue}" "#)?;
             if self.scale < SMALLEST_DETAIL {
-                write!(svg, r#"rx="32"/>"#)?;
+                write!(svg, r#"rx="32" fill-opacity=".8"/>"#)?;
             } else {
                 let (outline, left, level) = ((1.0 / self.scale).round(), x + 30.0, y + height.min(56.0) / 2.0);
                 write!(svg, r#"rx="20" fill-opacity=".2" stroke="{hue}" stroke-width="{outline}"/>"#)?;
@@ -92,9 +88,12 @@ impl<'f> Thumbnail<'f> {
 
     /// One dot for each tile of the frame that has a card in it, in the hue of the first.
     fn write_mosaic(&self, svg: &mut String) -> fmt::Result {
+        // Tiles finer than the cards' spacing keep rows even; coarser ones keep the picture small.
+        let side = if self.cards.len() > MOST_DOTS { TILE } else { 1.0 };
         let mut tiles = BTreeMap::new();
         for (card, node) in self.cards.iter().zip(self.flow.nodes()) {
-            let tile = (card.center() * (self.scale / TILE)).rounded() * TILE;
+            let header = card.min + Point::new(card::WIDTH, card::HEADER) * 0.5;
+            let tile = ((header - self.centre) * (self.scale / side)).rounded() * side;
             tiles.entry((tile.x as i32, tile.y as i32)).or_insert(node.kind.hue);
         }
         for &hue in Hue::ALL.iter().filter(|&hue| tiles.values().any(|used| used == hue)) {
@@ -106,6 +105,17 @@ impl<'f> Thumbnail<'f> {
         }
         Ok(())
     }
+}
+
+fn lines(flow: &Flow, cards: &[Rect]) -> Vec<Curve> {
+    let (graph, jumps) = (Graph::of(flow), Jumps::of(flow));
+    let curves = graph.links().iter().filter_map(|link| {
+        let (source, target) = (cards[link.from], cards[link.to]);
+        let from = source.min + flow.nodes()[link.from].port_offset(link.row);
+        let is_line = !jumps.is_jump(link.edge, from, target.min + card::INPUT);
+        is_line.then(|| Curve::between_cards(source, from, target))
+    });
+    curves.take(MOST_LINES).collect()
 }
 
 fn colour(hue: Hue) -> &'static str {
