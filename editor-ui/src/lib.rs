@@ -6,6 +6,7 @@ pub mod home;
 pub mod session;
 pub mod ui;
 pub mod worker;
+pub mod workspace;
 
 use leptos::prelude::*;
 
@@ -14,7 +15,7 @@ pub fn start() {
     ui::theme::restore();
     let path = window().location().pathname().unwrap_or_default();
     leptos::mount::mount_to_body(move || match path.strip_prefix("/flows/") {
-        Some(_id) => ().into_any(),
+        Some(id) => view! { <workspace::Workspace id=id.trim_end_matches('/').to_owned() /> }.into_any(),
         None => view! { <home::Home /> }.into_any(),
     });
 }

@@ -78,7 +78,7 @@ fn content(library: Library, scene: Scene) -> AnyView {
         Scene::Empty(Shelf::Flows) => welcome::welcome(library).into_any(),
         Scene::Empty(Shelf::Bin) => view! {
             <Notice symbol="trash-2" title="The bin is empty">
-                <p>"Flows that you delete wait here until you restore them or delete them for good."</p>
+                <p>"Flows that you delete wait here until you restore them or delete them for ever."</p>
             </Notice>
         }
         .into_any(),

@@ -22,7 +22,7 @@ pub fn dialog(library: Library, prompt: Prompt) -> AnyView {
             (title, true, rejected(library, rejections, imported))
         }
         Prompt::Rename(flow) => ("Rename flow".into(), false, rename(library, flow)),
-        Prompt::DeleteForever(flow) => ("Delete this flow for good?".into(), false, delete_forever(library, flow)),
+        Prompt::DeleteForever(flow) => ("Delete this flow for ever?".into(), false, delete_forever(library, flow)),
     };
     view! { <Dialog title=title wide=wide on_close=close>{content}</Dialog> }.into_any()
 }
@@ -142,7 +142,7 @@ fn delete_forever(library: Library, flow: FlowSummary) -> AnyView {
         <p><strong><bdi>{flow.name.clone()}</bdi></strong>" and all of its edits will be deleted. This cannot be undone."</p>
         <div class="dialog-actions">
             {cancel(library)}
-            {button("button primary danger", None, "Delete for good", move || library.delete_forever(flow.clone()))}
+            {button("button primary danger", None, "Delete for ever", move || library.delete_forever(flow.clone()))}
         </div>
     }
     .into_any()

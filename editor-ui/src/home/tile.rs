@@ -43,7 +43,7 @@ fn actions(library: Library, flow: &FlowSummary) -> Vec<AnyView> {
         return vec![
             item("rotate-ccw", "Restore", Library::restore),
             rule(),
-            item("trash-2", "Delete for good…", confirm),
+            item("trash-2", "Delete for ever…", confirm),
         ];
     }
     let download = view! {

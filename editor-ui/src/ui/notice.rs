@@ -1,4 +1,4 @@
-use super::icon;
+use super::{icon, prose};
 use leptos::prelude::*;
 
 /// Stands in for content that is missing, and says what to do about it.
@@ -18,6 +18,7 @@ pub fn signed_out_notice() -> impl IntoView {
         <Notice symbol="lock" title="You are signed out">
             <p>"Open the sign-in link that Turnwise printed when it started. For a new link, run this where the server runs:"</p>
             <code class="command">"turnwise login-link"</code>
+            <small class="muted">{prose("If the server was started with `--data` or `--database`, add the same here.")}</small>
         </Notice>
     }
 }

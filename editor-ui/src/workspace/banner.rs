@@ -1,0 +1,67 @@
+//! Says why edits are not being saved, and what to do about it.
+
+use crate::api::{self, Method};
+use crate::session::{SaveState, Session};
+use crate::ui::{button, icon, prose, toast_error};
+use flow_core::sync::FlowSummary;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+#[derive(Clone, PartialEq)]
+enum Trouble {
+    Offline,
+    SignedOut,
+    InBin,
+    Refused(String),
+}
+
+#[component]
+pub fn Banner() -> impl IntoView {
+    let session = Session::current();
+    // A refusal is the first that this tab hears of a flow being binned in another, and a save of its return.
+    Effect::new(move |was_refused: Option<bool>| {
+        let is_refused = matches!(*session.save_state.read(), SaveState::Refused(_));
+        if was_refused.is_some_and(|was_refused| was_refused != is_refused) {
+            spawn_local(async move {
+                api::get(&session.api_path("")).await.into_iter().for_each(|summary| session.summary.set(summary));
+            });
+        }
+        is_refused
+    });
+    let trouble = Memo::new(move |_| match session.save_state.get() {
+        SaveState::Offline => Some(Trouble::Offline),
+        SaveState::SignedOut => Some(Trouble::SignedOut),
+        _ if session.summary.read().deleted_at.is_some() => Some(Trouble::InBin),
+        SaveState::Refused(why) => Some(Trouble::Refused(why)),
+        SaveState::Saved | SaveState::Saving | SaveState::Conflict => None,
+    });
+    move || trouble.get().map(|trouble| banner(session, trouble))
+}
+
+fn banner(session: Session, trouble: Trouble) -> impl IntoView {
+    let action = (trouble == Trouble::InBin).then(|| button("button small", None, "Restore", move || restore(session)));
+    let (symbol, title, advice) = match &trouble {
+        Trouble::Offline => (
+            "cloud-off",
+            "The server cannot be reached.",
+            "Keep working: your edits wait in this browser and are saved when it is back.",
+        ),
+        Trouble::SignedOut => (
+            "lock",
+            "You are signed out.",
+            "Run `turnwise login-link` and open its link in another tab. Your edits wait here and are then saved.",
+        ),
+        Trouble::InBin => ("trash-2", "This flow is in the bin.", "Edits are saved only once it is restored."),
+        Trouble::Refused(why) => ("circle-alert", "Your edits are not being saved.", why.as_str()),
+    };
+    view! { <div class="banner" role="alert">{icon(symbol)}<p><strong>{title}</strong>" "{prose(advice)}</p>{action}</div> }
+}
+
+fn restore(session: Session) {
+    spawn_local(async move {
+        match api::call::<FlowSummary>(Method::POST, &session.api_path("/restore")).await {
+            Ok(summary) => session.summary.set(summary),
+            Err(error) => toast_error(format!("The flow was not restored. {error}")),
+        }
+    });
+}

@@ -1,0 +1,56 @@
+use super::problems::{Tally, severity_icon};
+use crate::session::{Command, Session};
+use crate::ui::{icon, icon_button};
+use leptos::prelude::*;
+
+#[component]
+pub fn BottomBar(shows_problems: RwSignal<bool>) -> impl IntoView {
+    let session = Session::current();
+    let tally = Memo::new(move |_| session.findings.read().as_deref().map(Tally::of));
+    let counts = move || match tally.get().map(Tally::parts) {
+        None => "Checking…".into_any(),
+        Some(parts) if parts.is_empty() => {
+            view! { <span class="all-clear">{icon("circle-check")} "No problems"</span> }.into_any()
+        }
+        Some(parts) => {
+            let part = |(severity, text)| view! { <span>{severity_icon(severity)} {text}</span> };
+            parts.into_iter().map(part).collect_view().into_any()
+        }
+    };
+    let percent = Memo::new(move |_| (session.zoom.get() * 100.0).round() as u32);
+    let run = move |command| move || session.command(command);
+    let labelled = move |symbol, label: &'static str, help: &'static str, command| {
+        view! {
+            <button type="button" class="button ghost small" title=help on:click=move |_| session.command(command)>
+                {icon(symbol)} {label}
+            </button>
+        }
+    };
+    view! {
+        <footer class="bottom-bar">
+            <button
+                type="button"
+                class="button ghost small problem-counts"
+                title="Show or hide the problems"
+                aria-expanded=move || shows_problems.get().to_string()
+                on:click=move |_| shows_problems.update(|shows| *shows = !*shows)
+            >
+                {counts}
+            </button>
+            <span class="spacer" />
+            {icon_button("minus", "Zoom out", run(Command::ZoomOut))}
+            <button
+                type="button"
+                class="button ghost small zoom-level"
+                title="Zoom to 100%"
+                on:click=move |_| session.command(Command::ActualSize)
+            >
+                {move || format!("{}%", percent.get())}
+            </button>
+            {icon_button("plus", "Zoom in", run(Command::ZoomIn))}
+            <span class="divider" />
+            {labelled("maximize", "Fit", "Bring the whole flow into view", Command::Fit)}
+            {labelled("wand-sparkles", "Tidy", "Lay the whole flow out afresh", Command::Tidy)}
+        </footer>
+    }
+}

@@ -1,0 +1,162 @@
+//! Downloading or copying the file, as it is or converted. None of it needs the server.
+
+use super::problems::{self, severity_icon};
+use crate::session::Session;
+use crate::ui::{Dialog, button, copy_text, download, icon, prose, segment, toast, toast_error, words};
+use crate::worker::{ExportFailure, Exported};
+use flow_core::check::{Finding, Severity};
+use flow_core::convert::{File, Format};
+use flow_core::syntax::Syntax;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+const FAULTS_LISTED: usize = 4;
+const NOTES_LISTED: usize = 50;
+const PREVIEW_BYTES: usize = 6_000;
+
+/// A format to convert to, or none for the file itself.
+type Target = Option<(&'static Format, Option<Syntax>)>;
+
+#[component]
+pub fn ExportDialog(on_close: Callback<()>) -> impl IntoView {
+    let session = Session::current();
+    let target = RwSignal::<Target>::new(None);
+    let outcome = RwSignal::new(None);
+    Effect::new(move || {
+        let asked = (target.get(), session.version());
+        outcome.set(None);
+        spawn_local(async move {
+            let (to, syntax) = asked.0.map(|(format, syntax)| (format.id, syntax)).unzip();
+            let answer = session.export(to, syntax.flatten()).await;
+            if target.try_get_untracked() == Some(asked.0) && untrack(|| session.version()) == asked.1 {
+                outcome.set(Some(answer));
+            }
+        });
+    });
+
+    let format = Memo::new(move |_| target.get().map(|(format, _)| format));
+    let choice = move |to: Option<&'static Format>| {
+        let own = ("This file", "As it came in, with only your changes in it.");
+        let (label, help) = to.map_or(own, |format| (format.label, format.help));
+        view! {
+            <button
+                type="button"
+                data-format=to.map(|format| format.id)
+                autofocus=to.is_none()
+                aria-pressed=move || (format.get() == to).to_string()
+                on:click=move |_| target.set(to.map(|format| (format, format.syntaxes.first().copied())))
+            >
+                {label}
+                <small>{help}</small>
+            </button>
+        }
+    };
+    let formats = untrack(|| session.with_document(|document| document.dialect().formats()));
+    let result = move || {
+        match outcome.get() {
+        None => view! { <p class="export-wait" role="status">"Preparing the file…"</p> }.into_any(),
+        Some(Ok(exported)) => ready(session, exported, on_close),
+        Some(Err(ExportFailure::Faults(faults))) => {
+            let heading = "These must be mended before the flow can be converted. “This file” still exports.";
+            fault_list(session, heading.into(), &faults, on_close)
+        }
+        Some(Err(ExportFailure::Failed(why))) => {
+            view! { <div class="callout error" role="alert"><p>{severity_icon(Severity::Error)}<span>{prose(&why)}</span></p></div> }
+                .into_any()
+        }
+    }
+    };
+    view! {
+        <Dialog title="Export" wide=true on_close=on_close>
+            <div class="export">
+                <nav class="export-formats" aria-label="Format">
+                    {choice(None)}
+                    {(!formats.is_empty()).then(|| view! { <h3>"Convert to"</h3> })}
+                    {formats.iter().map(|format| choice(Some(format))).collect_view()}
+                </nav>
+                <div class="export-result">
+                    {move || format.get().filter(|format| format.syntaxes.len() > 1).map(|format| syntaxes(format, target))}
+                    {result}
+                </div>
+            </div>
+        </Dialog>
+    }
+}
+
+fn syntaxes(format: &'static Format, target: RwSignal<Target>) -> impl IntoView {
+    let choice = move |&syntax| {
+        let label = match syntax {
+            Syntax::Json => "JSON",
+            Syntax::Yaml => "YAML",
+        };
+        let this = Some((format, Some(syntax)));
+        segment(label, move || target.get() == this, move || target.set(this))
+    };
+    view! { <div class="segments" role="group" aria-label="Syntax">{format.syntaxes.iter().map(choice).collect_view()}</div> }
+}
+
+fn ready(session: Session, Exported { files, notes }: Exported, on_close: Callback<()>) -> AnyView {
+    let errors = move || {
+        let findings = session.findings.read();
+        let errors: Vec<Finding> =
+            findings.iter().flatten().filter(|found| found.severity == Severity::Error).cloned().collect();
+        let heading =
+            format!("The flow has {}. You can export it, but it may not run.", words::count(errors.len(), "error"));
+        (!errors.is_empty()).then(|| fault_list(session, heading, &errors, on_close))
+    };
+    let note = |note: &String| view! { <p>{severity_icon(Severity::Warning)}<span>{prose(note)}</span></p> };
+    let notes = (!notes.is_empty()).then(|| {
+        view! {
+            <div class="callout warning">
+                {notes.iter().take(NOTES_LISTED).map(note).collect_view()}
+                {remainder(notes.len(), NOTES_LISTED)}
+            </div>
+        }
+    });
+    let is_alone = files.len() == 1;
+    view! { {errors} {notes} {files.into_iter().map(|one| file(one, is_alone)).collect_view()} }.into_any()
+}
+
+fn fault_list(session: Session, heading: String, faults: &[Finding], on_close: Callback<()>) -> AnyView {
+    let row =
+        |fault: &Finding| view! { <li on:click=move |_| on_close.run(())>{problems::row(session, fault.clone())}</li> };
+    view! {
+        <div class="callout error" role="alert">
+            <h3>{heading}</h3>
+            <ul>{faults.iter().take(FAULTS_LISTED).map(row).collect_view()}</ul>
+            {remainder(faults.len(), FAULTS_LISTED)}
+        </div>
+    }
+    .into_any()
+}
+
+fn remainder(total: usize, listed: usize) -> impl IntoView {
+    (total > listed).then(|| view! { <p class="remainder">{format!("And {} more", total - listed)}</p> })
+}
+
+fn file(file: File, has_preview: bool) -> impl IntoView {
+    let File { name, text } = &file;
+    let shown = &text[..text.floor_char_boundary(PREVIEW_BYTES)];
+    let preview = has_preview.then(|| {
+        let preview = format!("{shown}{}", if shown.len() < text.len() { "\n…" } else { "" });
+        view! { <pre tabindex="0" aria-label="The start of the file">{preview}</pre> }
+    });
+    let (name, lines) = (name.clone(), words::count(text.lines().count(), "line"));
+    let file = StoredValue::new(file);
+    let copy = move || match file.with_value(|file| copy_text(&file.text)) {
+        true => toast("Copied to the clipboard"),
+        false => toast_error("The browser would not copy it. Download it instead."),
+    };
+    let save = move || file.with_value(|file| download(&file.name, &file.text));
+    view! {
+        <div class="export-file">
+            <header>
+                {icon("file-text")}
+                <div><strong class="truncate" dir="auto" title=name.clone()>{name.clone()}</strong><small>{lines}</small></div>
+                {button("button", Some("copy"), "Copy", copy)}
+                {button("button primary", Some("download"), "Download", save)}
+            </header>
+            {preview}
+        </div>
+    }
+}

@@ -1,0 +1,81 @@
+//! The frame around the canvas: bars, palette, problems, export and the state of saving.
+
+mod banner;
+mod bottom_bar;
+mod conflict;
+mod export;
+mod palette;
+mod problems;
+mod shortcuts;
+mod top_bar;
+
+use crate::canvas::Canvas;
+use crate::session::{OpenError, Session};
+use crate::ui::{Notice, button, prose, signed_out_notice};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+#[component]
+pub fn Workspace(id: String) -> impl IntoView {
+    let opened = RwSignal::new(None);
+    spawn_local(async move { opened.set(Some(Session::open(&id).await)) });
+    move || match opened.get() {
+        None => view! { <p class="opening" role="status">"Opening the flow…"</p> }.into_any(),
+        Some(Ok(session)) => view! { <Editor session=session /> }.into_any(),
+        Some(Err(error)) => view! {
+            <header class="top-bar">{top_bar::home_link()}</header>
+            <main>{failure(error)}</main>
+        }
+        .into_any(),
+    }
+}
+
+#[component]
+fn Editor(session: Session) -> impl IntoView {
+    provide_context(session);
+    Effect::new(move || document().set_title(&format!("{} · Turnwise", session.summary.read().name)));
+    let shows_problems = RwSignal::new(false);
+    let dragging = palette::Dragging::default();
+    view! {
+        <div class="workspace">
+            <top_bar::TopBar />
+            <palette::Palette dragging=dragging />
+            <main
+                class="stage"
+                on:dragenter=move |event| dragging.allow_drop(&event)
+                on:dragover=move |event| dragging.allow_drop(&event)
+                on:drop=move |event| dragging.drop_at(session, &event)
+            >
+                <Canvas />
+                <banner::Banner />
+            </main>
+            <div class="side" />
+            {move || shows_problems.get().then(|| view! { <problems::Problems is_open=shows_problems /> })}
+            <bottom_bar::BottomBar shows_problems=shows_problems />
+            {move || session.conflict.get().map(|conflict| conflict::dialog(session, conflict))}
+        </div>
+    }
+}
+
+fn failure(error: OpenError) -> AnyView {
+    let (symbol, title, explanation, may_pass) = match error {
+        OpenError::Api(error) if error.is_signed_out() => return signed_out_notice().into_any(),
+        OpenError::Api(error) if error.status() == Some(404) => {
+            let explanation = "It may have been deleted for ever, or its link may be incomplete.";
+            ("file-x", "There is no flow at this address", explanation.into(), false)
+        }
+        OpenError::Api(error) => ("cloud-off", "The flow could not be loaded", error.to_string(), true),
+        OpenError::Unreadable(why) => ("circle-alert", "The flow could not be read", why, true),
+    };
+    let reload = || drop(window().location().reload());
+    view! {
+        <Notice symbol=symbol title=title>
+            <p>{prose(&explanation)}</p>
+            <div class="notice-actions">
+                <a class="button" href="/">"Back to your flows"</a>
+                {may_pass.then(|| button("button primary", None, "Try again", reload))}
+            </div>
+        </Notice>
+    }
+    .into_any()
+}

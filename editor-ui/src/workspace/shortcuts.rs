@@ -1,0 +1,56 @@
+//! The sheet of keys and gestures.
+
+use crate::ui::Dialog;
+use leptos::prelude::*;
+
+/// What it does, the keys to hold or press, and what the pointer does meanwhile.
+type Shortcut = (&'static str, &'static [&'static str], &'static str);
+
+/// Stands for Command on Apple's keyboards.
+const CTRL: &str = "Ctrl";
+
+const SECTIONS: [(&str, &[Shortcut]); 2] = [
+    (
+        "Edit",
+        &[
+            ("Undo", &[CTRL, "Z"], ""),
+            ("Redo", &[CTRL, "Shift", "Z"], ""),
+            ("Delete the selection", &["Delete"], ""),
+            ("Select every node", &[CTRL, "A"], ""),
+            ("Add to the selection", &["Shift"], "click"),
+            ("Move the selection", &[], "arrow keys"),
+            ("Connect two nodes", &[], "drag from an exit"),
+            ("Cancel or deselect", &["Esc"], ""),
+        ],
+    ),
+    (
+        "View",
+        &[
+            ("Pan", &["Space"], "drag"),
+            ("Pan with a mouse", &[], "middle button"),
+            ("Pan on a trackpad", &[], "two fingers"),
+            ("Zoom at the pointer", &[CTRL], "scroll, or pinch"),
+            ("Zoom in", &["+"], ""),
+            ("Zoom out", &["−"], ""),
+            ("Zoom to 100%", &["0"], ""),
+            ("Fit the flow", &["Shift", "1"], ""),
+        ],
+    ),
+];
+
+#[component]
+pub fn ShortcutsDialog(on_close: Callback<()>) -> impl IntoView {
+    let is_apple = window().navigator().user_agent().is_ok_and(|agent| agent.contains("Mac OS"));
+    let key = move |&key: &&'static str| view! { <kbd>{if is_apple && key == CTRL { "⌘" } else { key }}</kbd> };
+    let row = move |&(action, keys, gesture): &Shortcut| {
+        view! { <div><dt>{action}</dt><dd>{keys.iter().map(key).collect_view()} {(!gesture.is_empty()).then_some(gesture)}</dd></div> }
+    };
+    let section = move |(title, shortcuts): (&'static str, &'static [Shortcut])| {
+        view! { <section><h3>{title}</h3><dl>{shortcuts.iter().map(row).collect_view()}</dl></section> }
+    };
+    view! {
+        <Dialog title="Shortcuts" wide=true on_close=on_close>
+            <div class="shortcuts">{SECTIONS.into_iter().map(section).collect_view()}</div>
+        </Dialog>
+    }
+}

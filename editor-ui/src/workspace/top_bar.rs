@@ -1,0 +1,158 @@
+use super::export::ExportDialog;
+use super::shortcuts::ShortcutsDialog;
+use crate::api::{self, Method};
+use crate::session::{SaveState, Session};
+use crate::ui::theme::ThemeMenu;
+use crate::ui::{Menu, button, format_badge, icon, icon_button, menu_choice, toast_error};
+use flow_core::sync::FlowSummary;
+use flow_core::view::Flow;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use serde_json::json;
+use web_sys::{HtmlInputElement, KeyboardEvent};
+
+#[derive(Clone, Copy)]
+enum Sheet {
+    Export,
+    Shortcuts,
+}
+
+#[component]
+pub fn TopBar() -> impl IntoView {
+    let session = Session::current();
+    let sheet = RwSignal::new(None);
+    let close = Callback::new(move |()| sheet.set(None));
+    let dialect = Memo::new(move |_| session.with_document(|document| document.dialect().id()));
+    view! {
+        <header class="top-bar">
+            {home_link()}
+            <span class="crumb" aria-hidden="true">"/"</span>
+            <FlowName />
+            <FlowPicker />
+            {move || flow_core::dialect::by_id(dialect.get()).map(format_badge)}
+            <SaveStatus />
+            <span class="spacer" />
+            {history_button(session, "undo-2", "Undo", Session::can_undo, Session::undo)}
+            {history_button(session, "redo-2", "Redo", Session::can_redo, Session::redo)}
+            <span class="divider" />
+            <ThemeMenu />
+            {icon_button("keyboard", "Shortcuts", move || sheet.set(Some(Sheet::Shortcuts)))}
+            {button("button primary", Some("download"), "Export", move || sheet.set(Some(Sheet::Export)))}
+        </header>
+        {move || match sheet.get() {
+            Some(Sheet::Export) => view! { <ExportDialog on_close=close /> }.into_any(),
+            Some(Sheet::Shortcuts) => view! { <ShortcutsDialog on_close=close /> }.into_any(),
+            None => ().into_any(),
+        }}
+    }
+}
+
+pub fn home_link() -> impl IntoView {
+    view! { <a class="home-link" href="/"><img src="/assets/favicon.svg" alt="" />"Flows"</a> }
+}
+
+fn history_button(
+    session: Session,
+    symbol: &'static str,
+    label: &'static str,
+    is_possible: fn(Session) -> bool,
+    travel: fn(Session),
+) -> impl IntoView {
+    view! {
+        <button
+            type="button"
+            class="icon-button"
+            aria-label=label
+            title=label
+            disabled=move || !is_possible(session)
+            on:click=move |_| travel(session)
+        >
+            {icon(symbol)}
+        </button>
+    }
+}
+
+#[component]
+fn FlowName() -> impl IntoView {
+    let session = Session::current();
+    let stored = move || session.summary.with_untracked(|summary| summary.name.clone());
+    let typed = RwSignal::new(stored());
+    let commit = move |_| {
+        let name = typed.get_untracked().trim().to_owned();
+        if name.is_empty() || name == stored() {
+            return typed.set(stored());
+        }
+        spawn_local(async move {
+            match api::send::<FlowSummary>(Method::PATCH, &session.api_path(""), &json!({ "name": name })).await {
+                Ok(summary) => session.summary.set(summary),
+                Err(error) => toast_error(format!("The flow was not renamed. {error}")),
+            }
+            typed.set(stored());
+        });
+    };
+    let pressed = move |event: KeyboardEvent| {
+        match event.key().as_str() {
+            _ if event.is_composing() => return,
+            "Escape" => typed.set(stored()),
+            "Enter" => {}
+            _ => return,
+        }
+        _ = event_target::<HtmlInputElement>(&event).blur();
+    };
+    view! {
+        // The style sheet sizes the box to `data-text`.
+        <span class="flow-name" data-text=typed>
+            <input
+                aria-label="Flow name"
+                title="Rename"
+                dir="auto"
+                size="1"
+                spellcheck="false"
+                prop:value=typed
+                on:input=move |event| typed.set(event_target_value(&event))
+                on:keydown=pressed
+                on:blur=commit
+            />
+        </span>
+    }
+}
+
+#[component]
+fn FlowPicker() -> impl IntoView {
+    fn label(flow: &Flow) -> String {
+        [&flow.name, flow.id.as_str()].into_iter().find(|text| !text.is_empty()).unwrap_or("Unnamed flow").into()
+    }
+    let session = Session::current();
+    let has_several = Memo::new(move |_| session.with_document(|document| document.view().flows().len() > 1));
+    let current = Memo::new(move |_| session.with(|_, flow| label(flow)));
+    let choices = move || {
+        let choice = |flow: &Flow| {
+            let key = flow.key;
+            menu_choice("workflow", label(flow), key == session.flow.get_untracked(), move || session.show_flow(key))
+        };
+        untrack(|| session.with_document(|document| document.view().flows().iter().map(choice).collect_view()))
+    };
+    let face = move || view! { <span class="truncate" dir="auto">{current}</span> {icon("chevron-down")} };
+    move || {
+        has_several.get().then(|| {
+            view! {
+                <span class="crumb" aria-hidden="true">"/"</span>
+                <Menu label="Flows in this file" class="button ghost flow-picker" face=face>{choices()}</Menu>
+            }
+        })
+    }
+}
+
+#[component]
+fn SaveStatus() -> impl IntoView {
+    let session = Session::current();
+    let shown = move || match *session.save_state.read() {
+        SaveState::Saved => ("saved", "Saved"),
+        SaveState::Saving => ("saving", "Saving…"),
+        SaveState::Offline => ("offline", "Offline, not saved yet"),
+        SaveState::SignedOut => ("signed-out", "Signed out, not saved yet"),
+        SaveState::Refused(_) => ("refused", "Not saved"),
+        SaveState::Conflict => ("conflict", "Waiting for your choice"),
+    };
+    view! { <span class="save-status" data-save-state=move || shown().0>{move || shown().1}</span> }
+}
