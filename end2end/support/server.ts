@@ -1,0 +1,52 @@
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+export const BINARY = process.env.TURNWISE_BIN ?? fileURLToPath(new URL("../../target/debug/turnwise", import.meta.url));
+
+/** The real binary, serving a data folder of its own. */
+export class Server {
+  readonly data = mkdtempSync(join(tmpdir(), "turnwise-end2end-"));
+  origin = "";
+  signInLink = "";
+  private process?: ChildProcess;
+
+  /** Starting again keeps the port and the data. */
+  async start(): Promise<void> {
+    const port = this.origin ? new URL(this.origin).port : "0";
+    const child = spawn(BINARY, ["serve", "--port", port, "--data", this.data, "--no-open"], {
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    this.process = child;
+    for await (const line of createInterface(child.stdout)) {
+      const link = line.match(/http:\/\/\S+/)?.[0];
+      if (!link) continue;
+      [this.signInLink, this.origin] = [link, new URL(link).origin];
+      child.stdout.resume();
+      return;
+    }
+    throw new Error("the server printed no sign-in link");
+  }
+
+  /** As a crash would. */
+  async kill(): Promise<void> {
+    const child = this.process;
+    this.process = undefined;
+    if (child?.kill("SIGKILL")) await once(child, "exit");
+  }
+
+  async dispose(): Promise<void> {
+    await this.kill();
+    rmSync(this.data, { recursive: true, force: true });
+  }
+
+  newSignInLink(): string {
+    const printed = execFileSync(BINARY, ["login-link", "--data", this.data]).toString();
+    const { pathname, search } = new URL(printed.match(/http:\/\/\S+/)![0]);
+    return this.origin + pathname + search;
+  }
+}
