@@ -4,11 +4,13 @@ use crate::tree::At;
 use crate::view::unused_name;
 use serde_json::Value as Json;
 
-/// `new` with its keys in the order that they have in `model`. The others follow.
-pub(super) fn ordered_like(new: Json, model: Option<At<'_>>) -> Json {
-    let (Json::Object(map), Some(model)) = (&new, model) else { return new };
-    let mut entries: Vec<_> = map.clone().into_iter().collect();
-    entries.sort_by_key(|(name, _)| model.entries().position(|entry| entry.name() == name).unwrap_or(usize::MAX));
+/// `new` with its keys in the order of the first of `models` that has them all, if one does.
+pub(super) fn ordered_like<'t>(new: Json, models: impl IntoIterator<Item = At<'t>>) -> Json {
+    let Json::Object(map) = new else { return new };
+    let mut entries: Vec<_> = map.into_iter().collect();
+    if let Some(model) = models.into_iter().find(|model| entries.iter().all(|(name, _)| model.get(name).is_some())) {
+        entries.sort_by_key(|(name, _)| model.entries().position(|entry| entry.name() == name));
+    }
     entries.into_iter().collect()
 }
 

@@ -18,7 +18,7 @@ use crate::tree::{At, Key};
 use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, View};
 
 /// In the order in which they are asked to recognise a file.
-pub const DIALECTS: &[&dyn Dialect] = &[&turing::Turing, &superdialog::SuperDialog];
+pub const DIALECTS: &[&dyn Dialect] = &[&turing::Turing, &superdialog::SuperDialog, &vfdl::Vfdl];
 
 pub fn by_id(id: &str) -> Option<&'static dyn Dialect> {
     DIALECTS.iter().copied().find(|dialect| dialect.id() == id)

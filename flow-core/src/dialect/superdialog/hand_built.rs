@@ -88,7 +88,7 @@ impl Shape for HandBuilt {
     ) -> Result<Key, Refusal> {
         crate::intent::may_connect(flow, from)?;
         let edge = json!({ "from_node": from.id, "to_node": to.id, "condition": blank::condition(to) });
-        let edge = ordered_like(edge, change.at(flow.key)?.list("edges").next());
+        let edge = ordered_like(edge, change.at(flow.key)?.list("edges"));
         change.append(&Address::new(flow.key, &["edges"]), None, &edge)
     }
 }

@@ -34,9 +34,9 @@ fn saves(edges: Children<'_>) -> Vec<CompactString> {
     properties.map(At::name).filter(|name| seen.insert(*name)).map(Into::into).collect()
 }
 
-/// `edge` written like the flow's first.
+/// `edge` written like the flow's others.
 fn like_other_edges(change: &Transaction<'_>, flow: &Flow, edge: Json) -> Json {
-    ordered_like(edge, flow.edges().first().and_then(|edge| change.at(edge.key).ok()))
+    ordered_like(edge, flow.edges().iter().filter_map(|edge| change.at(edge.key).ok()))
 }
 
 /// The card appears with its first exit, which leads nowhere yet.
@@ -113,11 +113,8 @@ impl Shape for Native {
         if !blank.is_final {
             node["edges"] = json!([]);
         }
-        // Only a node with the same keys can tell where they all belong.
-        let has_every_key =
-            |other: &At<'_>| node.as_object().is_some_and(|new| new.keys().all(|key| other.get(key).is_some()));
-        let twin = change.at(flow.key)?.list("nodes").find(has_every_key);
-        change.append(&Address::new(flow.key, &["nodes"]), None, &ordered_like(node, twin))
+        let node = ordered_like(node, change.at(flow.key)?.list("nodes"));
+        change.append(&Address::new(flow.key, &["nodes"]), None, &node)
     }
 
     fn connect(

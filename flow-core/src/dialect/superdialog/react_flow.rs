@@ -86,7 +86,6 @@ impl Shape for ReactFlow {
     fn add_node(&self, change: &mut Transaction<'_>, flow: &Flow, kind: &'static NodeKind) -> Result<Key, Refusal> {
         let blank = blank::node(flow, kind);
         let others = change.at(flow.key)?.list("nodes");
-        let model = others.clone().next();
         let mut node = json!({ "id": blank.id });
         if let Some(kind) =
             others.clone().filter_map(|node| node.text("type")).find(|kind| !["input", "output"].contains(kind))
@@ -107,9 +106,10 @@ impl Shape for ReactFlow {
             }
         }
         if blank.is_final {
-            write(&mut node, spellings::IS_FINAL.place(others), true);
+            write(&mut node, spellings::IS_FINAL.place(others.clone()), true);
         }
-        change.append(&Address::new(flow.key, &["nodes"]), None, &ordered_like(node, model))
+        let node = ordered_like(node, others);
+        change.append(&Address::new(flow.key, &["nodes"]), None, &node)
     }
 
     fn connect(
@@ -125,7 +125,7 @@ impl Shape for ReactFlow {
         let id = blank::edge_id(change, flow, &from.id, &to.id);
         let mut edge = json!({ "id": id, "source": from.id, "target": to.id });
         write(&mut edge, spellings::CONDITION.place(others.clone()), blank::condition(to));
-        let edge = ordered_like(edge, others.into_iter().next());
+        let edge = ordered_like(edge, others);
         change.append(&Address::new(flow.key, &["edges"]), None, &edge)
     }
 

@@ -1,1 +1,96 @@
-//! The vfdl format.
+//! VFDL, the Voice Flow Definition Language: a state machine in YAML.
+
+mod catalog;
+mod check;
+mod edit;
+mod exits;
+mod placeholders;
+mod shape;
+mod state;
+mod tools;
+mod warnings;
+
+use super::{Dialect, Template};
+use crate::check::Diagnostics;
+use crate::check::names::listed;
+use crate::convert::{Conversion, Format, Part};
+use crate::syntax::Syntax;
+use crate::tree::At;
+use crate::view::{FlowFacts, View};
+
+pub struct Vfdl;
+
+/// The target that the documentation reserves for ending a flow. The engine does not know it.
+const END: &str = "__end__";
+
+impl Dialect for Vfdl {
+    fn id(&self) -> &'static str {
+        "vfdl"
+    }
+
+    fn label(&self) -> &'static str {
+        "VFDL"
+    }
+
+    fn recognises(&self, root: At<'_>) -> bool {
+        let is_state = |state: At<'_>| ["agent", "transitions", "ui"].iter().any(|name| state.get(name).is_some());
+        root.get("initial_state").is_some() || root.get("states").is_some_and(|states| states.children().any(is_state))
+    }
+
+    fn explain_relative(&self, root: At<'_>) -> Option<String> {
+        let flows = listed(root.list("programs").filter_map(|program| program.text("flow")));
+        (!flows.is_empty()).then(|| {
+            format!("this is a catalogue of VFDL programs, not a flow; open one of those that it names: {flows}")
+        })
+    }
+
+    fn flows(&self, root: At<'_>) -> Vec<FlowFacts> {
+        vec![shape::flow(root)]
+    }
+
+    fn title(&self, root: At<'_>) -> Option<String> {
+        root.text("id").filter(|id| !id.trim().is_empty()).map(Into::into)
+    }
+
+    fn check(&self, root: At<'_>, view: &View, found: &mut Diagnostics) {
+        found.0.append(&mut check::load(root).faults.0);
+        view.flows().iter().for_each(|flow| check::graph(root, flow, found));
+    }
+
+    fn export_warnings(&self, root: At<'_>, view: &View, _syntax: Syntax) -> Vec<String> {
+        warnings::of_file(root, view)
+    }
+
+    fn text_warning(&self, text: &str, syntax: Syntax) -> Option<String> {
+        (syntax == Syntax::Json && text.contains('\t'))
+            .then(|| "The VFDL engine refuses JSON that is laid out with tabs. Convert to `vfdl` first.".into())
+    }
+
+    fn formats(&self) -> &'static [Format] {
+        &[Format {
+            id: "vfdl",
+            label: "VFDL flow",
+            help: "Plain YAML, without comments or anchors",
+            suffix: "",
+            syntaxes: &[Syntax::Yaml],
+        }]
+    }
+
+    fn convert(&self, root: At<'_>, _view: &View, _to: &Format) -> Result<Conversion, Diagnostics> {
+        let faults = check::load(root).faults;
+        if faults.has_errors() {
+            return Err(faults);
+        }
+        let notes = vec!["Any comments are left out, and aliases are written in full.".into()];
+        Ok(Conversion { parts: vec![Part { name: None, data: root.to_json() }], notes })
+    }
+
+    fn template(&self) -> Template {
+        Template {
+            name: "Bike repair booking",
+            summary: "A voice assistant that takes details on a form, offers two services and confirms the day.",
+            filename: "bike-repair.yaml",
+            text: include_str!("../../../../assets/templates/bike-repair.yaml"),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! A tool is named in three places: its definition, `agent.tools` and its transition. These keep them together.
+
+use super::edit::is_new;
+use super::exits::{Trigger, texts};
+use crate::dialect::manner::tool_name;
+use crate::edit::{Address, Transaction};
+use crate::intent::Refusal;
+use crate::tree::{At, Key};
+use crate::view::{self, Flow, Node};
+use rustc_hash::FxHashSet;
+use serde_json::json;
+
+const OFFERED: &[&str] = &["agent", "tools"];
+
+/// A name that no state uses, since the engine takes the first definition of a name for the whole flow.
+pub fn unused_name(change: &Transaction<'_>, flow: &Flow, stem: &str) -> String {
+    let states = flow.nodes().iter().filter_map(|node| change.at(node.key).ok());
+    let defined = states.flat_map(|state| state.map("tools")).map(At::name);
+    let used = flow.nodes().iter().flat_map(|node| &node.ports).filter_map(|port| Some(Trigger::of(&port.handle)?.1));
+    let taken: FxHashSet<&str> = defined.chain(used).collect();
+    view::unused_name(&tool_name(stem), |name| taken.contains(name))
+}
+
+/// Defines and offers a tool for going to `to`, and returns its name.
+pub fn add(change: &mut Transaction<'_>, flow: &Flow, from: &Node, to: &Node) -> Result<String, Refusal> {
+    let name = unused_name(change, flow, &format!("go_to_{}", to.id));
+    let definition = json!({ "description": format!("The user is ready for {}.", to.id.replace('_', " ")) });
+    change.append(&Address::new(from.key, OFFERED), None, &json!(name))?;
+    let state = change.at(from.key)?;
+    match (state.get("tools"), state.get("agent").map(At::key)) {
+        (None, Some(agent)) => change.insert(from.key, Some(agent), Some("tools"), &json!({ &name: definition }))?,
+        _ => change.append(&Address::new(from.key, &["tools"]), Some(&name), &definition)?,
+    };
+    Ok(name)
+}
+
+/// Follows a definition that has just been renamed, removed or added. `node` is the state as it was.
+pub fn keep_in_step(change: &mut Transaction<'_>, node: &Node) -> Result<(), Refusal> {
+    for port in &node.ports {
+        let (Some(definition), Some((_, old))) = (port.declared_by, Trigger::of(&port.handle)) else { continue };
+        let new = change.at(definition).ok().map(|definition| definition.name().to_owned());
+        if new.as_deref() != Some(old) {
+            follow(change, node, old, new.as_deref())?;
+        }
+    }
+    let state = change.at(node.key)?;
+    let is_unlisted = |tool: &At<'_>| is_new(change, *tool) && texts(state, OFFERED).all(|name| name != tool.name());
+    for name in state.map("tools").filter(is_unlisted).map(|tool| json!(tool.name())).collect::<Vec<_>>() {
+        change.append(&Address::new(node.key, OFFERED), None, &name)?;
+    }
+    Ok(())
+}
+
+/// Gives the other uses of the tool `old` its new name, or removes them.
+fn follow(change: &mut Transaction<'_>, node: &Node, old: &str, new: Option<&str>) -> Result<(), Refusal> {
+    let state = change.at(node.key)?;
+    let offers = state.get_path(OFFERED).into_iter().flat_map(At::items).filter(|offer| offer.as_shown() == Some(old));
+    let offers: Vec<Key> = offers.map(At::key).collect();
+    let transition = state.get_path(&Trigger::Tool.path()).and_then(|transitions| transitions.get(old)).map(At::key);
+    let Some(new) = new else { return offers.into_iter().chain(transition).try_for_each(|key| change.remove(key)) };
+    offers.into_iter().try_for_each(|offer| change.set(&offer.into(), &json!(new)).map(drop))?;
+    transition.map_or(Ok(()), |transition| change.rename(transition, new))
+}
