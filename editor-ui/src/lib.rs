@@ -3,6 +3,7 @@
 pub mod api;
 pub mod canvas;
 pub mod home;
+pub mod inspector;
 pub mod session;
 pub mod ui;
 pub mod worker;

@@ -67,6 +67,18 @@ impl Input {
         Some(Intent::Remove(emptied.last().map_or(entry, |(_, holder)| holder).key()))
     }
 
+    /// Drops a value of the wrong type.
+    pub fn reset(&self, document: &Document) -> Intent {
+        let empty = match self.field.control {
+            Control::Toggle => json!(false),
+            Control::Integer => json!(0),
+            Control::Lines | Control::Rows(_) => json!([]),
+            Control::Pairs | Control::Group(_) | Control::Named(_) => json!({}),
+            _ => json!(""),
+        };
+        self.clear(document).unwrap_or_else(|| self.set(empty))
+    }
+
     /// Picks a choice or a node; none stands for the default.
     pub fn choose(&self, document: &Document, value: Option<&str>) -> Option<Intent> {
         value.map_or_else(|| self.clear(document), |value| Some(self.set(json!(value))))

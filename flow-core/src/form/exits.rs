@@ -1,8 +1,9 @@
 //! A node's exits, as rows that can be wired without a pointer.
 
 use super::Offer;
+use crate::intent::Intent;
 use crate::tree::Key;
-use crate::view::{EdgeStyle, Flow, Node};
+use crate::view::{Edge, EdgeStyle, Flow, Node};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::hash::BuildHasher;
 
@@ -37,4 +38,12 @@ pub fn exit_rows(flow: &Flow, node: &Node, most: usize) -> Vec<ExitRow> {
         }
     });
     rows.collect()
+}
+
+/// Leads an edge to the node with that id. This works even for one that leaves no node.
+pub fn retarget(flow: &Flow, edge: &Edge, id: &str) -> Option<Intent> {
+    Some(match flow.source_of(edge) {
+        Some(from) => Intent::Connect { from: from.key, row: edge.row, to: flow.node_named(id)?.key },
+        None => Intent::Set { at: edge.target.address(), value: id.into() },
+    })
 }

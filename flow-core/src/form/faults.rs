@@ -38,6 +38,10 @@ impl Faults {
         self.within.get(&entry).into_iter().flatten().map(|index| &self.all[*index])
     }
 
+    pub fn worst(&self, entry: Key) -> Option<Severity> {
+        self.within(entry).next().map(|fault| fault.severity)
+    }
+
     /// Those of the entry itself, for a list or map whose members show their own.
     pub fn at(&self, entry: Key) -> impl Iterator<Item = &Fault> {
         self.within(entry).filter(move |fault| fault.at == entry)

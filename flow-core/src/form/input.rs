@@ -1,7 +1,7 @@
 //! One control: where its value is, and how to show it.
 
-use super::line_breaks;
-use crate::catalog::{Control, Field, Presence, field};
+use super::{End, line_breaks};
+use crate::catalog::{Control, Field, Presence, Reading, field};
 use crate::document::Document;
 use crate::edit::Address;
 use crate::tree::{At, Key, Value};
@@ -20,12 +20,14 @@ pub struct Input {
     pub name: CompactString,
     /// The title of the section that starts here.
     pub heading: Option<&'static str>,
+    /// Which nodes a `Widget::NodePicker` offers.
+    pub end: End,
     /// How many of the maps above it exist only to hold fields.
     pub(super) optional_holders: usize,
 }
 
 /// What to draw for an input, given the value that it has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Widget {
     /// Typed text, integers included.
     Text,
@@ -49,6 +51,7 @@ impl Input {
             address: holder.join(&[name]),
             name: name.into(),
             heading: None,
+            end: End::Target,
             optional_holders: field.within.len(),
         }
     }
@@ -61,6 +64,7 @@ impl Input {
             address: entry.key().into(),
             name: name.into(),
             heading: None,
+            end: End::Target,
             optional_holders: 0,
         }
     }
@@ -109,8 +113,13 @@ impl Input {
             Control::Lines | Control::Pairs | Control::Rows(_) | Control::Named(_) => Widget::Members,
         };
         let Some(value) = self.filled(document).map(At::value) else { return widget };
-        let shows_any_scalar = matches!(widget, Widget::Text | Widget::Select | Widget::NodePicker);
+        let shows_any_scalar = self.is_strict() && matches!(widget, Widget::Text | Widget::Select | Widget::NodePicker);
         if self.wanted(value).is_none() || (shows_any_scalar && !value.is_container()) { widget } else { Widget::Json }
+    }
+
+    /// Otherwise upstream takes other types too, and a value keeps the one that it has.
+    fn is_strict(&self) -> bool {
+        self.field.reading == Reading::Typed
     }
 
     /// What belongs here, if `value` is something else.
@@ -133,7 +142,13 @@ impl Input {
         let entry =
             self.entry(document).filter(|entry| !entry.is_null() || self.field.presence != Presence::Nullable)?;
         let found = if entry.is_null() { "null" } else { entry.value().noun() };
-        Some(format!("The file has {found} here, where {} belongs.", self.wanted(entry.value())?))
+        let wanted = self.wanted(entry.value()).filter(|_| self.is_strict())?;
+        Some(format!("The file has {found} here, where {wanted} belongs."))
+    }
+
+    /// Whether its value is so far from the right type that only JSON can show it.
+    pub fn is_misshapen(&self, document: &Document) -> bool {
+        self.is_strict() && self.field.control != Control::Any && self.widget(document) == Widget::Json
     }
 
     /// Its value as a text box holds it, with `\n` for every line break.

@@ -70,7 +70,7 @@ impl Input {
         let key = at.key();
         let mut name = at.full_name().map(|name| name.as_str().to_owned());
         let whole = |control| Input::of_entry(at, name.as_deref().unwrap_or(&self.name), control);
-        let (value, fields) = match self.field.control {
+        let (mut value, fields) = match self.field.control {
             Control::Rows(of) | Control::Named(of) => (whole(Control::Group(of.fields)), of.fields),
             Control::Pairs if name.is_none() && at.is_map() => {
                 name = Some(PAIR_NAME.find(at).and_then(At::as_shown).unwrap_or_default().to_owned());
@@ -79,6 +79,9 @@ impl Input {
             Control::Pairs if name.is_none() => (whole(Control::Any), &[][..]),
             _ => (whole(Control::Line), &[][..]),
         };
+        if fields.is_empty() {
+            value.field.reading = self.field.reading;
+        }
         let title = name.as_deref().filter(|name| !name.is_empty()).or_else(|| wording(at, fields));
         let title = title
             .map_or_else(|| numbered(self.noun(), index), |text| text.chars().take(MOST_TITLE_CHARACTERS).collect());

@@ -11,19 +11,21 @@ mod line_breaks;
 mod members;
 mod offers;
 mod others;
+mod splice;
 
 pub use change::Typed;
-pub use exits::{ExitRow, exit_rows};
+pub use exits::{ExitRow, exit_rows, retarget};
 pub use faults::{Fault, Faults};
 pub use input::{Input, Widget};
 pub use members::{Member, Members};
-pub use offers::{Offer, Offers, node_offers};
+pub use offers::{End, Offer, Offers, node_offers};
+pub use splice::{Splice, composed};
 
 use crate::catalog::{Control, Presence};
 use crate::dialect::{Section, Subject};
 use crate::document::Document;
 use crate::tree::{At, Key};
-use crate::view::Flow;
+use crate::view::{Edge, Flow, Reference};
 
 /// The inputs of a flow, a node, an edge, or a map inside one.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,7 +42,24 @@ impl Form {
         let sections = flow.shape.sections(root, flow, subject);
         let mut form = Self::resolve(root, &sections, None);
         form.others = others::of_subject(root, flow, subject, &sections, &form);
+        match subject {
+            Subject::Flow => {}
+            // A card that is a list of edges has them as its exits.
+            Subject::Node(node) => form.main.retain(|input| input.key(document) != Some(node.key)),
+            Subject::Edge(edge) => form.set_ends_aside(edge),
+        }
         form
+    }
+
+    /// Every edge has its two ends shown above its form. The field for its source is kept, to move it by.
+    fn set_ends_aside(&mut self, edge: &Edge) {
+        let (source, target) = (edge.source.as_ref().map(Reference::address), edge.target.address());
+        let is_source = |input: &Input| source.as_ref() == Some(&input.address);
+        self.advanced.extend(self.main.extract_if(.., |input| is_source(input)));
+        for inputs in [&mut self.main, &mut self.advanced] {
+            inputs.retain(|input| input.address != target);
+            inputs.iter_mut().filter(|input| is_source(input)).for_each(|input| input.end = End::Source);
+        }
     }
 
     /// The inputs inside a `Widget::Group`.

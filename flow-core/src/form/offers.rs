@@ -45,12 +45,38 @@ fn candidate(node: &Node) -> Candidate<'_> {
     (&node.id, &node.title, Some((node.kind.icon, node.kind.hue)))
 }
 
-/// The nodes that something may lead to.
-pub fn node_offers(flow: &Flow, search: &str) -> Offers {
-    find(&mut flow.nodes().iter().filter(|node| may_connect(flow, node).is_ok()).map(candidate), search)
+/// The end of an edge that a node is wanted for. A mere mention of a node counts as a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum End {
+    Source,
+    Target,
+}
+
+pub fn node_offers(flow: &Flow, end: End, search: &str) -> Offers {
+    let fits = |node: &&Node| match end {
+        End::Source => flow.node_named(&node.id).is_some_and(|named| named.key == node.key && !node.id.is_empty()),
+        End::Target => may_connect(flow, node).is_ok(),
+    };
+    find(&mut flow.nodes().iter().filter(fits).map(candidate), search)
 }
 
 impl Input {
+    /// The options of a `Widget::Select`. An empty value stands for none; one that the catalog lacks is listed too.
+    pub fn options(&self, document: &Document) -> Vec<Offer> {
+        let Control::Choice(choices) = self.field.control else { return Vec::new() };
+        let current = self.text(document);
+        let unset = match self.placeholder() {
+            "" if self.may_be_absent() => "Not set".into(),
+            "" => "Choose…".into(),
+            default => format!("Default ({default})"),
+        };
+        let unset = (self.may_be_absent() || current.is_empty()).then(|| Offer::new(("", &unset, None)));
+        let is_known = current.is_empty() || choices.iter().any(|choice| choice.value == current);
+        let unknown = (!is_known).then(|| Offer::new((&current, &format!("{current} (not recognised)"), None)));
+        let known = choices.iter().map(|choice| Offer::new((choice.value, choice.label, None)));
+        unset.into_iter().chain(known).chain(unknown).collect()
+    }
+
     /// The values to suggest for a text.
     pub fn offers(&self, document: &Document, flow: &Flow, search: &str) -> Offers {
         match self.field.control {

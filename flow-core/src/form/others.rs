@@ -60,7 +60,13 @@ fn unknown(
 
     // A subject that is no map at all can be mended only as a whole.
     let misshapen = Some(subject).filter(|at| !at.is_map() && sections.iter().any(|s| s.owner.base == at.key()));
-    let entries = holders.iter().flat_map(|holder| holder.entries()).filter(|entry| !drawn.contains(&entry.name()));
+    // A card may borrow a field from its flow, whose other entries are still the flow's own.
+    let is_own = |holder: &&At<'_>| subject.ancestors().skip(1).all(|above| above.key() != holder.key());
+    let entries = holders
+        .iter()
+        .filter(is_own)
+        .flat_map(|holder| holder.entries())
+        .filter(|entry| !drawn.contains(&entry.name()));
     misshapen.into_iter().chain(entries).filter(|entry| !known.contains(&entry.key())).map(input).collect()
 }
 

@@ -1,3 +1,4 @@
 //! Tests of the core through its public interface.
 
+mod form;
 pub mod support;

@@ -14,6 +14,9 @@ use crate::tree::{At, Key};
 use crate::view::{Edge, EdgeFacts, Exit, Flow, FlowFacts, Node, NodeFacts, Positions, Reference};
 use serde_json::json;
 
+/// How many siblings are asked where a field belongs. That is asked again after each keystroke.
+const MOST_MODELS: usize = 50;
+
 pub const EDGE_ENDS: &[Field] = &[
     Field { name: "target", ..catalog::TARGET },
     field("source", "Leaves", Control::NodeRef, "The node that this exit belongs to."),
@@ -76,7 +79,7 @@ impl Shape for ReactFlow {
             Subject::Edge(edge) => (edge.key, spellings::EDGE, "edges", EDGE_ENDS),
         };
         let siblings = root.tree().get(flow.key).map(|flow| flow.list(list)).unwrap_or_default();
-        let models = root.tree().get(owner).into_iter().chain(siblings);
+        let models = root.tree().get(owner).into_iter().chain(siblings.take(MOST_MODELS));
         // Each field is edited in the one place that the importer reads.
         let places = spelt.iter().map(|field| std::slice::from_ref(field.place(models.clone())));
         let runs = places.chain([fixed]).filter(|fields| !fields.is_empty());

@@ -1,0 +1,131 @@
+//! Wiring without a pointer: where each exit of a node leads, and the two ends of an edge.
+
+use super::bound::{ElementId, Identity, Panel};
+use super::fold::tool;
+use super::keyed::{self, PAGE};
+use super::members::{focus_soon, labelled};
+use super::notes;
+use super::picker::{node_picker, tile};
+use crate::session::{Selection, Session};
+use crate::ui::icon;
+use flow_core::Key;
+use flow_core::form::{End, ExitRow, Offer, exit_rows, retarget};
+use flow_core::intent::Intent;
+use flow_core::view::{EdgeStyle, Flow};
+use leptos::prelude::*;
+
+pub fn exits(panel: Panel, node: Key) -> AnyView {
+    let session = panel.session;
+    let most = RwSignal::new(2 * PAGE);
+    let rows = Memo::new(move |_| {
+        session.with(|_, flow| Some(exit_rows(flow, flow.node(node)?, most.get()))).flatten().unwrap_or_default()
+    });
+    let count = move || session.with(|_, flow| flow.node(node).map(|node| node.exits.len())).flatten().unwrap_or(0);
+    let takes_more = move || session.with(|_, flow| flow.node(node).is_some_and(|it| it.takes_new_exits)) == Some(true);
+    let add = move || {
+        let pick = move |id: String| {
+            most.update(|most| *most += 1);
+            connect(session, node, count(), &id);
+        };
+        let identity = Identity::labelled("Add an exit".into());
+        node_picker(session, identity, End::Target, "Add an exit to…", Memo::new(|_| None), Box::new(pick))
+    };
+    let section = move || {
+        view! {
+            <div class="inspector-block exits">
+                <h3 class="section-title">"Exits"</h3>
+                {keyed::each(rows, |row| row.id, Box::new(move |row| exit(panel, node, row)))}
+                {keyed::show_more(Signal::derive(move || count().saturating_sub(most.get())), most)}
+                {keyed::when(takes_more, add)}
+            </div>
+        }
+        .into_any()
+    };
+    keyed::when(move || count() > 0 || takes_more(), section)
+}
+
+fn connect(session: Session, from: Key, row: usize, id: &str) {
+    let to = session.peek(|_, flow| flow.node_named(id).map(|node| node.key)).flatten();
+    to.map(|to| session.perform(Intent::Connect { from, row, to }));
+}
+
+fn exit(Panel { session, faults, .. }: Panel, node: Key, row: Memo<ExitRow>) -> AnyView {
+    let label = move || row.with(|row| if row.label.is_empty() { "Next".into() } else { row.label.clone() });
+    let identity = Identity::labelled(Signal::derive(move || format!("Where “{}” leads", label())));
+    let edge = move || row.read().edge;
+    let pick = Box::new(move |id: String| connect(session, node, row.get().row, &id));
+    let picker = node_picker(
+        session,
+        identity,
+        End::Target,
+        "Not connected",
+        Memo::new(move |_| row.read().target.clone()),
+        pick,
+    );
+    let tools = move || {
+        let open = move || {
+            edge().into_iter().for_each(|edge| session.select(Selection::Edge(edge)));
+            focus_soon(".inspector h2".into());
+        };
+        let delete = move || {
+            session.perform(Intent::Delete(edge().into_iter().collect()));
+            focus_soon(format!("#{}", identity.element.of("input")));
+        };
+        (tool("pencil", "Edit this edge", open), tool("x", "Delete this edge", delete)).into_any()
+    };
+    let notes = Memo::new(move |_| edge().map(|edge| notes::of_faults(faults.read().within(edge))).unwrap_or_default());
+    let style = move || match row.read().style {
+        EdgeStyle::Normal => "normal",
+        EdgeStyle::Fallback => "fallback",
+        EdgeStyle::Inactive => "inactive",
+    };
+    view! {
+        <div class="field exit" data-style=style>
+            <div class="field-head">
+                <label for=identity.element.of("input") dir="auto" title=label>{label}</label>
+                <span class="spacer" />
+                {keyed::when(move || edge().is_some(), tools)}
+            </div>
+            {picker}
+            {notes::list(Some(identity.element.of("notes")), notes)}
+        </div>
+    }
+    .into_any()
+}
+
+pub fn ends(session: Session, edge: Key) -> AnyView {
+    let source_in = move |flow: &Flow| flow.source_of(flow.edge(edge)?).map(|node| node.key);
+    let source = Memo::new(move |_| {
+        session.with(|_, flow| match source_in(flow) {
+            Some(node) => flow.node(node).map(Offer::of_node),
+            None => Some(Offer::naming(flow, flow.edge(edge)?.source.as_ref()?.id.as_ref()?)),
+        })?
+    });
+    let target =
+        Memo::new(move |_| session.with(|_, flow| Some(Offer::naming(flow, flow.edge(edge)?.target.id.as_ref()?)))?);
+    let open_source = move |_| {
+        session
+            .peek(|_, flow| source_in(flow))
+            .flatten()
+            .into_iter()
+            .for_each(|node| session.select(Selection::node(node)));
+        focus_soon(".inspector h2".into());
+    };
+    let field = session.peek(|_, flow| flow.edge(edge)?.target.address().path.pop()).flatten();
+    let to = Identity { field: field.map(|name| name.to_string().into()), ..Identity::labelled("To".into()) };
+    let from = ElementId::new();
+    let look = move || source.get().and_then(|source| source.look);
+    let source = view! {
+        <button type="button" id=from.of("input") class="input node-link" disabled=move || look().is_none() on:click=open_source>
+            {move || look().map(tile)}
+            <span class="truncate" dir="auto">{move || source.get().map_or("No node".into(), |source| source.label)}</span>
+            {icon("arrow-right")}
+        </button>
+    };
+    let pick = move |id: String| {
+        let intent = session.peek(|_, flow| retarget(flow, flow.edge(edge)?, &id)).flatten();
+        intent.map(|intent| session.perform(intent));
+    };
+    let target = node_picker(session, to, End::Target, "Choose a node", target, Box::new(pick));
+    (labelled(from, "From", source.into_any()), labelled(to.element, "To", target)).into_any()
+}

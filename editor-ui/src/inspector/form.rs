@@ -1,0 +1,64 @@
+//! A run of fields, with the rare and the unknown ones folded away.
+
+use super::bound::{Bound, Panel};
+use super::field::{Dress, field};
+use super::fold::{Fold, tool};
+use super::keyed::{self, PAGE};
+use flow_core::form::{Form, Input};
+use flow_core::intent::Intent;
+use leptos::prelude::*;
+
+type Part = fn(&Form) -> &[Input];
+
+pub fn everyday(panel: Panel, form: Memo<Form>) -> AnyView {
+    let inputs = Memo::new(move |_| form.with(|form| form.main.clone()));
+    fields(panel, inputs, |bound| {
+        let heading = move || bound.input.with(|input| input.heading);
+        view! {
+            {move || heading().map(|heading| view! { <h3 class="section-title">{heading}</h3> })}
+            {field(bound, Dress::Labelled)}
+        }
+        .into_any()
+    })
+}
+
+pub fn folded(panel: Panel, form: Memo<Form>) -> AnyView {
+    let advanced = part(panel, form, "Advanced", |form| &form.advanced, |bound| field(bound, Dress::Labelled));
+    (advanced, part(panel, form, "Other fields", |form| &form.others, other)).into_any()
+}
+
+fn other(bound: Bound) -> AnyView {
+    let label = Signal::derive(move || format!("Remove {}", bound.label().get()));
+    let remove =
+        tool("trash-2", label, move || bound.perform(|input, document| input.key(document).map(Intent::Remove)));
+    view! { <div class="other-field">{field(bound, Dress::Labelled)}{remove}</div> }.into_any()
+}
+
+fn fields(panel: Panel, inputs: Memo<Vec<Input>>, row: fn(Bound) -> AnyView) -> AnyView {
+    keyed::each(inputs, |input| input.id, Box::new(move |input| row(Bound::new(panel, input))))
+}
+
+fn part(panel: Panel, form: Memo<Form>, title: &'static str, part: Part, row: fn(Bound) -> AnyView) -> AnyView {
+    let Panel { session, faults, .. } = panel;
+    let body = move || {
+        let most = RwSignal::new(2 * PAGE);
+        let inputs = Memo::new(move |_| form.with(|form| part(form).iter().take(most.get()).cloned().collect()));
+        let hidden = Signal::derive(move || form.with(|form| part(form).len().saturating_sub(most.get())));
+        (fields(panel, inputs, row), keyed::show_more(hidden, most)).into_any()
+    };
+    let fold = move || {
+        let worst = Memo::new(move |_| {
+            let (form, faults) = (form.read(), faults.read());
+            session.with_document(|document| {
+                part(&form).iter().filter_map(|input| faults.worst(input.key(document)?)).min()
+            })
+        });
+        let count = Signal::derive(move || {
+            let form = form.read();
+            session.with_document(|document| part(&form).iter().filter(|input| input.is_set(document)).count())
+        });
+        let (is_open, tools, body) = (RwSignal::new(false), ().into_any(), Box::new(body));
+        Fold { class: "part", title: title.into(), count, is_open, worst, tools, body }.opening_on_faults().view()
+    };
+    keyed::when(move || form.with(|form| !part(form).is_empty()), fold)
+}

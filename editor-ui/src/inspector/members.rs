@@ -1,0 +1,190 @@
+//! Lists and named maps, whose members can be added, removed, renamed and reordered.
+
+use super::bound::{Bound, ElementId, Identity};
+use super::field::{Dress, field, worst_within};
+use super::fold::{Fold, tool};
+use super::keyed::{self, PAGE};
+use super::{notes, text_box};
+use crate::ui::icon;
+use flow_core::Key;
+use flow_core::catalog::Control;
+use flow_core::form::{Input, Member, Widget};
+use flow_core::intent::Intent;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, HtmlInputElement};
+
+/// A longer list starts folded.
+const MOST_UNFOLDED: usize = 12;
+/// In a longer list each member starts folded.
+const MOST_UNFOLDED_MEMBERS: usize = 3;
+
+#[derive(Clone, Copy)]
+struct List {
+    bound: Bound,
+    count: Memo<usize>,
+    /// The members that were added or entered here. They stay drawn whatever the page or the search.
+    kept: RwSignal<Vec<Key>>,
+}
+
+pub fn members(bound: Bound, notes: AnyView) -> AnyView {
+    let count = Memo::new(move |_| bound.read(Input::count));
+    let list = List { bound, count, kept: RwSignal::new(Vec::new()) };
+    let is_open = RwSignal::new(count.get() <= MOST_UNFOLDED);
+    let add = move || {
+        is_open.set(true);
+        list.add();
+    };
+    let add_label = Signal::derive(move || format!("Add {}", bound.input.with(Input::noun)));
+    let tools = view! { {notes::help(bound)}<span class="spacer" />{tool("plus", add_label, add)} }.into_any();
+    let (title, worst, body) = (bound.label(), worst_within(bound), Box::new(move || list.body()));
+    let fold = Fold { class: "list", title, count: count.into(), is_open, worst, tools, body };
+    view! {
+        <div class="field" id=bound.element.of("list") data-list=bound.name() class:empty=move || count.get() == 0>
+            {fold.view()}
+            {notes}
+        </div>
+    }
+    .into_any()
+}
+
+impl List {
+    fn add(self) {
+        let intent = self.bound.read(Input::add_member);
+        let Some(added) = self.bound.panel.session.perform(intent).and_then(|done| done.added) else { return };
+        self.keep(added);
+        focus_soon(format!("#{} :is(input, textarea, select)", self.row_id(added)));
+    }
+
+    fn keep(self, member: Key) {
+        if !self.kept.read().contains(&member) {
+            self.kept.write().push(member);
+        }
+    }
+
+    fn row_id(self, member: Key) -> String {
+        self.bound.element.of(&format!("member-{}", member.0))
+    }
+
+    fn body(self) -> AnyView {
+        let (search, most) = (RwSignal::new(String::new()), RwSignal::new(PAGE));
+        let found = Memo::new(move |_| {
+            self.bound.read(|input, document| input.members(document, &search.read(), most.get(), &self.kept.read()))
+        });
+        let shown = Memo::new(move |_| found.read().shown.clone());
+        let searched = move |event| {
+            self.kept.write().clear();
+            most.set(PAGE);
+            search.set(event_target_value(&event));
+        };
+        let search_box = move || {
+            let label = format!("Search {}", self.bound.label().get().to_lowercase());
+            view! {
+                <label class="search">
+                    {icon("search")}
+                    <input type="search" class="input" dir="auto" aria-label=label.clone() placeholder=label on:input=searched />
+                </label>
+            }
+            .into_any()
+        };
+        let finds_nothing = move || shown.read().is_empty() && self.count.get() > 0;
+        view! {
+            {keyed::when(move || self.count.get() > PAGE || !search.read().is_empty(), search_box)}
+            {keyed::each(shown, |member| member.key.0, Box::new(move |member| self.row(member)))}
+            {move || finds_nothing().then(|| view! { <p class="muted">"Nothing matches"</p> })}
+            {keyed::show_more(Signal::derive(move || found.read().hidden), most)}
+        }
+        .into_any()
+    }
+
+    fn row(self, member: Memo<Member>) -> AnyView {
+        let key = member.read().key;
+        let value = Bound::new(self.bound.panel, Memo::new(move |_| member.read().value.clone()));
+        let name = Identity::labelled("Name".into());
+        let notes = Memo::new(move |_| {
+            let faults = self.bound.panel.faults.read();
+            let found = match value.read(Input::widget) {
+                Widget::Group => notes::of_faults(faults.at(key)),
+                _ => notes::of_faults(faults.within(key)),
+            };
+            notes::refusal(name.problem).into_iter().chain(found).collect()
+        });
+        let notes = move || notes::list(Some(name.element.of("notes")), notes);
+        let is_named = member.read().name.is_some();
+        let name_box = move || is_named.then(|| self.name_box(member, name));
+        let content = if matches!(value.input.read().field.control, Control::Group(_)) {
+            let body = move || {
+                let name = name_box().map(|name_box| labelled(name.element, "Name", name_box));
+                (name, notes(), field(value, Dress::Bare)).into_any()
+            };
+            let is_open = self.count.get() <= MOST_UNFOLDED_MEMBERS || self.kept.read().contains(&key);
+            let fold = Fold {
+                class: "card-member",
+                title: Signal::derive(move || member.read().title.clone()),
+                count: 0.into(),
+                is_open: RwSignal::new(is_open),
+                worst: worst_within(value),
+                tools: self.tools(member),
+                body: Box::new(body),
+            };
+            fold.opening_on_faults().view()
+        } else {
+            let (value, tools) = (field(value, Dress::Bare), self.tools(member));
+            view! { <div class="plain-member" class:pair=is_named>{name_box()}{value}{tools}</div>{notes()} }.into_any()
+        };
+        view! { <div class="member" id=self.row_id(key) on:focusin=move |_| self.keep(key)>{content}</div> }.into_any()
+    }
+
+    fn name_box(self, member: Memo<Member>, identity: Identity) -> AnyView {
+        let session = self.bound.panel.session;
+        let rename = move |name: &str| {
+            let intent = session.with_document(|document| member.read().rename(document, name));
+            identity.problem.set(intent.and_then(|intent| session.try_perform(intent)).err().map(|refusal| refusal.0));
+        };
+        text_box::name(identity, Memo::new(move |_| member.read().name.clone().unwrap_or_default()), Box::new(rename))
+    }
+
+    fn tools(self, member: Memo<Member>) -> AnyView {
+        let key = member.read().key;
+        let mover = move |symbol, label: &'static str, intent: fn(&Member) -> Option<Intent>| {
+            let action = move || {
+                let intent = member.with(intent);
+                self.bound.perform(|_, _| intent);
+                // An element loses the focus as it is moved.
+                focus_soon(format!("#{} .member-tools [aria-label='{label}']", self.row_id(key)));
+            };
+            let is_at_end = move || member.with(intent).is_none().then_some("true");
+            view! { <span data-at-end=is_at_end>{tool(symbol, label, action)}</span> }
+        };
+        let remove = move || {
+            self.bound.perform(|input, document| Some(input.remove_member(document, key)));
+            focus_soon(format!("#{} .fold-head > .icon-button", self.bound.element.of("list")));
+        };
+        view! {
+            <div class="member-tools">
+                {mover("arrow-up", "Move up", |member| member.move_up.clone())}
+                {mover("arrow-down", "Move down", |member| member.move_down.clone())}
+                {tool("trash-2", format!("Remove {}", self.bound.input.with(Input::noun)), remove)}
+            </div>
+        }
+        .into_any()
+    }
+}
+
+pub fn labelled(element: ElementId, label: &'static str, control: AnyView) -> AnyView {
+    view! { <div class="field"><div class="field-head"><label for=element.of("input")>{label}</label></div>{control}</div> }
+        .into_any()
+}
+
+/// Once the change that has just been made is on the page.
+pub fn focus_soon(selector: String) {
+    request_animation_frame(move || {
+        let Some(Ok(element)) =
+            document().query_selector(&selector).ok().flatten().map(JsCast::dyn_into::<HtmlElement>)
+        else {
+            return;
+        };
+        _ = element.focus();
+        element.dyn_ref().map(HtmlInputElement::select);
+    });
+}

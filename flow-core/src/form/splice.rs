@@ -1,0 +1,40 @@
+//! Changing the text in a box without disturbing the rest of it.
+
+use std::ops::Range;
+
+/// The one replacement that turns a text into another. It counts UTF-16 units, as a browser does.
+#[derive(Debug, PartialEq)]
+pub struct Splice<'t> {
+    pub start: u32,
+    pub end: u32,
+    pub text: &'t str,
+}
+
+impl<'t> Splice<'t> {
+    /// None if the two are the same.
+    pub fn between(old: &str, new: &'t str) -> Option<Self> {
+        let units = |end: usize| old[..end].encode_utf16().count() as u32;
+        let (replaced, text) = difference(old, new);
+        (old != new).then(|| Self { start: units(replaced.start), end: units(replaced.end), text })
+    }
+}
+
+/// What an input method made of `base`, joined with what the file has come to say while it was composing.
+pub fn composed(base: &str, typed: &str, current: &str) -> String {
+    let (mut first, mut second) = (difference(base, current), difference(base, typed));
+    if second.0.start < first.0.start {
+        std::mem::swap(&mut first, &mut second);
+    }
+    let between = base.get(first.0.end..second.0.start).unwrap_or_default();
+    [&base[..first.0.start], first.1, between, second.1, &base[first.0.end.max(second.0.end)..]].concat()
+}
+
+/// The bytes of `old` that differ, and what `new` has in their place.
+fn difference<'t>(old: &str, new: &'t str) -> (Range<usize>, &'t str) {
+    fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
+        pairs.take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum()
+    }
+    let prefix = shared(old.chars().zip(new.chars()));
+    let suffix = shared(old[prefix..].chars().rev().zip(new[prefix..].chars().rev()));
+    (prefix..old.len() - suffix, &new[prefix..new.len() - suffix])
+}
