@@ -30,9 +30,7 @@ impl Session {
         let (flow, selection) = asked_for(&document);
         let tab = random_seed();
         let mut replica = Replica::new(document, draft.revision, tab);
-        for (batch, conflict) in recovery.refused {
-            replica.refuse(batch, conflict).map_err(|_| OpenError::Unreadable("unsaved edits do not fit".into()))?;
-        }
+        recovery.refused.into_iter().for_each(|(batch, conflict)| replica.hold(batch, conflict));
         let shared = Shared {
             replica: RefCell::new(replica),
             worker: Worker::new(body),

@@ -158,18 +158,21 @@ impl Replica {
         Ok(true)
     }
 
-    /// Holds a batch that the server has refused, and takes it out of the document if it is in it.
+    /// Takes a batch that the server has refused out of the document, unless `receive` has already.
     pub fn refuse(&mut self, batch: Batch, conflict: Conflict) -> Result<(), Diverged> {
-        if self.held.iter().any(|held| held.batch.id == batch.id) {
-            return Ok(());
+        if self.pending.front().is_some_and(|pending| pending.batch.id == batch.id) {
+            let waiting = self.rewind([])?;
+            self.hold(batch, conflict);
+            waiting.into_iter().skip(1).for_each(|pending| self.replay(pending));
         }
-        let mut waiting = self.rewind([])?;
-        waiting.retain(|pending| pending.batch.id != batch.id);
+        Ok(())
+    }
+
+    /// Keeps a refused batch, which is not in the document, for its author to decide on.
+    pub fn hold(&mut self, batch: Batch, conflict: Conflict) {
         if !self.joins_held(&batch) {
             self.held.push(Held { batch, conflict });
         }
-        waiting.into_iter().for_each(|pending| self.replay(pending));
-        Ok(())
     }
 
     /// Settles the oldest held batch.

@@ -2,3 +2,4 @@
 
 mod form;
 pub mod support;
+mod sync;
