@@ -43,3 +43,4 @@ export const test = base.extend<Fixtures>({
     }),
   edit: ({ page, upload }, use) => use(async (file, query) => new Editor(page, await upload(file)).open(query)),
 });
+export * from "./samples.ts";

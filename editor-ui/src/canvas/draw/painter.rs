@@ -11,7 +11,7 @@ use wasm_bindgen::JsValue;
 use web_sys::CanvasRenderingContext2d;
 
 /// Below this a block has no room for its title, and a curve's bends are lost.
-const TITLED_ZOOM: f64 = 0.13;
+const TITLED_ZOOM: f64 = 0.12;
 const GRID: f64 = 24.0;
 const CORNER: f64 = 10.0;
 /// How far a jump edge is drawn where its chip is not.
@@ -203,10 +203,12 @@ impl<'a> Painter<'a> {
     }
 }
 
-/// At most `most` lines of about `width` narrow letters.
+/// At most `most` lines of about `width` narrow letters. A word that is a little too long stays whole, to be squeezed.
 fn wrap(title: &str, width: usize, most: usize) -> Vec<String> {
-    let words = title.replace('_', " ");
-    let mut lines: Vec<String> = textwrap::wrap(&words, width.max(4)).into_iter().map(Into::into).collect();
+    let words = title.replace(" — ", " ").replace('_', " ");
+    let longest = words.split(' ').map(textwrap::core::display_width).max().unwrap_or_default();
+    let options = textwrap::Options::new(width.max(4)).break_words(longest > 2 * width);
+    let mut lines: Vec<String> = textwrap::wrap(&words, options).into_iter().map(Into::into).collect();
     if lines.len() > most {
         lines.truncate(most);
         lines.last_mut().into_iter().for_each(|last| last.push('…'));

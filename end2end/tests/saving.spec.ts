@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Editor, expect, superDialog, test } from "../support/index.ts";
+
+const instruction = async (editor: Editor) => JSON.parse(await editor.exported()).nodes[0].instruction;
+const isPost = (method: string) => method === "POST";
+
+async function type(editor: Editor, text: string, delay = 0) {
+  await editor.field("instruction").press("Control+End");
+  await editor.field("instruction").pressSequentially(text, { delay });
+}
+
+/** Keeps a tab from saving and from hearing of other tabs until the result is called. */
+async function cutOff(editor: Editor) {
+  await editor.page.route("**/edits?*", (route) => route.abort());
+  return () => editor.page.unrouteAll();
+}
+
+test("typing goes on while the reply to a save takes 3 s, and Saved waits for the server", async ({ edit, page }) => {
+  const editor = await edit(superDialog, "node=ask");
+  let unanswered = 0;
+  await page.route("**/edits?*", async (route) => {
+    if (!isPost(route.request().method())) return route.continue();
+    unanswered++;
+    const response = await route.fetch();
+    await sleep(3000);
+    unanswered--;
+    await route.fulfill({ response });
+  });
+  const more = " Offer Monday first, then Tuesday.";
+  await type(editor, more, 110);
+  await expect(editor.saveState).toHaveAttribute("data-save-state", "saving");
+  expect(unanswered).toBe(1);
+  expect(await instruction(editor)).toBe(superDialog.wording + more);
+  await expect(editor.field("instruction")).toHaveValue(superDialog.wording + more);
+  await page.reload();
+  await expect(editor.field("instruction")).toHaveValue(superDialog.wording + more);
+});
+
+test("edits made while the server is down are saved when it is back", async ({ edit, server }) => {
+  const editor = await edit(superDialog, "node=ask");
+  await server.kill();
+  await type(editor, " Kindly.");
+  await expect(editor.saveState).toHaveAttribute("data-save-state", "offline");
+  await server.start();
+  expect(await instruction(editor)).toBe(`${superDialog.wording} Kindly.`);
+});
+
+test("edits made after the sign-in has expired are saved after the next", async ({ edit, server, context }) => {
+  const editor = await edit(superDialog, "node=ask");
+  await context.clearCookies();
+  await type(editor, " Kindly.");
+  await expect(editor.saveState).toHaveAttribute("data-save-state", "signed-out");
+  await context.request.get(server.newSignInLink());
+  expect(await instruction(editor)).toBe(`${superDialog.wording} Kindly.`);
+});
+
+for (const reached of [false, true]) {
+  test(`edits of a killed tab come back once, ${reached ? "though" : "unless"} they had reached the server`, async ({ edit }) => {
+    const editor = await edit(superDialog, "node=ask");
+    await editor.page.route("**/edits?*", async (route) => {
+      if (reached) await route.fetch();
+      await route.abort();
+    });
+    await type(editor, " Kindly.");
+    await expect(editor.saveState).toHaveAttribute("data-save-state", "offline");
+    await type(editor, " Twice.");
+    await editor.page.close({ runBeforeUnload: false });
+    const next = await editor.inNewTab("node=ask");
+    await expect(next.field("instruction")).toHaveValue(`${superDialog.wording} Kindly. Twice.`);
+    expect(await instruction(next)).toBe(`${superDialog.wording} Kindly. Twice.`);
+    expect(await next.page.evaluate(() => Object.keys(localStorage).filter((name) => name.includes("outbox")))).toEqual([]);
+  });
+}
+
+test("a second tab follows the first, and looking writes nothing", async ({ edit }) => {
+  const first = await edit(superDialog, "node=ask");
+  const second = await first.inNewTab("node=ask");
+  const posts: string[] = [];
+  second.page.on("request", (request) => isPost(request.method()) && posts.push(request.url()));
+  await type(first, " Kindly.");
+  await expect(second.field("instruction")).toHaveValue(`${superDialog.wording} Kindly.`);
+  await second.field("instruction").focus();
+  await second.select("bye");
+  await second.drag({ x: 700, y: 800 }, { x: 760, y: 700 }, "middle");
+  await second.saved();
+  expect(posts).toEqual([]);
+});
+
+test("a stale edit to other words merges, and undo takes back only one's own", async ({ edit }) => {
+  const first = await edit(superDialog, "node=ask");
+  const second = await first.inNewTab("node=ask");
+  const reconnect = await cutOff(second);
+  await first.field("instruction").fill("Find out which day suits them.");
+  await first.saved();
+  await second.field("instruction").fill("Ask which day suits everyone.");
+  await reconnect();
+  expect(await instruction(second)).toBe("Find out which day suits everyone.");
+  await expect(first.field("instruction")).toHaveValue("Find out which day suits everyone.");
+  await second.press("Control+z");
+  expect(await instruction(second)).toBe("Find out which day suits them.");
+});
+
+for (const [choice, kept] of [["Keep mine", "Ask which hour suits them."], ["Keep theirs", "Ask which week suits them."]]) {
+  test(`a stale edit to the same words asks, even after a reload: ${choice}`, async ({ edit }) => {
+    const first = await edit(superDialog, "node=ask");
+    const second = await first.inNewTab("node=ask");
+    const reconnect = await cutOff(second);
+    await first.field("instruction").fill("Ask which week suits them.");
+    await first.saved();
+    await second.field("instruction").fill("Ask which hour suits them.");
+    await reconnect();
+    const dialog = second.page.getByRole("dialog");
+    await expect(dialog).toContainText(/which hour[^]*which week/);
+    await second.page.reload();
+    await expect(dialog).toContainText(/which hour[^]*which week/);
+    await dialog.getByRole("button", { name: choice }).click();
+    expect(await instruction(second)).toBe(kept);
+    await expect(first.field("instruction")).toHaveValue(kept);
+  });
+}
