@@ -77,7 +77,8 @@ pub fn node(bound: Bound) -> AnyView {
     view! { <div class="with-tools">{picker}{clear(bound, "x")}</div> }.into_any()
 }
 
-fn clear(bound: Bound, symbol: &'static str) -> AnyView {
+/// Removes an optional field, while it has a value.
+pub fn clear(bound: Bound, symbol: &'static str) -> AnyView {
     let label = Signal::derive(move || format!("Clear {}", bound.label().get()));
     keyed::when(
         move || bound.read(|input, document| input.may_be_absent() && input.is_set(document)),

@@ -111,8 +111,11 @@ pub fn ends(session: Session, edge: Key) -> AnyView {
             .for_each(|node| session.select(Selection::node(node)));
         focus_soon(".inspector h2".into());
     };
-    let field = session.peek(|_, flow| flow.edge(edge)?.target.address().path.pop()).flatten();
-    let to = Identity { field: field.map(|name| name.to_string().into()), ..Identity::labelled("To".into()) };
+    let field = session.peek(|document, flow| {
+        let mut address = flow.edge(edge)?.target.address();
+        address.path.pop().or_else(|| Some(document.get(address.base)?.name().into()))
+    });
+    let to = Identity { field: field.flatten().map(|name| name.to_string().into()), ..Identity::labelled("To".into()) };
     let from = ElementId::new();
     let look = move || source.get().and_then(|source| source.look);
     let source = view! {

@@ -75,7 +75,7 @@ fn group(bound: Bound) -> AnyView {
         count: 0.into(),
         is_open: RwSignal::new(bound.read(|input, document| input.is_set(document) || !input.may_be_absent())),
         worst: worst_within(bound),
-        tools: notes::help(bound),
+        tools: view! { {notes::help(bound)}<span class="spacer" />{choices::clear(bound, "trash-2")} }.into_any(),
         body: Box::new(move || inner_form(bound)),
     };
     fold.opening_on_faults().view()

@@ -1,7 +1,7 @@
 //! What is said beside a control: its help, its faults, and why a change was refused.
 
 use super::bound::Bound;
-use crate::ui::icon;
+use crate::ui::{icon, prose};
 use flow_core::check::Severity;
 use flow_core::form::Fault;
 use leptos::prelude::*;
@@ -30,13 +30,8 @@ pub fn list(id: Option<String>, notes: Memo<Vec<Note>>) -> AnyView {
 }
 
 fn note((severity, message): Note) -> AnyView {
-    let piece = |(index, text): (usize, &str)| match index % 2 {
-        0 => text.to_owned().into_any(),
-        _ => view! { <code>{text.to_owned()}</code> }.into_any(),
-    };
     let (class, symbol) = look(severity);
-    let pieces = message.split('`').enumerate().map(piece).collect_view();
-    view! { <p class="note" data-severity=class>{icon(symbol)}<span>{pieces}</span></p> }.into_any()
+    view! { <p class="note" data-severity=class>{icon(symbol)}<span>{prose(&message)}</span></p> }.into_any()
 }
 
 /// The sign on something folded that has faults inside.

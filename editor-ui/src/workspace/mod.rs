@@ -10,6 +10,7 @@ mod shortcuts;
 mod top_bar;
 
 use crate::canvas::Canvas;
+use crate::inspector::Inspector;
 use crate::session::{OpenError, Session};
 use crate::ui::{Notice, button, prose, signed_out_notice};
 use leptos::prelude::*;
@@ -49,7 +50,7 @@ fn Editor(session: Session) -> impl IntoView {
                 <Canvas />
                 <banner::Banner />
             </main>
-            <div class="side" />
+            <div class="side"><Inspector /></div>
             {move || shows_problems.get().then(|| view! { <problems::Problems is_open=shows_problems /> })}
             <bottom_bar::BottomBar shows_problems=shows_problems />
             {move || session.conflict.get().map(|conflict| conflict::dialog(session, conflict))}

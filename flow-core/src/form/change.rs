@@ -58,7 +58,7 @@ impl Input {
         Intent::Set { at: self.address.clone(), value }
     }
 
-    /// Removes an optional field, with the maps that were made here only to hold it.
+    /// Removes an optional field, with the groups that were made here only to hold it.
     pub fn clear(&self, document: &Document) -> Option<Intent> {
         let entry = self.entry(document).filter(|_| self.may_be_absent())?;
         let is_alone = |at: At<'_>| at.previous().is_none() && at.next_sibling().is_none();

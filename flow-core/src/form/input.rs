@@ -22,7 +22,7 @@ pub struct Input {
     pub heading: Option<&'static str>,
     /// Which nodes a `Widget::NodePicker` offers.
     pub end: End,
-    /// How many of the maps above it exist only to hold fields.
+    /// How many optional groups stand directly above it.
     pub(super) optional_holders: usize,
 }
 
@@ -52,7 +52,7 @@ impl Input {
             name: name.into(),
             heading: None,
             end: End::Target,
-            optional_holders: field.within.len(),
+            optional_holders: 0,
         }
     }
 

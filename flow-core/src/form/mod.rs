@@ -24,6 +24,7 @@ pub use splice::{Splice, composed};
 use crate::catalog::{Control, Presence};
 use crate::dialect::{Section, Subject};
 use crate::document::Document;
+use crate::edit::Address;
 use crate::tree::{At, Key};
 use crate::view::{Edge, Flow, Reference};
 
@@ -46,18 +47,21 @@ impl Form {
             Subject::Flow => {}
             // A card that is a list of edges has them as its exits.
             Subject::Node(node) => form.main.retain(|input| input.key(document) != Some(node.key)),
-            Subject::Edge(edge) => form.set_ends_aside(edge),
+            Subject::Edge(edge) => form.set_ends_aside(root, edge),
         }
         form
     }
 
     /// Every edge has its two ends shown above its form. The field for its source is kept, to move it by.
-    fn set_ends_aside(&mut self, edge: &Edge) {
+    fn set_ends_aside(&mut self, root: At<'_>, edge: &Edge) {
         let (source, target) = (edge.source.as_ref().map(Reference::address), edge.target.address());
+        let entry = |address: &Address| address.find(root).map(At::key);
         let is_source = |input: &Input| source.as_ref() == Some(&input.address);
         self.advanced.extend(self.main.extract_if(.., |input| is_source(input)));
         for inputs in [&mut self.main, &mut self.advanced] {
-            inputs.retain(|input| input.address != target);
+            inputs.retain(|input| {
+                input.address != target && entry(&input.address).is_none_or(|key| Some(key) != entry(&target))
+            });
             inputs.iter_mut().filter(|input| is_source(input)).for_each(|input| input.end = End::Source);
         }
     }
@@ -79,7 +83,8 @@ impl Form {
             let mut heading = section.title;
             for field in section.fields {
                 let mut input = Input::of_field(root, &section.owner, field);
-                input.optional_holders += optional_group.map_or(0, |group| group.optional_holders + 1);
+                input.optional_holders =
+                    optional_group.filter(|_| field.within.is_empty()).map_or(0, |group| group.optional_holders + 1);
                 if form.inputs().any(|earlier| earlier.id == input.id) {
                     continue;
                 }

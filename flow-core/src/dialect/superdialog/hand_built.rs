@@ -69,6 +69,13 @@ impl Shape for HandBuilt {
         vec![Section { title: None, owner: owner.into(), fields }]
     }
 
+    fn drawn_names(&self, subject: Subject<'_>) -> &'static [&'static str] {
+        match subject {
+            Subject::Flow => &["nodes", "edges"],
+            _ => &[],
+        }
+    }
+
     fn add_node(&self, change: &mut Transaction<'_>, flow: &Flow, kind: &'static NodeKind) -> Result<Key, Refusal> {
         let blank = blank::node(flow, kind);
         let node = match blank.speech {

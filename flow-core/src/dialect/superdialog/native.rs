@@ -95,6 +95,14 @@ impl Shape for Native {
         vec![Section { title: None, owner: owner.into(), fields }]
     }
 
+    fn drawn_names(&self, subject: Subject<'_>) -> &'static [&'static str] {
+        match subject {
+            Subject::Flow => &["nodes", "global_edges"],
+            Subject::Node(_) => &["edges"],
+            Subject::Edge(_) => &[],
+        }
+    }
+
     fn add_node(&self, change: &mut Transaction<'_>, flow: &Flow, kind: &'static NodeKind) -> Result<Key, Refusal> {
         if *kind == ANYWHERE {
             return add_anywhere(change, flow);

@@ -86,6 +86,13 @@ impl Shape for ReactFlow {
         runs.map(|fields| Section { title: None, owner: owner.into(), fields }).collect()
     }
 
+    fn drawn_names(&self, subject: Subject<'_>) -> &'static [&'static str] {
+        match subject {
+            Subject::Flow => &["nodes", "edges"],
+            _ => &[],
+        }
+    }
+
     fn add_node(&self, change: &mut Transaction<'_>, flow: &Flow, kind: &'static NodeKind) -> Result<Key, Refusal> {
         let blank = blank::node(flow, kind);
         let others = change.at(flow.key)?.list("nodes");

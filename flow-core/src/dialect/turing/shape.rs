@@ -94,6 +94,13 @@ impl Shape for Form {
         }
     }
 
+    fn drawn_names(&self, subject: Subject<'_>) -> &'static [&'static str] {
+        match subject {
+            Subject::Flow => &["nodes", "edges"],
+            _ => &[],
+        }
+    }
+
     fn add_node(&self, change: &mut Transaction<'_>, flow: &Flow, kind: &'static NodeKind) -> Result<Key, Refusal> {
         edit::add_node(change, flow, *self, kind)
     }
