@@ -1,6 +1,7 @@
 use super::icon_button;
 use leptos::html;
 use leptos::prelude::*;
+use web_sys::HtmlDialogElement;
 
 /// A modal dialog that is open for as long as it is rendered. End its content with `.dialog-actions`.
 #[component]
@@ -13,20 +14,23 @@ pub fn Dialog(
     children: Children,
 ) -> impl IntoView {
     let element = NodeRef::<html::Dialog>::new();
-    element.on_load(|dialog| drop(dialog.show_modal()));
+    element.on_load(|dialog| open(&dialog));
     // Closing is what hands the focus back, and removal alone does not close.
     on_cleanup(move || {
         element.try_get_untracked().flatten().inspect(|dialog| dialog.close());
     });
-    let closed = move |_| match on_close {
-        Some(on_close) => drop(on_close.try_run(())),
-        None => drop(element.try_get_untracked().flatten().map(|dialog| dialog.show_modal())),
+    let closed = move |event| match (event_target::<HtmlDialogElement>(&event), on_close) {
+        // One dialog has taken over the element of another, whose closing this is.
+        (dialog, _) if dialog.open() || !dialog.is_connected() => {}
+        (_, Some(on_close)) => drop(on_close.try_run(())),
+        (dialog, None) => open(&dialog),
     };
     let close_button = on_close.map(|on_close| icon_button("x", "Close", move || on_close.run(())));
     view! {
         <dialog
             node_ref=element
             class="dialog"
+            tabindex="-1"
             class:wide=wide
             aria-label=title.clone()
             on:close=closed
@@ -39,5 +43,13 @@ pub fn Dialog(
             </header>
             <div class="dialog-body">{children()}</div>
         </dialog>
+    }
+}
+
+fn open(dialog: &HtmlDialogElement) {
+    _ = dialog.show_modal();
+    // It may open in the midst of typing, so the focus must not land on a button that Space would press.
+    if !matches!(dialog.query_selector("[autofocus]"), Ok(Some(_))) {
+        _ = dialog.focus();
     }
 }

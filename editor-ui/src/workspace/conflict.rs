@@ -37,8 +37,7 @@ pub fn dialog(session: Session, Conflict { key, cause, mine, theirs }: Conflict)
     };
     view! {
         <Dialog title=title wide=true>
-            // It opens in the midst of typing, so the focus must not land on a button that Space would press.
-            <p tabindex="-1" autofocus>{explanation}</p>
+            <p>{explanation}</p>
             {place.map(|place| view! { <h3 dir="auto">{place}</h3> })}
             {choice}
         </Dialog>

@@ -12,7 +12,8 @@ use leptos::task::spawn_local;
 
 const FAULTS_LISTED: usize = 4;
 const NOTES_LISTED: usize = 50;
-const PREVIEW_BYTES: usize = 6_000;
+const PREVIEW_LINES: usize = 200;
+const PREVIEW_LINE_BYTES: usize = 240;
 
 /// A format to convert to, or none for the file itself.
 type Target = Option<(&'static Format, Option<Syntax>)>;
@@ -42,7 +43,6 @@ pub fn ExportDialog(on_close: Callback<()>) -> impl IntoView {
             <button
                 type="button"
                 data-format=to.map(|format| format.id)
-                autofocus=to.is_none()
                 aria-pressed=move || (format.get() == to).to_string()
                 on:click=move |_| target.set(to.map(|format| (format, format.syntaxes.first().copied())))
             >
@@ -136,11 +136,8 @@ fn remainder(total: usize, listed: usize) -> impl IntoView {
 
 fn file(file: File, has_preview: bool) -> impl IntoView {
     let File { name, text } = &file;
-    let shown = &text[..text.floor_char_boundary(PREVIEW_BYTES)];
-    let preview = has_preview.then(|| {
-        let preview = format!("{shown}{}", if shown.len() < text.len() { "\n…" } else { "" });
-        view! { <pre tabindex="0" aria-label="The start of the file">{preview}</pre> }
-    });
+    let preview =
+        has_preview.then(|| view! { <pre tabindex="0" aria-label="The start of the file">{start_of(text)}</pre> });
     let (name, lines) = (name.clone(), words::count(text.lines().count(), "line"));
     let file = StoredValue::new(file);
     let copy = move || match file.with_value(|file| copy_text(&file.text)) {
@@ -159,4 +156,15 @@ fn file(file: File, has_preview: bool) -> impl IntoView {
             {preview}
         </div>
     }
+}
+
+fn start_of(text: &str) -> String {
+    let mut lines = text.lines();
+    let mut start = String::new();
+    for line in lines.by_ref().take(PREVIEW_LINES) {
+        let (shown, rest) = line.split_at(line.floor_char_boundary(PREVIEW_LINE_BYTES));
+        start.extend([shown, if rest.is_empty() { "\n" } else { "…\n" }]);
+    }
+    start.extend(lines.next().map(|_| "…"));
+    start
 }

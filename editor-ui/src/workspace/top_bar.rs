@@ -9,6 +9,7 @@ use flow_core::view::Flow;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::json;
+use wasm_bindgen::JsValue;
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
 #[derive(Clone, Copy)]
@@ -132,6 +133,8 @@ fn FlowPicker() -> impl IntoView {
         };
         untrack(|| session.with_document(|document| document.view().flows().iter().map(choice).collect_view()))
     };
+    // So that reloading, or sharing the address, shows the same flow.
+    Effect::watch(move || session.flow.track(), move |_, _, _| _ = remember_in_address(session), false);
     let face = move || view! { <span class="truncate" dir="auto">{current}</span> {icon("chevron-down")} };
     move || {
         has_several.get().then(|| {
@@ -141,6 +144,12 @@ fn FlowPicker() -> impl IntoView {
             }
         })
     }
+}
+
+fn remember_in_address(session: Session) -> Option<()> {
+    let id = session.peek(|_, flow| if flow.id.is_empty() { flow.name.clone() } else { flow.id.to_string() })?;
+    let address = format!("?flow={}", js_sys::encode_uri_component(&id));
+    window().history().ok()?.replace_state_with_url(&JsValue::NULL, "", Some(&address)).ok()
 }
 
 #[component]
