@@ -1,15 +1,21 @@
 use super::Document;
-use crate::syntax::WriteError;
+use crate::dialect;
+use crate::syntax::{self, WriteError};
 use crate::tree::Tree;
 
 impl Document {
     /// The file with only the edits changed in it.
     pub fn export(&self) -> Result<String, WriteError> {
-        Ok(self.written()?.0)
+        if self.content.tree.is_edited() { Ok(self.written()?.0) } else { Ok(self.source().text.to_string()) }
     }
 
     /// The exported text and its tree, which has this document's keys and that text's spans.
     pub(crate) fn written(&self) -> Result<(String, Tree), WriteError> {
-        Ok((self.content.source.text.to_string(), self.content.tree.clone()))
+        let (source, tree) = (self.source(), &self.content.tree);
+        if !tree.is_edited() {
+            return Ok((source.text.to_string(), tree.clone()));
+        }
+        let (syntax, original) = source.read().map_err(|error| WriteError(error.to_string()))?;
+        syntax::rewrite(&source.text, syntax, original, tree, &dialect::embedded_names())
     }
 }

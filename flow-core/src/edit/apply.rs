@@ -3,7 +3,8 @@
 use super::{Cause, Conflict, Edit};
 use crate::document::Content;
 use crate::limits::MAX_DEPTH;
-use crate::tree::{At, Key, Row};
+use crate::syntax::Syntax;
+use crate::tree::{At, Key, Row, Value};
 use crate::view::Touched;
 use rustc_hash::FxHashSet;
 
@@ -36,7 +37,10 @@ impl Content {
                 let at = self.entry(*key)?;
                 require(at.value() == old && at.first_child().is_none(), Cause::Changed)?;
                 let nests = !new.is_container() || at.ancestors().count() <= usize::from(MAX_DEPTH);
-                require(nests && *key != Key::ROOT && self.syntax.can_hold(at.full_name(), new), Cause::Malformed)?;
+                require(
+                    nests && *key != Key::ROOT && self.syntax_within(at.parent()).can_hold(at.full_name(), new),
+                    Cause::Malformed,
+                )?;
                 touched.entry(at);
                 self.tree.set_value(*key, new.clone())
             }
@@ -58,7 +62,7 @@ impl Content {
             Edit::Rename { key, old, new } => {
                 let at = self.entry(*key)?;
                 require(at.full_name() == Some(old), Cause::Changed)?;
-                require(self.syntax.can_hold(Some(new), at.value()), Cause::Malformed)?;
+                require(self.syntax_within(at.parent()).can_hold(Some(new), at.value()), Cause::Malformed)?;
                 touched.entry(at);
                 touched.structure();
                 self.tree.set_name(*key, new.clone())
@@ -94,6 +98,12 @@ impl Content {
         .ok_or(Cause::Gone)
     }
 
+    /// An embedded map is JSON, whatever the file is.
+    fn syntax_within(&self, holder: Option<At<'_>>) -> Syntax {
+        let is_embedded = holder.into_iter().flat_map(At::ancestors).any(|at| *at.value() == Value::EmbeddedMap);
+        if is_embedded { Syntax::Json } else { self.syntax }
+    }
+
     fn equals(&self, other: &Self) -> bool {
         self.source == other.source
             && self.layout == other.layout
@@ -114,20 +124,20 @@ impl Content {
         require(parent.value().is_container(), Cause::Changed)?;
         require(!rows.is_empty(), Cause::Malformed)?;
         let levels_left = usize::from(MAX_DEPTH).saturating_sub(parent.ancestors().count());
-        let mut holders = vec![parent.value()];
+        let mut holders = vec![(parent.value(), self.syntax_within(Some(parent)))];
         let mut seen = FxHashSet::default();
         for (index, row) in rows.iter().enumerate() {
             let depth = usize::from(row.depth);
-            let holder = holders.get(depth).ok_or(Cause::Malformed)?;
+            let &(holder, syntax) = holders.get(depth).ok_or(Cause::Malformed)?;
             let fits = (depth == 0) == (index == 0)
                 && holder.is_container()
                 && holder.is_map() == row.name.is_some()
                 && (depth < levels_left || !row.value.is_container())
-                && self.syntax.can_hold(row.name.as_ref(), &row.value);
+                && syntax.can_hold(row.name.as_ref(), &row.value);
             require(fits && seen.insert(row.key), Cause::Malformed)?;
             require(self.tree.is_free(row.key), Cause::Changed)?;
             holders.truncate(depth + 1);
-            holders.push(&row.value);
+            holders.push((&row.value, if row.value == Value::EmbeddedMap { Syntax::Json } else { syntax }));
         }
         Ok(())
     }

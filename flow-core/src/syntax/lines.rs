@@ -39,3 +39,23 @@ impl<'a> Lines<'a> {
         Position { line, column }
     }
 }
+
+pub(super) const BREAKS: [char; 2] = ['\n', '\r'];
+
+/// Where the line that holds `offset` ends, before its break.
+pub(super) fn line_end(text: &str, offset: usize) -> usize {
+    text[offset..].find(BREAKS).map_or(text.len(), |length| offset + length)
+}
+
+pub(super) fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind(BREAKS).map_or(bom_length(text).min(offset), |at| at + 1)
+}
+
+/// The break that ends the first line.
+pub(super) fn line_break(text: &str) -> &'static str {
+    match text.as_bytes()[line_end(text, 0)..] {
+        [b'\r', b'\n', ..] => "\r\n",
+        [b'\r', ..] => "\r",
+        _ => "\n",
+    }
+}

@@ -1,11 +1,18 @@
 //! Text to tree and back, for JSON and YAML.
 
+mod brackets;
+mod changes;
 mod conflict;
 mod json;
 mod lines;
+mod model;
+mod print;
+mod rewrite;
 mod yaml;
 
 pub use lines::Lines;
+pub use print::print;
+pub(crate) use rewrite::rewrite;
 
 use crate::limits::MAX_DEPTH;
 use crate::tree::{Name, Span, Tree, Value};
@@ -145,9 +152,4 @@ fn bom_length(text: &str) -> usize {
 
 fn span(start: usize, value_start: usize, end: usize) -> Span {
     Span { start: start as u32, value_start: value_start as u32, end: end as u32 }
-}
-
-/// Prints plain data as a new file.
-pub fn print(json: &serde_json::Value, _syntax: Syntax) -> String {
-    format!("{json:#}\n")
 }

@@ -12,16 +12,21 @@ pub struct TreeBuilder {
 
 impl TreeBuilder {
     pub fn with_capacity(entries: usize) -> Self {
-        let tree = Tree { slots: Vec::with_capacity(entries), displaced: Default::default(), vacant: Vec::new() };
+        let slots = Vec::with_capacity(entries);
+        let tree = Tree { slots, displaced: Default::default(), vacant: Vec::new(), is_edited: false };
         Self { tree, open: Vec::new() }
     }
 
     /// Adds an entry to the innermost open container. A list or map stays open until `close`.
     pub fn push(&mut self, name: Option<Name>, value: Value, span: Span) -> Result<Key, TooDeep> {
-        let opens = value.is_container();
-        if opens && self.open.len() >= usize::from(MAX_DEPTH) {
+        if value.is_container() && self.open.len() >= usize::from(MAX_DEPTH) {
             return Err(TooDeep);
         }
+        Ok(self.push_at_any_depth(name, value, span))
+    }
+
+    pub(crate) fn push_at_any_depth(&mut self, name: Option<Name>, value: Value, span: Span) -> Key {
+        let opens = value.is_container();
         let key = Key(self.tree.slots.len() as u64);
         let index = self.tree.allocate(key, name, value, span);
         if let Some(&parent) = self.open.last() {
@@ -30,7 +35,7 @@ impl TreeBuilder {
         if opens {
             self.open.push(index);
         }
-        Ok(key)
+        key
     }
 
     pub fn close(&mut self, end: u32) {

@@ -47,6 +47,7 @@ pub struct Tree {
     /// Only the keys that differ from their index. Those of an import never do.
     displaced: FxHashMap<Key, Index>,
     vacant: Vec<Index>,
+    is_edited: bool,
 }
 
 impl Tree {
@@ -80,17 +81,24 @@ impl Tree {
         self.root().descendants().map(At::key).collect()
     }
 
+    /// False only if it is exactly as it was read.
+    pub(crate) fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
     pub(crate) fn is_free(&self, key: Key) -> bool {
         key != VACANT && self.index_of(key).is_none()
     }
 
     pub(crate) fn set_value(&mut self, key: Key, value: Value) -> Option<()> {
+        self.is_edited = true;
         let index = self.index_of(key)?;
         self.slot_mut(index).value = value;
         Some(())
     }
 
     pub(crate) fn set_name(&mut self, key: Key, name: Name) -> Option<()> {
+        self.is_edited = true;
         let index = self.index_of(key)?;
         self.slot_mut(index).name = Some(name);
         Some(())
@@ -98,6 +106,7 @@ impl Tree {
 
     /// `rows` must be well formed and hold free keys only; `after` is a child of `parent`, or none for the front.
     pub(crate) fn insert(&mut self, parent: Key, after: Option<Key>, rows: &[Row]) -> Option<()> {
+        self.is_edited = true;
         let mut ancestors = vec![self.index_of(parent)?];
         for row in rows {
             ancestors.truncate(usize::from(row.depth) + 1);
@@ -111,6 +120,7 @@ impl Tree {
     }
 
     pub(crate) fn remove(&mut self, key: Key) -> Option<()> {
+        self.is_edited = true;
         let doomed: Vec<Index> = self.get(key)?.descendants().map(At::index).collect();
         self.unlink(*doomed.first()?);
         for &index in &doomed {
@@ -124,6 +134,7 @@ impl Tree {
     }
 
     pub(crate) fn reorder(&mut self, key: Key, after: Option<Key>) -> Option<()> {
+        self.is_edited = true;
         let index = self.index_of(key)?;
         self.unlink(index);
         self.link(index, self.slot(index).parent, self.index_or_none(after));

@@ -1,9 +1,13 @@
 //! Strict JSON.
 
 mod read;
+mod splice;
 mod string;
+mod write;
 
 pub(super) use read::{is_valid, opens_map, push_text, read};
+pub(super) use splice::{embed, splice};
+pub(super) use write::print;
 
 pub(super) fn is_number(digits: &str) -> bool {
     fn after_digits(text: &str) -> Option<&str> {

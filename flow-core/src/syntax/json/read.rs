@@ -23,7 +23,7 @@ pub fn read(text: &str, embedded: &[&str]) -> Result<Tree, Fault> {
     read_from(text, bom_length(text), embedded)
 }
 
-fn read_from(text: &str, base: usize, embedded: &[&str]) -> Result<Tree, Fault> {
+pub(super) fn read_from(text: &str, base: usize, embedded: &[&str]) -> Result<Tree, Fault> {
     let out = TreeBuilder::with_capacity(text.len() / BYTES_PER_ENTRY);
     let mut reader = Reader { scanner: Scanner::new(&text[base..], &STRICT), base, embedded, out };
     let first = reader.next()?;

@@ -1,10 +1,18 @@
 //! YAML as PyYAML's safe loader reads it.
 
+mod aliases;
 mod expand;
+mod gaps;
 mod outline;
 mod parse;
+mod pen;
+mod quoting;
+mod reword;
+mod splice;
 mod typing;
 
+pub(super) use pen::print;
+pub(super) use splice::splice;
 pub(super) use typing::{is_endless, is_other_than_text, is_timestamp};
 
 use super::Fault;

@@ -42,6 +42,11 @@ pub struct Node {
     pub form: Form,
     /// Where its name or dash starts.
     pub start: usize,
+    pub name_end: usize,
+    /// Just after its colon or dash.
+    pub head_end: usize,
+    pub has_anchor: bool,
+    pub has_tag: bool,
     /// Its value, without anchor or tag. A `|` or `>` scalar ends before its last line break.
     pub body: Range<usize>,
     /// The first node that is not within it.

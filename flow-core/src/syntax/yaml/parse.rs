@@ -3,6 +3,7 @@
 use super::outline::{Form, Id, Label, Node, Outline};
 use super::{invalid, typing};
 use crate::limits::{MAX_DEPTH, MAX_FILE_BYTES};
+use crate::syntax::lines::{BREAKS, line_end};
 use crate::syntax::{Fault, bom_length};
 use crate::tree::{Name, Value};
 use granit_parser::{
@@ -48,6 +49,7 @@ struct Head {
     name: Option<Name>,
     label: Label,
     start: usize,
+    name_end: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -79,7 +81,7 @@ impl<'t> Reader<'t> {
             self.cursor = self.range(&span).end;
         }
         let root = self.next()?;
-        let head = Head { name: None, label: Label::Usual, start: self.peek()? };
+        let head = Head { name: None, label: Label::Usual, start: self.peek()?, name_end: self.cursor };
         self.node(head, root, Level { depth: 0, in_brackets: false })?;
         self.peek()?;
         self.next()?;
@@ -250,17 +252,20 @@ impl<'t> Reader<'t> {
             _ => return Err(not_a_name()),
         };
         self.weight += name.as_str().len();
+        let name_end = self.cursor;
         let label = if self.pass(b':')? { label } else { Label::Unusual };
-        Ok(Head { name: Some(name), label, start })
+        Ok(Head { name: Some(name), label, start, name_end })
     }
 
     fn node(
         &mut self,
-        Head { name, label, start }: Head,
+        Head { name, label, start, name_end }: Head,
         (event, span): Spanned<'t>,
         level: Level,
     ) -> Result<(), Fault> {
         let (id, weight_before) = (self.outline.nodes.len(), self.weight);
+        let (head_end, has_anchor, has_tag) =
+            (self.cursor.max(start), event.anchor_id().is_some(), event.tag().is_some());
         self.properties(&event, &span)?;
         self.weight += ENTRY_WEIGHT;
         let (value, form, body) = match &event {
@@ -281,7 +286,19 @@ impl<'t> Reader<'t> {
             _ => return Err(invalid(self.cursor, "a value is missing here")),
         };
         let opens = value.is_container();
-        self.outline.nodes.push(Node { name, label, value, form, start, body, next: id + 1 });
+        self.outline.nodes.push(Node {
+            name,
+            label,
+            value,
+            form,
+            start,
+            name_end,
+            head_end,
+            has_anchor,
+            has_tag,
+            body,
+            next: id + 1,
+        });
         if opens {
             self.children(id, Level { depth: level.depth + 1, in_brackets: form != Form::Block })?;
         }
@@ -338,7 +355,7 @@ impl<'t> Reader<'t> {
                 if form == Form::Block {
                     self.pass(b'-')?;
                 }
-                Head { name: None, label: Label::Usual, start }
+                Head { name: None, label: Label::Usual, start, name_end: start }
             };
             merge = merge.or((head.label == Label::Merge).then_some(head.start));
             self.node(head, event, level)?;
@@ -362,9 +379,8 @@ impl<'t> Reader<'t> {
 
 /// How much of `rest` is a `|` or `>` scalar, without the blank lines after it that are not part of its `value`.
 fn lines_length(rest: &str, scanned: usize, value: &str) -> usize {
-    let is_break = |c| c == '\r' || c == '\n';
-    let line_end = |from: usize| rest[from..].find(is_break).map_or(rest.len(), |length| from + length);
-    let is_blank = |c| c == ' ' || is_break(c);
+    let line_end = |from| line_end(rest, from);
+    let is_blank = |c| c == ' ' || BREAKS.contains(&c);
     let header = line_end(0);
     let solid = value.trim_end_matches(is_blank);
     let mut end = if solid.is_empty() { header } else { line_end(rest[..scanned].trim_end_matches(is_blank).len()) };

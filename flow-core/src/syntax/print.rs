@@ -1,0 +1,45 @@
+//! New files from plain data.
+
+use super::{Syntax, json, yaml};
+use crate::tree::{Name, Span, TreeBuilder, Value};
+use serde_json::Value as Json;
+
+/// Prints plain data as a new file: JSON as JavaScript's `JSON.stringify(data, null, 2)` does, and block YAML.
+pub fn print(data: &Json, syntax: Syntax) -> String {
+    let mut out = TreeBuilder::with_capacity(0);
+    push(&mut out, None, data, syntax);
+    let text = out.finish().map(|tree| match syntax {
+        Syntax::Json => json::print(tree.root()),
+        Syntax::Yaml => yaml::print(tree.root()),
+    });
+    text.unwrap_or_default() + "\n"
+}
+
+fn push(out: &mut TreeBuilder, name: Option<&str>, data: &Json, syntax: Syntax) {
+    let value = match data.as_f64().filter(|_| data.is_f64()) {
+        Some(number) => Value::Number(spell(number, syntax).into()),
+        None => Value::of(data),
+    };
+    let opens = value.is_container();
+    out.push_at_any_depth(name.map(Name::from), value, Span::default());
+    data.as_array().into_iter().flatten().for_each(|item| push(out, None, item, syntax));
+    data.as_object().into_iter().flatten().for_each(|(name, entry)| push(out, Some(name), entry, syntax));
+    if opens {
+        out.close(0);
+    }
+}
+
+fn spell(number: f64, syntax: Syntax) -> String {
+    let digits = match number.abs() {
+        0.0 => "0".into(),
+        1e-6..1e21 => number.to_string(),
+        1e21.. => format!("{number:e}").replace('e', "e+"),
+        _ => format!("{number:e}"),
+    };
+    // PyYAML takes a number for a float only if it has a point.
+    match digits.split_once('e') {
+        _ if syntax == Syntax::Json || digits.contains('.') => digits,
+        Some((whole, power)) => format!("{whole}.0e{power}"),
+        None => digits + ".0",
+    }
+}
