@@ -12,6 +12,7 @@ pub mod geometry;
 pub mod intent;
 pub mod layout;
 pub mod limits;
+pub mod reconcile;
 pub mod sync;
 pub mod syntax;
 pub mod tree;

@@ -1,8 +1,11 @@
 use super::{Content, Document};
-use crate::edit::Edit;
+use crate::edit::{self, Edit};
+use crate::geometry::Point;
+use crate::reconcile::{reconcile, same_flows};
 use crate::syntax::ReadError;
-use crate::tree::Key;
+use crate::tree::{Key, KeyMaker};
 use crate::view::Touched;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -44,4 +47,36 @@ impl Document {
     pub fn source(&self) -> &Source {
         &self.content.source
     }
+
+    /// The source and the net changes since, from which `restore` makes an equal document.
+    pub fn snapshot(&self) -> Snapshot {
+        let Content { source, tree, layout, .. } = &self.content;
+        // The source has been read once already, so it reads again.
+        let original = tree.is_edited().then(|| source.read().ok()).flatten();
+        let mut changes = original.map_or_else(Vec::new, |(_, original)| edit::diff(original, tree));
+        changes.extend(placings(layout));
+        Snapshot { source: source.clone(), changes }
+    }
+
+    /// The edit that makes `text` this document's source. What is still there keeps its key and position.
+    pub fn replace_source(&self, text: &str, keys: &mut KeyMaker) -> Result<Edit, ReadError> {
+        let new = Self::open(text)?;
+        let (imported, keys) = (new.content.tree.keys(), reconcile(self, &new, keys));
+        let position = |key: &Key| self.content.layout.get(key).copied();
+        let mut layout: FxHashMap<Key, Point> = keys.iter().filter_map(|key| Some((*key, position(key)?))).collect();
+        // A flow that moves into or out of a bundle gets another key, but stays arranged.
+        for (old_flow, new_flow) in same_flows(self, &new) {
+            layout.extend(keys.get(new_flow.key.0 as usize).copied().zip(position(&old_flow.key)));
+        }
+        let source = Source { text: new.content.source.text, keys: (keys != imported).then(|| keys.into()) };
+        let new = Snapshot { source, changes: placings(&layout) };
+        Ok(Edit::Replace { old: Box::new(self.snapshot()), new: Box::new(new) })
+    }
+}
+
+fn placings(layout: &FxHashMap<Key, Point>) -> Vec<Edit> {
+    let mut edits: Vec<Edit> =
+        layout.iter().map(|(&key, &point)| Edit::Place { key, old: None, new: Some(point) }).collect();
+    edits.sort_by_key(Edit::subject);
+    edits
 }

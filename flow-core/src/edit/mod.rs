@@ -1,11 +1,13 @@
 //! The one door for every change to a document.
 
 mod apply;
+mod diff;
 mod history;
 mod rebase;
 mod text_merge;
 mod transaction;
 
+pub use diff::diff;
 pub use history::{History, Step};
 pub use rebase::Rebase;
 pub use transaction::{Address, Transaction};
