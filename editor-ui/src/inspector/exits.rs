@@ -1,9 +1,10 @@
 //! Wiring without a pointer: where each exit of a node leads, and the two ends of an edge.
 
 use super::bound::{ElementId, Identity, Panel};
+use super::field::labelled;
+use super::focus::focus_soon;
 use super::fold::tool;
 use super::keyed::{self, PAGE};
-use super::members::{focus_soon, labelled};
 use super::notes;
 use super::picker::{node_picker, tile};
 use crate::session::{Selection, Session};
@@ -33,7 +34,7 @@ pub fn exits(panel: Panel, node: Key) -> AnyView {
     let section = move || {
         view! {
             <div class="inspector-block exits">
-                <h3 class="section-title">"Exits"</h3>
+                <h3 class="block-title">"Exits"</h3>
                 {keyed::each(rows, |row| row.id, Box::new(move |row| exit(panel, node, row)))}
                 {keyed::show_more(Signal::derive(move || count().saturating_sub(most.get())), most)}
                 {keyed::when(takes_more, add)}

@@ -1,8 +1,11 @@
 //! One field: its label, the control that suits its value, and its notes.
 
-use super::bound::Bound;
-use super::fold::Fold;
+use super::bound::{Bound, ElementId};
+use super::focus::focus_soon;
+use super::fold::{Fold, tool};
 use super::{choices, form, keyed, members, notes, text_box};
+use crate::ui::Dialog;
+use flow_core::catalog::Control;
 use flow_core::check::Severity;
 use flow_core::form::{Form, Widget};
 use leptos::prelude::*;
@@ -39,11 +42,34 @@ pub fn field(bound: Bound, dress: Dress) -> AnyView {
                 <div class="field-head">
                     <label for=bound.element.of("input") dir="auto">{bound.label()}</label>
                     {notes::help(bound)}
+                    {matches!(widget, Widget::Text | Widget::Json).then(|| enlarge(bound))}
                 </div>
             }
         });
         view! { <div class="field" class:inline=widget == Widget::Toggle>{head}{control}{notes}</div> }.into_any()
     })
+}
+
+/// Offers a wide box for wording and code, which the panel is too narrow to read much of.
+fn enlarge(bound: Bound) -> AnyView {
+    let is_open = RwSignal::new(false);
+    let dialog = move || {
+        let wide = Bound::new(bound.panel, bound.input);
+        view! {
+            <Dialog title=bound.label().get() wide=true on_close=move |()| is_open.set(false)>
+                {field(wide, Dress::Bare)}
+            </Dialog>
+        }
+        .into_any()
+    };
+    let open = move || {
+        is_open.set(true);
+        focus_soon(".inspector dialog textarea".into());
+    };
+    let is_long = move || matches!(bound.input.read().field.control, Control::Prose | Control::Code | Control::Any);
+    let button =
+        move || view! { <span class="enlarge">{tool("maximize", "Edit in a larger box", open)}</span> }.into_any();
+    (keyed::when(is_long, button), keyed::when(move || is_open.get(), dialog)).into_any()
 }
 
 fn notes_of(bound: Bound, widget: Widget, dress: Dress) -> AnyView {
@@ -84,4 +110,10 @@ fn group(bound: Bound) -> AnyView {
 fn inner_form(bound: Bound) -> AnyView {
     let inner = Memo::new(move |_| bound.read(|input, document| Form::within(document, input)));
     (form::everyday(bound.panel, inner), form::folded(bound.panel, inner)).into_any()
+}
+
+/// For a control that stands for no field.
+pub fn labelled(element: ElementId, label: &'static str, control: AnyView) -> AnyView {
+    view! { <div class="field"><div class="field-head"><label for=element.of("input")>{label}</label></div>{control}</div> }
+        .into_any()
 }

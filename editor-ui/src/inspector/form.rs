@@ -4,6 +4,7 @@ use super::bound::{Bound, Panel};
 use super::field::{Dress, field};
 use super::fold::{Fold, tool};
 use super::keyed::{self, PAGE};
+use flow_core::Document;
 use flow_core::form::{Form, Input};
 use flow_core::intent::Intent;
 use leptos::prelude::*;
@@ -15,7 +16,7 @@ pub fn everyday(panel: Panel, form: Memo<Form>) -> AnyView {
     fields(panel, inputs, |bound| {
         let heading = move || bound.input.with(|input| input.heading);
         view! {
-            {move || heading().map(|heading| view! { <h3 class="section-title">{heading}</h3> })}
+            {move || heading().map(|heading| view! { <h3 class="block-title">{heading}</h3> })}
             {field(bound, Dress::Labelled)}
         }
         .into_any()
@@ -25,6 +26,11 @@ pub fn everyday(panel: Panel, form: Memo<Form>) -> AnyView {
 pub fn folded(panel: Panel, form: Memo<Form>) -> AnyView {
     let advanced = part(panel, form, "Advanced", |form| &form.advanced, |bound| field(bound, Dress::Labelled));
     (advanced, part(panel, form, "Other fields", |form| &form.others, other)).into_any()
+}
+
+/// A required field is always there, so it is no reason to unfold its part.
+fn is_notable(input: &Input, document: &Document) -> bool {
+    !input.field.rare || (input.may_be_absent() && input.is_set(document))
 }
 
 fn other(bound: Bound) -> AnyView {
@@ -55,7 +61,7 @@ fn part(panel: Panel, form: Memo<Form>, title: &'static str, part: Part, row: fn
         });
         let count = Signal::derive(move || {
             let form = form.read();
-            session.with_document(|document| part(&form).iter().filter(|input| input.is_set(document)).count())
+            session.with_document(|document| part(&form).iter().filter(|input| is_notable(input, document)).count())
         });
         let (is_open, tools, body) = (RwSignal::new(false), ().into_any(), Box::new(body));
         Fold { class: "part", title: title.into(), count, is_open, worst, tools, body }.opening_on_faults().view()

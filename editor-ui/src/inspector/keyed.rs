@@ -1,15 +1,24 @@
 //! Views that last for as long as what they stand for.
 
+use super::focus::keep_focus;
 use leptos::prelude::*;
 use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How many rows of a long list are drawn at a time.
 pub const PAGE: usize = 25;
 
 fn by_id(ids: Memo<Vec<u64>>, row: Arc<dyn Fn(u64) -> AnyView + Send + Sync>) -> AnyView {
-    view! { <For each=move || ids.get() key=|id| *id children=move |id| row(id) /> }.into_any()
+    let is_drawn = AtomicBool::new(false);
+    let ids = move || {
+        if is_drawn.swap(true, Ordering::Relaxed) {
+            keep_focus();
+        }
+        ids.get()
+    };
+    view! { <For each=ids key=|id| *id children=move |id| row(id) /> }.into_any()
 }
 
 /// One row for each item. A row follows its item as that changes, and is never built again.

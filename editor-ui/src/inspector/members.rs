@@ -1,7 +1,8 @@
 //! Lists and named maps, whose members can be added, removed, renamed and reordered.
 
-use super::bound::{Bound, ElementId, Identity};
-use super::field::{Dress, field, worst_within};
+use super::bound::{Bound, Identity};
+use super::field::{Dress, field, labelled, worst_within};
+use super::focus::focus_soon;
 use super::fold::{Fold, tool};
 use super::keyed::{self, PAGE};
 use super::{notes, text_box};
@@ -11,13 +12,11 @@ use flow_core::catalog::Control;
 use flow_core::form::{Input, Member, Widget};
 use flow_core::intent::Intent;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, HtmlInputElement};
 
 /// A longer list starts folded.
 const MOST_UNFOLDED: usize = 12;
-/// In a longer list each member starts folded.
-const MOST_UNFOLDED_MEMBERS: usize = 3;
+/// Members start folded if they have more fields than this between them.
+const MOST_UNFOLDED_FIELDS: usize = 4;
 
 #[derive(Clone, Copy)]
 struct List {
@@ -112,12 +111,13 @@ impl List {
         let notes = move || notes::list(Some(name.element.of("notes")), notes);
         let is_named = member.read().name.is_some();
         let name_box = move || is_named.then(|| self.name_box(member, name));
-        let content = if matches!(value.input.read().field.control, Control::Group(_)) {
+        let content = if let Control::Group(fields) = value.input.with(|input| input.field.control) {
             let body = move || {
                 let name = name_box().map(|name_box| labelled(name.element, "Name", name_box));
                 (name, notes(), field(value, Dress::Bare)).into_any()
             };
-            let is_open = self.count.get() <= MOST_UNFOLDED_MEMBERS || self.kept.read().contains(&key);
+            let size = fields.iter().filter(|field| !field.rare).count() + usize::from(is_named);
+            let is_open = self.count.get() * size <= MOST_UNFOLDED_FIELDS || self.kept.read().contains(&key);
             let fold = Fold {
                 class: "card-member",
                 title: Signal::derive(move || member.read().title.clone()),
@@ -150,8 +150,6 @@ impl List {
             let action = move || {
                 let intent = member.with(intent);
                 self.bound.perform(|_, _| intent);
-                // An element loses the focus as it is moved.
-                focus_soon(format!("#{} .member-tools [aria-label='{label}']", self.row_id(key)));
             };
             let is_at_end = move || member.with(intent).is_none().then_some("true");
             view! { <span data-at-end=is_at_end>{tool(symbol, label, action)}</span> }
@@ -169,22 +167,4 @@ impl List {
         }
         .into_any()
     }
-}
-
-pub fn labelled(element: ElementId, label: &'static str, control: AnyView) -> AnyView {
-    view! { <div class="field"><div class="field-head"><label for=element.of("input")>{label}</label></div>{control}</div> }
-        .into_any()
-}
-
-/// Once the change that has just been made is on the page.
-pub fn focus_soon(selector: String) {
-    request_animation_frame(move || {
-        let Some(Ok(element)) =
-            document().query_selector(&selector).ok().flatten().map(JsCast::dyn_into::<HtmlElement>)
-        else {
-            return;
-        };
-        _ = element.focus();
-        element.dyn_ref().map(HtmlInputElement::select);
-    });
 }

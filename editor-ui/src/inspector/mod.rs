@@ -6,6 +6,7 @@ mod bound;
 mod choices;
 mod exits;
 mod field;
+mod focus;
 mod fold;
 mod form;
 mod keyed;

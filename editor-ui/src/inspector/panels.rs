@@ -4,7 +4,7 @@ use super::bound::Panel;
 use super::picker::tile;
 use super::{exits, form, keyed, notes};
 use crate::session::Session;
-use crate::ui::{icon, icon_button};
+use crate::ui::{button, icon, icon_button};
 use flow_core::Key;
 use flow_core::check::Finding;
 use flow_core::dialect::Subject;
@@ -33,9 +33,7 @@ impl Sheet {
         let form = Memo::new(move |last: Option<&Form>| {
             let form = session.with(|document, flow| Some(Form::of(document, flow, subject(flow, key)?)));
             let form = form.flatten().unwrap_or_default();
-            // Typing can change which fields apply. The one being typed in stays until it is left.
-            let has_it = |form: &Form| typing_in.get().is_some_and(|id| form.inputs().any(|input| input.id == id));
-            last.filter(|last| has_it(last) && !has_it(&form)).cloned().unwrap_or(form)
+            form.following(last.unwrap_or(&Form::default()), typing_in.get())
         });
         Self { panel: Panel { session, faults, typing_in }, form }
     }
@@ -119,9 +117,9 @@ fn start(session: Session, key: Key) -> AnyView {
             view! { <span class="badge start" title="The conversation starts here">{icon("play")}"Start"</span> }
                 .into_any()
         }
-        Some(false) => {
-            icon_button("play", "Start the flow here", move || drop(session.perform(Intent::MakeStart(key))))
-        }
+        Some(false) => button("button ghost small", None, "Make this the start", move || {
+            drop(session.perform(Intent::MakeStart(key)))
+        }),
         None => ().into_any(),
     })
 }

@@ -106,7 +106,7 @@ pub trait Shape: Send + Sync {
 
     fn sections(&self, root: At<'_>, flow: &Flow, subject: Subject<'_>) -> Vec<Section>;
 
-    /// The names of entries that the canvas looks after, which the inspector leaves out of "Other fields".
+    /// The names of entries that the canvas or the dialect looks after, which the inspector leaves out of "Other fields".
     fn drawn_names(&self, _subject: Subject<'_>) -> &'static [&'static str] {
         &[]
     }

@@ -98,6 +98,18 @@ impl Form {
         form
     }
 
+    /// The form to show in place of `last`. An edit can change which fields apply and which are rare, but none
+    /// changes its place in front of the designer, and the one being typed in does not go.
+    pub fn following(mut self, last: &Self, typing_in: Option<u64>) -> Self {
+        let has_typing = |form: &Self| form.inputs().any(|input| Some(input.id) == typing_in);
+        if has_typing(last) && !has_typing(&self) {
+            return last.clone();
+        }
+        move_back(&mut self.main, &mut self.advanced, &last.advanced);
+        move_back(&mut self.advanced, &mut self.main, &last.main);
+        self
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = &Input> {
         self.main.iter().chain(&self.advanced).chain(&self.others)
     }
@@ -105,5 +117,14 @@ impl Form {
     /// The entries that its inputs show.
     pub fn entries(&self, document: &Document) -> Vec<Key> {
         self.inputs().filter_map(|input| input.key(document)).collect()
+    }
+}
+
+/// Moves the inputs that `to` held last time back into it.
+fn move_back(from: &mut Vec<Input>, to: &mut Vec<Input>, held: &[Input]) {
+    for (index, was) in held.iter().enumerate() {
+        if let Some(found) = from.iter().position(|input| input.id == was.id) {
+            to.insert(index.min(to.len()), from.remove(found));
+        }
     }
 }

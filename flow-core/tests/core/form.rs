@@ -341,3 +341,32 @@ fn every_text_of_real_flows_reads_back_unchanged_and_the_graph_is_not_among_othe
         assert!(texts > 0, "{name}");
     }
 }
+
+#[test]
+fn a_field_keeps_its_place_when_the_kind_changes_under_it() {
+    let mut editing =
+        Editing::open("id: f\ninitial_state: ask\nstates:\n  ask:\n    agent: {prompt: Hi}\n    transitions: {}\n");
+    let form = |editing: &Editing| editing.form(Subject::Node(editing.node("ask")));
+    let before = form(&editing);
+    let gate = Form::within(&editing.document, &named(&before, "confirmation_gate"));
+    editing.perform(named(&gate, "on_confirm").choose(&editing.document, Some("ask")).unwrap());
+    assert!(names(&form(&editing).main).contains(&"confirmation_gate"));
+    assert_eq!(names(&form(&editing).following(&before, None).advanced), names(&before.advanced));
+
+    editing.perform(named(&gate, "on_confirm").set(json!("")));
+    let reject = Form::within(&editing.document, &named(&gate, "on_reject"));
+    let action = named(&reject, "action");
+    editing.empty(&action);
+    assert_eq!(editing.data()["states"]["ask"]["confirmation_gate"], json!({ "on_confirm": "" }));
+}
+
+#[test]
+fn the_field_being_typed_in_stays_until_it_is_left() {
+    let node = json!({ "id": "ask", "position": { "x": 0, "y": 0 }, "data": { "name": "A", "label": "B", "instructions": "Hi" } });
+    let mut editing = Editing::open(&json!({ "nodes": [node], "edges": [], "systemPrompt": "" }).to_string());
+    let form = |editing: &Editing| editing.form(Subject::Node(editing.node("ask")));
+    let (before, name) = (form(&editing), editing.input("name"));
+    editing.type_in(&name, "");
+    assert_eq!(form(&editing).following(&before, Some(name.id)).main[0].name, "name");
+    assert_eq!(form(&editing).following(&before, None).main[0].name, "label");
+}

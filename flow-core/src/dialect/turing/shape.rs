@@ -97,7 +97,8 @@ impl Shape for Form {
     fn drawn_names(&self, subject: Subject<'_>) -> &'static [&'static str] {
         match subject {
             Subject::Flow => &["nodes", "edges"],
-            _ => &[],
+            Subject::Node(_) => &["type"],
+            Subject::Edge(_) => &[],
         }
     }
 
