@@ -16,7 +16,7 @@ const RADIUS: f64 = 12.0;
 const NARROWEST_GAP: f64 = 8.0;
 /// Five straights and the four corners between them.
 const MOST_SEGMENTS: usize = 9;
-const STEPS_A_SEGMENT: usize = 16;
+const STEPS_A_SEGMENT: usize = 32;
 
 /// Cubic Béziers that leave a port rightwards and reach an input from the left.
 #[derive(Clone, Copy, Debug, PartialEq)]
