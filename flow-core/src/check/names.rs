@@ -28,20 +28,31 @@ pub fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
     }
 }
 
+/// The name that `written` is most likely a misspelling of.
+pub fn nearest<'n>(written: &str, known: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
+    let written = (written.len() <= LONGEST_NAME).then(|| written.to_lowercase())?;
+    let reach = written.len().div_ceil(3);
+    let distances = known
+        .into_iter()
+        .filter(|name| name.len().abs_diff(written.len()) <= reach)
+        .map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name));
+    distances.filter(|(distance, _)| *distance <= reach).min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
+}
+
+/// The end of a message.
+pub fn did_you_mean(guess: Option<&str>) -> String {
+    guess.map_or_else(String::new, |name| format!("; did you mean {}?", quoted(name)))
+}
+
 impl Diagnostics {
     /// The end of a message that offers the nearest of `known`. Empty if none is near.
     pub(crate) fn suggestion<'n>(&self, written: &str, known: impl IntoIterator<Item = &'n str>) -> String {
-        if self.0.len() >= MOST_SUGGESTIONS || written.len() > LONGEST_NAME {
-            return String::new();
-        }
-        let written = written.to_lowercase();
-        let reach = written.len().div_ceil(3);
-        let distances = known
-            .into_iter()
-            .filter(|name| name.len().abs_diff(written.len()) <= reach)
-            .map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name));
-        let nearest = distances.filter(|(distance, _)| *distance <= reach).min_by_key(|(distance, _)| *distance);
-        nearest.map_or_else(String::new, |(_, name)| format!("; did you mean {}?", quoted(name)))
+        did_you_mean(self.guess(written, known))
+    }
+
+    /// As `nearest`, until there are too many faults.
+    pub(crate) fn guess<'n>(&self, written: &str, known: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
+        (self.0.len() < MOST_SUGGESTIONS).then(|| nearest(written, known))?
     }
 
     /// If `reference` is text that names no node: its entry, and that name with any suggestion, to end a message.

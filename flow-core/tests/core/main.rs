@@ -4,3 +4,4 @@ mod form;
 mod layout;
 pub mod support;
 mod sync;
+mod turing;

@@ -38,8 +38,8 @@ impl Form {
         if flow.get("graph").is_some_and(|graph| graph.is_map() || flow.get("nodes").is_none()) {
             return Some(Self::Wire);
         }
-        let has_settings = ["name", "description", "slots", "personas"].iter().chain(OWN_SETTINGS);
-        let has_settings = has_settings.into_iter().any(|name| flow.get(name).is_some());
+        let mut settings = ["name", "description", "slots", "personas"].iter().chain(OWN_SETTINGS);
+        let has_settings = settings.any(|name| flow.get(name).is_some());
         let exported = if has_settings { Self::Legacy } else { Self::Bare };
         // A vote, so that one odd node is a fault and not another form.
         let sample = || flow.list("nodes").filter(|node| node.is_map()).take(32);
@@ -47,15 +47,18 @@ impl Form {
         if all > 0 {
             return Some(if 2 * nested >= all { exported } else { Self::Spec });
         }
-        // An editor writes unset settings out; an author leaves them away.
-        let spells_out_unset = flow.entries().any(At::is_null)
+        // An editor writes out each of its settings, set or not, and has none of the others.
+        let has = |name: &&str| flow.get(name).is_some();
+        let has_unset = flow.entries().any(At::is_null)
             || flow.get("slots").is_some_and(|slots| slots.is_list() && slots.first_child().is_none());
-        (!has_settings || spells_out_unset).then_some(exported)
+        let is_from_editor = has_unset
+            && ["description", "guardrailMethod", "triggerDescription", "triggerMode"].iter().all(has)
+            && !["id", "triggerLanguage", "personas"].iter().any(has);
+        (!has_settings || is_from_editor).then_some(exported)
     }
 }
 
 pub struct File<'t> {
-    pub root: At<'t>,
     /// The list of flows, unless the file is a single one.
     pub bundle: Option<At<'t>>,
     pub flows: Vec<ChatFlow<'t>>,
@@ -75,7 +78,7 @@ impl<'t> File<'t> {
             let fallback = if has_graph && usual != Form::Legacy { Form::Spec } else { usual };
             ChatFlow { entry, form: Form::of(entry).filter(|_| has_graph).unwrap_or(fallback) }
         };
-        Self { root, bundle, flows: entries.into_iter().map(flow).collect() }
+        Self { bundle, flows: entries.into_iter().map(flow).collect() }
     }
 
     /// The map around the bundle, if the file is a recipe.

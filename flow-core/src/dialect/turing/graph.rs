@@ -50,6 +50,13 @@ impl<'t> Step<'t> {
         self.field(name).map(At::items).unwrap_or_default().filter(|row| row.is_map())
     }
 
+    /// The maps that may hold a `subFlowId`.
+    pub fn sub_flow_calls(self) -> impl Iterator<Item = At<'t>> {
+        let is = move |test: fn(NodeType) -> bool| self.node_type.is_some_and(test);
+        let options = self.rows("switchOptions").filter(move |_| is(NodeType::has_options));
+        self.fields.filter(|_| is(NodeType::runs_sub_flow)).into_iter().chain(options)
+    }
+
     /// The options that an edge can name, each with its id.
     pub fn options(self) -> impl Iterator<Item = (&'t str, At<'t>)> {
         self.rows("switchOptions").filter_map(|option| Some((filled(option, "id")?, option)))

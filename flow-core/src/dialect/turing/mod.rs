@@ -2,9 +2,13 @@
 
 mod card;
 mod catalog;
+mod check;
+mod convert;
 mod edit;
+mod export_warnings;
 mod file;
 mod graph;
+mod notes;
 mod recognise;
 mod routing;
 mod shape;
@@ -50,26 +54,28 @@ impl Dialect for Turing {
         recipe.or_else(|| file.flows.first()?.name()).map(Into::into)
     }
 
-    fn check(&self, _root: At<'_>, _view: &View, _found: &mut Diagnostics) {}
+    fn check(&self, root: At<'_>, _view: &View, found: &mut Diagnostics) {
+        check::all(&File::of(root), check::Purpose::Lint, found);
+    }
 
-    fn export_warnings(&self, _root: At<'_>, _view: &View, _syntax: Syntax) -> Vec<String> {
-        Vec::new()
+    fn export_warnings(&self, root: At<'_>, _view: &View, syntax: Syntax) -> Vec<String> {
+        export_warnings::of(&File::of(root), syntax)
     }
 
     fn formats(&self) -> &'static [Format] {
-        &[]
+        convert::FORMATS
     }
 
-    fn convert(&self, _root: At<'_>, _view: &View, _to: &Format) -> Result<Conversion, Diagnostics> {
-        Ok(Conversion::default())
+    fn convert(&self, root: At<'_>, _view: &View, to: &Format) -> Result<Conversion, Diagnostics> {
+        convert::convert(&File::of(root), to)
     }
 
     fn template(&self) -> Template {
         Template {
-            name: "Bike repair booking",
-            summary: "A chat that finds out what a bike needs, then books a workshop slot or sends help to the roadside.",
-            filename: "bike-repair-booking.chat-flow.json",
-            text: include_str!("../../../../assets/templates/bike-repair-booking.chat-flow.json"),
+            name: "Returns and exchanges",
+            summary: "A shop's chat that takes a return, and branches into an exchange or a refund.",
+            filename: "returns.chat-flow.json",
+            text: include_str!("../../../../assets/templates/returns.chat-flow.json"),
         }
     }
 }

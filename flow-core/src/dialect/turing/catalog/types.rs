@@ -52,6 +52,15 @@ impl NodeType {
         TYPES[self as usize].copied
     }
 
+    /// Whether it names a sub-flow in a field of its own.
+    pub fn runs_sub_flow(self) -> bool {
+        matches!(self, Self::SubFlow | Self::IteratePlan)
+    }
+
+    pub fn has_options(self) -> bool {
+        matches!(self, Self::Switch | Self::SubFlowSwitch)
+    }
+
     /// Whether Turing's own transpiler knows it, as its editor and engine do.
     pub fn is_in_dsl(self) -> bool {
         !matches!(self, Self::Webhook | Self::PlanningStep | Self::IteratePlan)

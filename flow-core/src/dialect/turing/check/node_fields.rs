@@ -1,0 +1,46 @@
+//! What a node must hold, given its type.
+
+use super::fields::{self, Holder};
+use super::{Objector, Review, place_of, structure};
+use crate::dialect::turing::catalog::{IDENTITY, NodeType};
+use crate::dialect::turing::file::given;
+use crate::dialect::turing::graph::Step;
+use crate::view::NodeFacts;
+
+pub fn check(step: Step<'_>, review: &mut Review<'_>) {
+    if !step.entry.is_map() {
+        return;
+    }
+    fields::check(Holder::essential(step.entry, "node"), IDENTITY, review);
+    let position = given(step.entry, "position").filter(|_| !review.is_spec());
+    if let Some(position) = position.filter(|_| NodeFacts::position_of(step.entry).is_none()) {
+        let message = "`position` must hold the numbers `x` and `y`, or Turing's editor cannot place the node";
+        review.report(Objector::Nobody, "wrong-type", position, message.into());
+    }
+    let Some(node_type) = step.node_type else { return };
+    let Some(entry) = step.fields else {
+        return match given(step.entry, "data") {
+            Some(data) => structure::wrong_type(data, "a map", review.found),
+            None => {
+                let message = "this node has no `data`, the only place where Turing looks for its label and fields";
+                review.report(Objector::Nobody, "missing-field", place_of(step.entry, "data"), message.into());
+            }
+        };
+    };
+    let holder = Holder { entry, noun: "node", minds_absence: Objector::SpecTypes, minds_value: Objector::SpecValues };
+    let known = node_type.kind().fields;
+    fields::check(holder, known, review);
+    if let Some(field) = also_needed(step).and_then(|name| known.iter().find(|field| field.name == name)) {
+        fields::require(holder, field, review);
+    }
+}
+
+/// The field that the value of another one calls for.
+fn also_needed(step: Step<'_>) -> Option<&'static str> {
+    match (step.node_type?, step.text("toolSource"), step.text("slotOperation")) {
+        (NodeType::FunctionCall, None | Some("NATIVE"), _) => Some("functionName"),
+        (NodeType::FunctionCall, Some("MCP"), _) => Some("mcpServerId"),
+        (NodeType::Slot, _, Some("SET")) => Some("slotValue"),
+        _ => None,
+    }
+}

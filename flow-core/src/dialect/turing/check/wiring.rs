@@ -1,0 +1,101 @@
+//! Ids are unique, there is one start, edges join nodes that exist, and something leads to every node.
+
+use super::{Objector, Review, place_of};
+use crate::check::names::{did_you_mean, nearest, quoted};
+use crate::dialect::turing::catalog::NodeType;
+use crate::dialect::turing::file::ChatFlow;
+use crate::dialect::turing::graph::Step;
+use crate::dialect::turing::routing::Fork;
+use crate::tree::At;
+use rustc_hash::FxHashSet;
+
+type Ids<'t> = FxHashSet<&'t str>;
+
+/// Returns the ids that several nodes have.
+pub fn check<'t>(flow: ChatFlow<'t>, forks: &[Fork<'t>], has_edges: bool, review: &mut Review<'_>) -> Ids<'t> {
+    let (mut ids, mut repeated, mut steps) = (Ids::default(), Ids::default(), Vec::new());
+    for step in forks.iter().map(|fork| fork.step).filter(|step| !step.id().is_empty()) {
+        if ids.insert(step.id()) {
+            steps.push(step);
+        } else {
+            repeated.insert(step.id());
+            let message = format!("an earlier node already has the id {}", quoted(step.id()));
+            review.report(Objector::Everyone, "duplicate-id", place_of(step.entry, "id"), message);
+        }
+    }
+    let start = one_start(flow, forks, review);
+    if has_edges {
+        let targets: Ids<'_> = flow.links().filter_map(|link| link.0.get("target")?.as_shown()).collect();
+        let is_orphan = |step: &&Step<'_>| !step.is(NodeType::Start) && !targets.contains(step.id());
+        let mut orphans: Vec<Step<'_>> = steps.iter().filter(is_orphan).copied().collect();
+        if start.is_none() && !orphans.is_empty() {
+            // Where the flow would begin: the missing start is its cause.
+            orphans.remove(0);
+        }
+        let are_ends_known = unknown_ends(flow, (&ids, &steps), &mut orphans, review);
+        let idle_start = start.filter(|start| start.links.is_empty() && are_ends_known && !start.step.id().is_empty());
+        unreachable(&orphans, idle_start.filter(|start| !repeated.contains(start.step.id())), review);
+    }
+    repeated
+}
+
+fn one_start<'f, 't>(flow: ChatFlow<'t>, forks: &'f [Fork<'t>], review: &mut Review<'_>) -> Option<&'f Fork<'t>> {
+    let mut starts = forks.iter().filter(|fork| fork.step.is(NodeType::Start));
+    let first = starts.next();
+    for extra in starts {
+        let earlier = quoted(first.map_or("", |first| first.step.id()));
+        let message = format!("a flow has exactly one `start` node, and this one already has {earlier}");
+        review.report(Objector::Everyone, "several-starts", place_of(extra.step.entry, "type"), message);
+    }
+    let is_misspelt =
+        |fork: &Fork<'_>| fork.step.entry.text("type").and_then(|name| nearest(name, ["start"])).is_some();
+    if first.is_none() && !forks.iter().any(is_misspelt) {
+        let message = match forks.is_empty() {
+            true => "this flow has no nodes; it needs at least a `start` node",
+            false => "this flow has no `start` node, so a conversation cannot begin",
+        };
+        review.report(Objector::Everyone, "no-start", place_of(flow.graph()?, "nodes"), message.into());
+    }
+    first
+}
+
+/// Whether every edge names nodes that exist. An orphan that a misspelt target stands for is one no longer.
+fn unknown_ends<'t>(
+    flow: ChatFlow<'t>,
+    (ids, steps): (&Ids<'t>, &[Step<'t>]),
+    orphans: &mut Vec<Step<'t>>,
+    review: &mut Review<'_>,
+) -> bool {
+    let ends = flow.links().flat_map(|link| ["source", "target"].map(|end| link.0.get(end))).flatten();
+    let named = |end: At<'t>| Some((end, end.as_shown().filter(|id| !id.is_empty() && !ids.contains(id))?));
+    let mut are_known = true;
+    for (end, id) in ends.filter_map(named) {
+        are_known = false;
+        let among = |steps: &[Step<'t>]| review.found.guess(id, steps.iter().map(|step| step.id()));
+        let is_target = end.name() == "target";
+        let orphan = is_target.then(|| among(orphans)).flatten();
+        if let Some(meant) = orphan {
+            orphans.retain(|orphan| orphan.id() != meant);
+        }
+        let (guess, verb) = (orphan.or_else(|| among(steps)), if is_target { "leads to" } else { "leaves from" });
+        let message = format!("this edge {verb} {}, but no node has that id{}", quoted(id), did_you_mean(guess));
+        review.report(Objector::Everyone, "unknown-target", end, message);
+    }
+    are_known
+}
+
+/// `idle_start` is the start, if no edge leaves it.
+fn unreachable(orphans: &[Step<'_>], idle_start: Option<&Fork<'_>>, review: &mut Review<'_>) {
+    for (index, orphan) in orphans.iter().enumerate() {
+        let (objector, outcome) = match idle_start.filter(|_| index == 0) {
+            Some(_) => (Objector::Everyone, " and none leaves the start, so a conversation cannot begin"),
+            None => (Objector::Transpiler, ", so a conversation never gets there"),
+        };
+        let message = format!("no edge leads to {}{outcome}", quoted(orphan.id()));
+        review.report(objector, "unreachable-node", orphan.entry, message);
+    }
+    if let Some(start) = idle_start.filter(|_| orphans.is_empty()) {
+        let message = "no edge leaves the start, so a conversation gets no further";
+        review.report(Objector::Nobody, "idle-start", start.step.entry, message.into());
+    }
+}
