@@ -1,11 +1,9 @@
 //! Ways in to a server, made straight in its database while it runs.
 
 use crate::failure::{Failure, Outcome, because, print, tell};
-use crate::storage::Storage;
+use crate::storage::{Storage, UNUSABLE};
 use api_server::PublicUrl;
 use api_server::store::TokenKind;
-
-const UNUSABLE: &str = "cannot use the database";
 
 #[derive(clap::Args)]
 pub struct LoginLink {

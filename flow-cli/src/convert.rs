@@ -69,6 +69,10 @@ impl Convert {
                 return Err(Failure::Usage(message));
             }
         };
+        // First, since a path through a missing folder cannot be compared with the input.
+        for folder in targets.iter().filter_map(|target| target.parent()) {
+            fs::create_dir_all(folder).map_err(because(format!("cannot make the folder {}", folder.display())))?;
+        }
         let is_input = |target: &&PathBuf| same_file::is_same_file(target, &self.file).unwrap_or(false);
         if let Some(target) = targets.iter().find(is_input).filter(|_| !self.force) {
             let message =
@@ -76,9 +80,7 @@ impl Convert {
             return Err(Failure::Usage(message));
         }
         for (file, target) in files.iter().zip(&targets) {
-            let written =
-                fs::create_dir_all(target.parent().unwrap_or(target)).and_then(|()| fs::write(target, &file.text));
-            written.map_err(because(format!("cannot write {}", target.display())))?;
+            fs::write(target, &file.text).map_err(because(format!("cannot write {}", target.display())))?;
             tell(format_args!("Wrote {}", printable(&target.to_string_lossy())));
         }
         Ok(())

@@ -1,5 +1,5 @@
 use crate::failure::{Failure, Outcome, because, print, tell};
-use crate::storage::Storage;
+use crate::storage::{Storage, UNUSABLE};
 use api_server::{Asset, PublicUrl, Site};
 use clap::builder::FalseyValueParser;
 use std::io::{self, ErrorKind};
@@ -45,15 +45,19 @@ impl Serve {
             let router = api_server::router(store.clone(), site, ASSETS).await?;
             api_server::sign_in_link(&store, &url).await.map(|link| (router, link))
         };
-        let (router, link) = start.await.map_err(because("cannot use the database"))?;
+        let (router, link) = start.await.map_err(because(UNUSABLE))?;
 
         let kept_in = self.storage.description()?;
         print(format_args!(
             "Turnwise is ready. Sign in with this link, which works once:\n\n  {link}\n\n\
              It listens on {listening} and keeps flows in {kept_in}. Press Ctrl+C to stop.\n"
         ))?;
-        if !self.no_open && open::that_detached(&link).is_err() {
-            tell("No browser could be opened: open the link yourself.");
+        if !self.no_open {
+            // A link of its own, so that the printed one still works in another browser.
+            let link = api_server::sign_in_link(&store, &url).await.map_err(because(UNUSABLE))?;
+            if open::that_detached(link).is_err() {
+                tell("No browser could be opened: open the link yourself.");
+            }
         }
 
         let (stopping, stopped) = oneshot::channel();

@@ -6,6 +6,8 @@ use std::fs::{DirBuilder, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub const UNUSABLE: &str = "cannot use the database";
+
 #[derive(clap::Args)]
 pub struct Storage {
     /// The folder of the SQLite database [default: turnwise, in your data directory]

@@ -60,7 +60,9 @@ fn step(document: &mut Document, revision: Revision, batch: &Batch) -> ApiResult
         take_back(document, &edits)?;
         return Err(ApiError::TooManyNodes);
     }
-    Ok(Advance { commit: Commit { revision, id: batch.id.clone(), edits }, contents, snapshot: None })
+    let is_replaced = edits.iter().any(|edit| matches!(edit, Edit::Replace { .. }));
+    let snapshot = (is_replaced || revision.is_multiple_of(SNAPSHOT_EVERY)).then(|| document.snapshot());
+    Ok(Advance { commit: Commit { revision, id: batch.id.clone(), edits }, contents, snapshot })
 }
 
 fn take_back(document: &mut Document, edits: &[Edit]) -> ApiResult<()> {

@@ -4,12 +4,15 @@ use super::flows::FlowPath;
 use crate::App;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{FlowAccess, JsonBody};
+use crate::http::extract::{FlowAccess, JsonBody, Upload};
+use crate::store::StoreError;
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
+use flow_core::Document;
 use flow_core::limits::MAX_FILE_BYTES;
-use flow_core::sync::{Batch, Commit, Draft, FlowSummary, Revision};
+use flow_core::sync::{Batch, BatchId, Commit, Draft, FlowSummary, Revision};
+use flow_core::tree::KeyMaker;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -68,4 +71,32 @@ pub async fn send_edits(
     let mut commits = app.store.commits(&flow.id, after.unwrap_or(commit.revision) + 1..=commit.revision - 1).await?;
     commits.push(commit);
     heavy(|| Json(commits).into_response()).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Guard {
+    /// The revision that the new text was made from. It is refused if the draft has moved on.
+    #[param(value_type = u64)]
+    revision: Revision,
+}
+
+/// Replaces the whole text, as one edit. Nodes that are still there keep their keys and positions.
+#[utoipa::path(put, path = "/api/flows/{id}/source", params(FlowPath, Guard),
+    request_body(content = String, content_type = "*/*"),
+    responses((status = OK, description = "The flow", body = FlowSummary)))]
+pub async fn replace_source(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Query(guard): Query<Guard>,
+    Upload(bytes): Upload,
+) -> ApiResult<Json<FlowSummary>> {
+    let seed = getrandom::u64().map_err(StoreError::from)?;
+    let replace = move |_, document: &Document| {
+        let upload = Document::from_bytes(bytes.into())?.source().text.clone();
+        document.replace_source(&upload, &mut KeyMaker::seeded(seed))
+    };
+    let batch = Batch { id: BatchId(format!("source-{seed:x}")), edits: vec![app.drafts.read(&flow, replace).await??] };
+    app.drafts.commit(&flow.id, batch, Some(guard.revision)).await?;
+    app.store.flow(&flow.id).await?.map(Json).ok_or(ApiError::NoSuchFlow)
 }

@@ -14,7 +14,8 @@ use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::SignedIn;
 use axum::Router;
 use axum::extract::State;
-use axum::routing::{any, get};
+use axum::http::Uri;
+use axum::routing::get;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -30,6 +31,7 @@ pub fn all() -> Router<App> {
         .routes(routes!(edits::get_draft))
         .routes(routes!(edits::list_edits, edits::send_edits))
         .routes(routes!(thumbnail::get_thumbnail))
+        .routes(routes!(edits::replace_source))
         .routes(routes!(live::watch_flow))
         .routes(routes!(sign_in::sign_in))
         .routes(routes!(sign_in::sign_out))
@@ -37,11 +39,16 @@ pub fn all() -> Router<App> {
         .split_for_parts();
     api.method_not_allowed_fallback(async |_: SignedIn| ApiError::WrongMethod)
         .route("/api/openapi.json", openapi::route(paths))
-        .route("/api/{*unknown}", any(async |_: SignedIn| ApiError::NotFound))
         .route("/", get(assets::page))
         .route("/flows/{id}", get(assets::page))
         .route("/assets/{*path}", get(assets::file))
-        .fallback(async || ApiError::NotFound)
+        .fallback(not_found)
+}
+
+/// Which routes the API lacks is not told to strangers either.
+async fn not_found(uri: Uri, signed_in: ApiResult<SignedIn>) -> ApiError {
+    let is_api = uri.path().split('/').nth(1) == Some("api");
+    signed_in.err().filter(|_| is_api).unwrap_or(ApiError::NotFound)
 }
 
 /// Whether the server can reach its database.

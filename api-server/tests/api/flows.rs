@@ -1,0 +1,100 @@
+use crate::support::{FLOW, PROMPT, Server, reword};
+use flow_core::dialect::DIALECTS;
+use flow_core::edit::Edit;
+use flow_core::geometry::Point;
+use flow_core::sync::FlowSummary;
+use serde_json::json;
+use std::time::Duration;
+
+async fn names(server: &Server, query: &str) -> Vec<String> {
+    server.get(&format!("/api/flows{query}")).await.json::<Vec<FlowSummary>>().into_iter().map(|f| f.name).collect()
+}
+
+#[tokio::test]
+async fn each_dialect_starts_a_flow_from_its_template() {
+    let server = Server::start().await;
+    for dialect in DIALECTS {
+        let reply = server.call("POST", "/api/flows", json!({ "dialect": dialect.id() }).to_string()).await;
+        let flow: FlowSummary = reply.json();
+        assert_eq!((reply.status, &*flow.name, &*flow.dialect), (201, dialect.template().name, dialect.id()));
+        assert_eq!(server.export(reply.header("location")).await, dialect.template().text);
+    }
+    let named = server.call("POST", "/api/flows", r#"{"dialect": "turing", "name": "Mine"}"#).await;
+    assert_eq!(named.json::<FlowSummary>().name, "Mine");
+    let unknown = server.call("POST", "/api/flows", r#"{"dialect": "bpmn"}"#).await;
+    assert!(unknown.refused(400, "bad-request").detail.contains("turing"));
+}
+
+#[tokio::test]
+async fn the_list_has_the_latest_change_first_and_renaming_leaves_the_file() {
+    for server in Server::on_each_database().await {
+        let tick = || tokio::time::sleep(Duration::from_millis(3));
+        let first = server.import(FLOW).await;
+        tick().await;
+        server.import(&FLOW.replace("Tea order", "Coffee")).await;
+        assert_eq!(names(&server, "").await, ["Coffee", "Tea order"]);
+        tick().await;
+        server.call("PATCH", &first, json!({ "name": " <b>'; --\0\nчай 🍵 " }).to_string()).await;
+        assert_eq!(names(&server, "").await, ["<b>'; -- чай 🍵", "Coffee"]);
+        assert_eq!(server.export(&first).await, FLOW);
+        server.call("PATCH", &first, r#"{"name": " "}"#).await.refused(400, "bad-request");
+    }
+}
+
+#[tokio::test]
+async fn a_duplicate_has_the_edits_and_the_layout_and_then_goes_its_own_way() {
+    let server = Server::start().await;
+    let flow = server.import(FLOW).await;
+    let (key, place) = (server.document(&flow).await.view().flows()[0].nodes()[1].key, Point::new(40.0, 8.0));
+    server.edit(&flow, "", "words", reword(PROMPT, "Offer chai.")).await;
+    server.edit(&flow, "", "drag", vec![Edit::Place { key, old: None, new: Some(place) }]).await;
+
+    let reply = server.call("POST", &format!("{flow}/duplicate"), "").await;
+    assert_eq!((reply.status, &*reply.json::<FlowSummary>().name), (201, "Tea order (copy)"));
+    let copy = reply.header("location");
+    server.edit(&flow, "", "later", reword("tea", "drink")).await;
+    assert_eq!(server.export(copy).await, FLOW.replace(PROMPT, "Offer chai."));
+    assert_eq!(server.document(copy).await.view().node(key).unwrap().1.corner, Some(place));
+}
+
+#[tokio::test]
+async fn the_bin_keeps_a_flow_until_it_is_restored_or_deleted_for_ever() {
+    for server in Server::on_each_database().await {
+        let flow = server.import(FLOW).await;
+        let for_ever = format!("{flow}?forever=true");
+        server.call("DELETE", &for_ever, "").await.refused(409, "not-in-bin");
+
+        assert_eq!(server.call("DELETE", &flow, "").await.status, 204);
+        assert_eq!((names(&server, "").await.len(), names(&server, "?bin=true").await.len()), (0, 1));
+        server.edit(&flow, "", "a", reword(PROMPT, "Offer chai.")).await.refused(409, "in-bin");
+        assert_eq!(server.document(&flow).await.export().unwrap(), FLOW);
+
+        assert_eq!(server.call("POST", &format!("{flow}/restore"), "").await.json::<FlowSummary>().deleted_at, None);
+        assert_eq!(server.edit(&flow, "", "a", reword(PROMPT, "Offer chai.")).await.status, 200);
+
+        server.call("DELETE", &flow, "").await;
+        assert_eq!(server.call("DELETE", &for_ever, "").await.status, 204);
+        server.get(&format!("{flow}/export")).await.refused(404, "not-found");
+        assert!(names(&server, "?bin=true").await.is_empty());
+    }
+}
+
+#[tokio::test]
+async fn a_thumbnail_follows_the_draft_and_holds_none_of_its_markup() {
+    let server = Server::start().await;
+    let flow = server.import(&FLOW.replace("\"ask\"", "\"<script>alert(1)</script>\"")).await;
+    let before = server.get(&format!("{flow}/thumbnail.svg?v=0")).await;
+    assert_eq!(before.header("content-type"), "image/svg+xml");
+    assert!(before.text().starts_with("<svg") && !before.text().contains("<script"));
+    assert!(before.header("cache-control").starts_with("private"));
+
+    let mut document = server.document(&flow).await;
+    let first = &document.view().flows()[0];
+    let delete = flow_core::intent::Intent::Delete(vec![first.nodes()[1].key]);
+    let edits = document.perform(first.key, &delete, &mut flow_core::tree::KeyMaker::seeded(1)).unwrap().edits;
+    server.edit(&flow, "", "delete", edits).await;
+    let after = server.get(&format!("{flow}/thumbnail.svg?v=0")).await;
+    assert_ne!(after.text(), before.text());
+    assert_eq!(after.header("cache-control"), "no-store");
+    assert_eq!(server.get(&flow).await.json::<FlowSummary>().node_count, 2);
+}

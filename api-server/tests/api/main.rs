@@ -1,0 +1,11 @@
+//! The real router over a real database.
+
+mod access;
+mod assets;
+mod edits;
+mod files;
+mod flows;
+mod live;
+mod openapi;
+mod store;
+mod support;

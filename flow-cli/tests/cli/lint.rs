@@ -1,0 +1,79 @@
+use crate::support::{FLOW, Folder, faulty};
+use serde_json::{Value, json};
+
+/// Each finding as `file:line:column`.
+fn places(findings: &Value) -> Vec<String> {
+    let place = |found: &Value| format!("{}:{}:{}", found["file"].as_str().unwrap(), found["line"], found["column"]);
+    findings.as_array().unwrap().iter().filter(|found| found["severity"] == "error").map(place).collect()
+}
+
+#[test]
+fn a_sound_flow_passes_and_a_faulty_one_shows_its_lines() {
+    let folder = Folder::with(&[("good.json", FLOW), ("bad.json", &faulty())]);
+    let good = folder.run("lint good.json --strict");
+    assert_eq!((good.code, good.out.as_str()), (0, "No faults in 1 file.\n"));
+    assert_eq!(folder.run("lint good.json --format json").json(), json!([]));
+
+    let bad = folder.run("lint good.json bad.json");
+    assert!(bad.code == 1 && bad.out.contains("bad.json:8:36") && bad.out.contains("\"target\": \"ned\""), "{bad:?}");
+    folder.run("lint").fails(2, "PATH");
+}
+
+#[test]
+fn json_has_the_fields_of_the_contract_and_the_same_places_however_the_file_was_saved() {
+    let windows = format!("\u{feff}{}", faulty().replace('\n', "\r\n"));
+    let folder = Folder::with(&[("a.json", &faulty()), ("b.TXT", &windows)]);
+    let findings = folder.run("lint a.json b.TXT --format json").json();
+    assert_eq!(places(&findings), ["a.json:8:36", "a.json:9:36", "b.TXT:8:36", "b.TXT:9:36"]);
+    let fault = findings.as_array().unwrap().iter().find(|found| found["line"] == 8).unwrap();
+    let fields: Vec<&String> = fault.as_object().unwrap().keys().collect();
+    assert_eq!(fields, ["file", "code", "severity", "message", "line", "column", "flow", "node"]);
+    assert_eq!((&fault["flow"], &fault["node"]), (&json!("Tea order"), &json!("start")));
+}
+
+#[test]
+fn a_folder_yields_its_flows_even_broken_ones_and_nothing_else() {
+    let folder = Folder::with(&[
+        ("repo/flows/bad.JSON", &faulty()),
+        ("repo/flows/cut.json", "{\n  \"nodes\": [ oops"),
+        ("repo/package.json", "{\"name\": \"site\"}"),
+        ("repo/tsconfig.json", "{ // comments\n}"),
+        ("repo/empty.yaml", ""),
+        ("repo/node_modules/x/bad.json", &faulty()),
+        ("repo/.git/bad.json", &faulty()),
+    ]);
+    let found = places(&folder.run("lint repo --format json").json());
+    assert_eq!(found, ["repo/flows/bad.JSON:8:36", "repo/flows/bad.JSON:9:36", "repo/flows/cut.json:2:14"]);
+
+    let named = folder.run("lint repo/package.json missing.json --format json");
+    assert_eq!(
+        (named.code, &named.json()[0]["code"], &named.json()[1]["code"]),
+        (1, &json!("not-a-flow"), &json!("unreadable"))
+    );
+}
+
+#[test]
+fn warnings_fail_only_when_strict() {
+    let folder = Folder::with(&[("docs/notes.md", "")]);
+    let lenient = folder.run("lint docs");
+    assert!(lenient.code == 0 && lenient.out.contains("no flow files"), "{lenient:?}");
+    assert_eq!(folder.run("lint docs --strict").code, 1);
+}
+
+#[test]
+fn a_flows_text_stays_text_in_every_format() {
+    let hostile = faulty().replace("ned", "\\u001b[2J\\n::error::100%");
+    let folder = Folder::with(&[("a,б%.json", &hostile)]);
+    for format in ["text", "github"] {
+        let out = folder.run(&format!("lint a,б%.json --format {format}")).out;
+        assert!(out.contains("100%") && !out.contains('\u{1b}') && !out.contains("\n::error::"), "{out}");
+    }
+    let github = folder.run("lint ./a,б%.json --format github").out;
+    assert!(github.contains("::error file=a%2Cб%25.json,line=8,col=36,title="), "{github}");
+
+    let sarif = folder.run("lint a,б%.json --format sarif").json();
+    let result = sarif["runs"][0]["results"].as_array().unwrap().iter().find(|result| result["level"] == "error");
+    let place =
+        json!({ "artifactLocation": { "uri": "a%2C%D0%B1%25.json" }, "region": { "startLine": 8, "startColumn": 36 } });
+    assert_eq!(result.unwrap()["locations"][0]["physicalLocation"], place);
+}
