@@ -116,7 +116,7 @@ fn parse(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), Fault> {
     if text.bytes().take(2).any(|byte| byte == 0) {
         return Err(Fault::new(0, "not-utf8", UTF16));
     }
-    if !["{", "[", "//", "/*"].iter().any(|opening| content.starts_with(opening)) {
+    if !opens_like_json(content) {
         conflict::refuse_markers(text)?;
         return as_yaml().map_err(|fault: Fault| match fault.code {
             yaml::INVALID if is_prose(content) => {
@@ -130,12 +130,20 @@ fn parse(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), Fault> {
         Err(fault) => fault,
     };
     conflict::refuse_markers(text)?;
-    // YAML would take most broken JSON, but upstream would not. The first word shows which was meant.
-    let words = content.trim_start_matches(|c: char| "{[]}".contains(c) || c.is_whitespace());
-    if words.chars().next().is_none_or(|first| "\"/,-".contains(first) || first.is_ascii_digit()) {
+    if is_meant_as_json(content) {
         return Err(fault);
     }
     as_yaml().map_err(|other: Fault| if other.code == yaml::INVALID { fault } else { other })
+}
+
+fn opens_like_json(content: &str) -> bool {
+    ["{", "[", "//", "/*"].iter().any(|opening| content.starts_with(opening))
+}
+
+/// YAML would take most broken JSON, but upstream would not. The first word shows which was meant.
+fn is_meant_as_json(content: &str) -> bool {
+    let first = content.chars().find(|&c| !"{[]}".contains(c) && !c.is_whitespace());
+    opens_like_json(content) && first.is_none_or(|first| "\"/,-".contains(first) || first.is_ascii_digit())
 }
 
 /// Whether no line at the margin is an entry such as `states:`.

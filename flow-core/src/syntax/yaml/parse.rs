@@ -190,6 +190,9 @@ impl<'t> Reader<'t> {
             }
         };
         if form == Form::Plain {
+            if level.in_brackets && self.text[body.clone()].starts_with(':') {
+                return Err(invalid(start, "text that starts with a colon needs quotes inside brackets"));
+            }
             let odd =
                 self.text[body.clone()].bytes().position(|byte| byte == b'\t' || level.in_brackets && byte == b'?');
             if let Some(at) = odd.map(|odd| start + odd) {
@@ -215,7 +218,8 @@ impl<'t> Reader<'t> {
 
     fn name(&mut self, (event, span): Spanned<'t>, level: Level) -> Result<Head, Fault> {
         let start = self.peek()?;
-        if self.text[start..].strip_prefix('?').is_some_and(|rest| rest.starts_with([' ', '\r', '\n'])) {
+        let is_announced = self.text[start..].strip_prefix('?').is_some_and(|rest| rest.starts_with([' ', '\r', '\n']));
+        if is_announced {
             self.cursor = start + 1;
         } else if span.is_empty() && self.text[start..].starts_with(':') {
             return Err(invalid(start, "a name is missing before this colon"));
@@ -253,7 +257,11 @@ impl<'t> Reader<'t> {
         };
         self.weight += name.as_str().len();
         let name_end = self.cursor;
-        let label = if self.pass(b':')? { label } else { Label::Unusual };
+        let has_colon = self.pass(b':')?;
+        if has_colon && !is_announced && self.text[start..self.cursor].contains(BREAKS) {
+            return Err(invalid(start, "a name and its colon must stand on one line; is a comma missing?"));
+        }
+        let label = if has_colon { label } else { Label::Unusual };
         Ok(Head { name: Some(name), label, start, name_end })
     }
 

@@ -11,7 +11,7 @@ use crate::syntax::brackets::{Brackets, Side};
 use crate::syntax::changes::Changes;
 use crate::syntax::lines::{BREAKS, line_end, line_start};
 use crate::syntax::model::Model;
-use crate::syntax::{Fault, json};
+use crate::syntax::{Fault, bom_length, is_meant_as_json, json};
 use crate::tree::{At, Key, Value};
 use std::borrow::Cow;
 
@@ -75,6 +75,9 @@ impl<'t> Splicer<'t> {
             self.flow(0, now, 0, Model::default());
             self.copy(root.body.end, self.line_end(0));
             self.pen.tip = Tip::Line;
+            if is_meant_as_json(self.pen.out[bom_length(self.text)..].trim_ascii_start()) {
+                self.pen.out.insert_str(line_start(self.text, root.body.start), &["---", self.pen.line_break].concat());
+            }
             return;
         }
         // Comments at the very top are the file's. Only those after a blank line are the first entry's.

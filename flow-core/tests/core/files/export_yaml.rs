@@ -146,3 +146,13 @@ fn findings_have_their_lines_in_the_edited_text() {
     editing.perform(Intent::Set { at: notes.into(), value: json!("one\ntwo") });
     assert_eq!(line(&editing), 4);
 }
+
+#[test]
+fn a_file_in_brackets_never_comes_to_look_like_broken_json() {
+    assert_eq!(changed("{a: 1, initial_state: s}", &[Rename("a", "on")]), "---\n{\"on\": 1, initial_state: s}");
+}
+
+#[test]
+fn a_splice_that_fails_its_proof_is_widened_no_further_than_needed() {
+    check("&name a: 1\nb: *name # why\nc: 0x1F\n", &[Remove("a")], "b: a # why\nc: 0x1F\n");
+}

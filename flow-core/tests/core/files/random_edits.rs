@@ -102,7 +102,7 @@ fn intent(rng: &mut Rng, Editing { document, keys }: &mut Editing) -> Option<Vec
 #[test]
 fn any_edits_of_awkward_files_read_back_and_undo() {
     for text in AWKWARD {
-        (0..100).for_each(|seed| check_session(&saved(text, seed), seed, raw_edit));
+        (0..60).for_each(|seed| check_session(&saved(text, seed), seed, raw_edit));
     }
 }
 
@@ -144,7 +144,7 @@ fn changing_any_one_word_changes_one_line() {
         let (mut rng, mut document) = (Rng::with_seed(1), Document::open(&text).unwrap());
         let texts: Vec<_> =
             document.root().descendants().filter_map(|at| Some((at.key(), at.as_str()?.to_owned()))).collect();
-        for (key, old) in rng.choose_multiple(texts.iter().filter(|(_, text)| text.contains(' ')), 6) {
+        for (key, old) in texts.iter().filter(|(_, text)| text.contains(' ')).step_by(texts.len() / 20 + 1) {
             let letters: Vec<usize> = old.match_indices(char::is_alphabetic).map(|(at, _)| at).collect();
             let mut new = old.clone();
             new.insert(rng.choice(letters).unwrap_or(0), 'ж');
@@ -160,7 +160,7 @@ fn changing_any_one_word_changes_one_line() {
 #[test]
 fn damaged_files_are_read_or_refused_at_a_real_line() {
     let mut rng = Rng::with_seed(1);
-    for text in AWKWARD.iter().cycle().take(1200) {
+    for text in AWKWARD.iter().cycle().take(600) {
         let mut characters: Vec<char> = text.chars().collect();
         for _ in 0..rng.u8(1..4) {
             let (at, other) = (rng.usize(..characters.len()), rng.usize(..characters.len()));

@@ -46,6 +46,8 @@ fn bad_yaml_is_refused_with_its_cause() {
     refused("a: b\tc\n", "1:5 invalid-yaml", "tab");
     refused("a: [why?]\n", "1:8 invalid-yaml", "`?`");
     refused("a: !mine 1\n", "1:10 invalid-yaml", "`!mine`");
+    refused("a: [:b]\n", "1:5 invalid-yaml", "colon");
+    refused("a: {b\n  c: 1}\n", "1:5 invalid-yaml", "one line");
     refused("a: =\n", "1:4 invalid-yaml", "quotes");
     refused("a: 2023-02-29\n", "1:4 invalid-yaml", "no such date");
     refused("a: &x 1\nb: &x 2\n", "2:4 invalid-yaml", "twice");
