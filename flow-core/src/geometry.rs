@@ -98,6 +98,10 @@ impl Rect {
         (self.min + self.max) * 0.5
     }
 
+    pub fn moved(self, by: Point) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
     pub fn grown(self, margin: f64) -> Self {
         let margin = Point::new(margin, margin);
         Self { min: self.min - margin, max: self.max + margin }

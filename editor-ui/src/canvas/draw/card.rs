@@ -4,6 +4,7 @@ use super::Look;
 use crate::ui::{icon, kind_icon};
 use flow_core::catalog::Hue;
 use flow_core::check::Severity;
+use flow_core::geometry::Point;
 use flow_core::view::{EdgeStyle, Exit, Flow, Node, NodeFacts, Piece, card};
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -21,6 +22,8 @@ pub struct Face {
 #[derive(Clone, Debug, PartialEq)]
 struct Row {
     label: String,
+    /// The part of the label that tells it from the others.
+    gist: String,
     style: EdgeStyle,
     end: End,
 }
@@ -46,7 +49,8 @@ impl Face {
                 Some((_, None, Some(id))) => End::Missing { id: id.to_string() },
                 Some((_, None, None)) | None => End::Nowhere,
             };
-            Row { label: exit.label.to_string(), style: exit.style, end }
+            let others = node.exits.iter().take(MOST_COMPARED).map(|other| other.label.as_str());
+            Row { gist: gist(&exit.label, others), label: exit.label.to_string(), style: exit.style, end }
         };
         Self {
             facts: node.facts.clone(),
@@ -71,7 +75,11 @@ impl Face {
         let (facts, height) = (&self.facts, self.height);
         let (placed, marked) = (look.clone(), look);
         let style = move || {
-            placed.with(|Look { corner, .. }| format!("height:{height}px;translate:{}px {}px", corner.x, corner.y))
+            placed.with(|Look { corner: Point { x, y }, is_lifted, .. }| match is_lifted {
+                // Each transform is work for the compositor in every frame, so only a card in motion has one.
+                true => format!("height:{height}px;transform:translate({x}px,{y}px)"),
+                false => format!("height:{height}px;left:{x}px;top:{y}px"),
+            })
         };
         let class = move || {
             marked.with(|look| {
@@ -115,6 +123,21 @@ impl Face {
     }
 }
 
+/// How many letters of a label a row surely shows.
+const SHOWN_LETTERS: usize = 18;
+const MOST_COMPARED: usize = 40;
+
+/// Where labels begin alike for longer than a row shows, starts a word before they part.
+fn gist<'a>(label: &str, others: impl Iterator<Item = &'a str>) -> String {
+    let common =
+        |other: &str| label.char_indices().zip(other.chars()).find(|((_, a), b)| a != b).map(|((at, _), _)| at);
+    let shared = &label[..others.filter_map(common).max().unwrap_or(0)];
+    match shared.rmatch_indices(' ').nth(1).filter(|_| shared.chars().count() > SHOWN_LETTERS) {
+        Some((space, _)) => format!("…{}", &label[space + 1..]),
+        None => label.into(),
+    }
+}
+
 fn piece(piece: &Piece) -> AnyView {
     match piece {
         Piece::Text(text) => text.clone().into_any(),
@@ -143,11 +166,18 @@ impl Row {
         let port = if self.end == End::Nowhere { "open" } else { "wired" };
         view! {
             <div class=class>
-                <span class="truncate" dir="auto" title=self.label.clone()>{self.label.clone()}</span>
+                <span class="truncate" dir="auto" title=self.label.clone()>{self.gist.clone()}</span>
                 <i data-port=port />
                 {chip}
             </div>
         }
         .into_any()
     }
+}
+
+#[test]
+fn labels_that_begin_alike_show_where_they_part() {
+    let labels =
+        ["The caller is known and wants to cancel", "The caller is known and wants to book", "The line is dead"];
+    assert_eq!(labels.map(|label| gist(label, labels.into_iter())), ["…to cancel", "…to book", "The line is dead"]);
 }

@@ -23,6 +23,8 @@ pub struct Painter<'a> {
     view: Viewport,
     /// One CSS pixel, in flow units.
     pixel: f64,
+    /// Whether cards will lie over this picture.
+    has_cards: bool,
 }
 
 impl<'a> Painter<'a> {
@@ -30,13 +32,17 @@ impl<'a> Painter<'a> {
     pub fn new(context: &'a CanvasRenderingContext2d, colours: &'a Colours, view: Viewport, density: f64) -> Self {
         let (scale, offset) = (view.zoom * density, view.offset * density);
         _ = context.set_transform(scale, 0.0, 0.0, scale, offset.x, offset.y);
-        Self { context, colours, view, pixel: 1.0 / view.zoom }
+        Self { context, colours, view, pixel: 1.0 / view.zoom, has_cards: false }
+    }
+
+    pub fn under_cards(self, has_cards: bool) -> Self {
+        Self { has_cards, ..self }
     }
 
     pub fn ground(&self, region: Rect) {
         self.context.set_fill_style_str(&self.colours.ground);
         self.fill(region);
-        if !self.view.is_readable() {
+        if !self.has_cards {
             return;
         }
         // A dotted line for each row is far fewer calls than a dot each.
@@ -54,7 +60,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn lines<'l>(&self, lines: impl Iterator<Item = &'l Line> + Clone) {
-        let readable = self.view.is_readable();
+        let readable = self.has_cards;
         for style in [EdgeStyle::Normal, EdgeStyle::Fallback, EdgeStyle::Inactive] {
             self.pen(&self.colours.edge, if readable { 1.5 } else { 1.0 }, &self.dashes(style));
             self.context.begin_path();
@@ -62,9 +68,10 @@ impl<'a> Painter<'a> {
                 match (line.is_jump, readable) {
                     (true, true) => {}
                     (true, false) => self.segment(line.from, line.from + Point::new(STUB, 0.0)),
-                    (false, false) => self.curve(line.from, line.to),
+                    (false, false) if self.view.zoom < TITLED_ZOOM => self.segment(line.from, line.to),
+                    (false, false) => _ = self.curve(&line.curve()),
                     // Thick lines are far quicker to fill one by one than as one path.
-                    (false, true) => self.arrow(line.from, line.to),
+                    (false, true) => self.arrow(&line.curve()),
                 }
             }
             if !readable {
@@ -77,7 +84,7 @@ impl<'a> Painter<'a> {
         if self.view.zoom < TITLED_ZOOM {
             return self.plain_blocks(blocks);
         }
-        let size = (self.view.zoom * 36.0).clamp(7.0, 13.0) * self.pixel;
+        let size = (self.view.zoom * 36.0).clamp(7.0, 18.0) * self.pixel;
         self.context.set_font(&format!("550 {size}px {}", self.colours.font));
         self.context.set_text_align("center");
         self.context.set_text_baseline("middle");
@@ -112,9 +119,9 @@ impl<'a> Painter<'a> {
         let colour = |tone| if tone == Tone::Accent { &self.colours.accent } else { &self.colours.danger };
         for mark in marks {
             match *mark {
-                Mark::Line { from, to, style, tone } => {
-                    self.pen(colour(tone), if self.view.is_readable() { 2.0 } else { 1.5 }, &self.dashes(style));
-                    self.arrow(from, to);
+                Mark::Line(ref curve, style, tone) => {
+                    self.pen(colour(tone), if self.has_cards { 2.0 } else { 1.5 }, &self.dashes(style));
+                    self.arrow(curve);
                 }
                 Mark::Block(ref block) => self.blocks(&[block]),
                 Mark::Outline(rect, tone) => {
@@ -162,12 +169,12 @@ impl<'a> Painter<'a> {
         _ = self.context.set_line_dash(&dashes.iter().copied().map(JsValue::from).collect::<js_sys::Array>());
     }
 
-    fn arrow(&self, from: Point, to: Point) {
+    fn arrow(&self, curve: &Curve) {
         self.context.begin_path();
-        self.curve(from, to);
+        let to = self.curve(curve);
         self.context.stroke();
         self.context.begin_path();
-        if self.view.is_readable() {
+        if self.has_cards {
             let tip = to.x - 5.0;
             self.context.move_to(tip, to.y);
             self.context.line_to(tip - 8.0, to.y - 4.5);
@@ -178,14 +185,15 @@ impl<'a> Painter<'a> {
         self.context.fill();
     }
 
-    fn curve(&self, from: Point, to: Point) {
-        if self.view.zoom < TITLED_ZOOM {
-            return self.segment(from, to);
-        }
-        self.context.move_to(from.x, from.y);
-        for [a, b, end] in Curve::between(from, to).segments() {
+    /// Returns where it ends.
+    fn curve(&self, curve: &Curve) -> Point {
+        let mut at = curve.start();
+        self.context.move_to(at.x, at.y);
+        for &[a, b, end] in curve.segments() {
             self.context.bezier_curve_to(a.x, a.y, b.x, b.y, end.x, end.y);
+            at = end;
         }
+        at
     }
 
     fn segment(&self, from: Point, to: Point) {

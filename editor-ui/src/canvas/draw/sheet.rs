@@ -16,6 +16,7 @@ const MARGIN: f64 = 224.0;
 const MOST_STRETCH: f64 = 2.0;
 /// Room for line widths and arrowheads, in pixels.
 const BLEED: f64 = 16.0;
+const OVERLAY_SLACK: f64 = 32.0;
 
 /// A canvas element and how it is sized.
 pub(super) struct Surface {
@@ -65,6 +66,8 @@ pub struct Sheet {
     overlay: Surface,
     /// How flow points map onto the picture.
     painted: Viewport,
+    has_cards: bool,
+    overlay_corner: Point,
 }
 
 impl Sheet {
@@ -75,7 +78,15 @@ impl Sheet {
         cards: HtmlElement,
     ) -> Option<Self> {
         let (picture, overlay) = (Surface::new(picture, true)?, Surface::new(overlay, false)?);
-        Some(Self { element, cards, picture, overlay, painted: Viewport::default() })
+        Some(Self {
+            element,
+            cards,
+            picture,
+            overlay,
+            painted: Viewport::default(),
+            has_cards: false,
+            overlay_corner: Point::default(),
+        })
     }
 
     /// The part of the flow that the picture holds.
@@ -84,11 +95,11 @@ impl Sheet {
     }
 
     pub fn has_cards(&self) -> bool {
-        self.painted.is_readable()
+        self.has_cards
     }
 
     pub fn is_sharp_at(&self, view: Viewport) -> bool {
-        self.painted.zoom == view.zoom
+        self.painted.zoom == view.zoom && self.has_cards == view.is_readable()
     }
 
     /// Whether moving and stretching the picture shows all that there is to see in `view`.
@@ -103,8 +114,10 @@ impl Sheet {
             && needed.is_none_or(|needed| self.region().encloses(needed))
     }
 
-    /// Makes ready for a new picture around `view`.
-    pub fn recentre(&mut self, view: Viewport, size: Size) {
+    /// Makes ready for a new picture around `view`. Blocks turn into cards only once the view is at rest,
+    /// since building those in the midst of a zoom would drop frames.
+    pub fn recentre(&mut self, view: Viewport, size: Size, is_at_rest: bool) {
+        self.has_cards = view.is_readable() && (self.has_cards || is_at_rest);
         self.picture.resize(Size { width: size.width + 2.0 * MARGIN, height: size.height + 2.0 * MARGIN });
         self.painted = view.panned(Point::new(MARGIN, MARGIN));
         set_style(&self.cards, "transform", &transform(self.painted.offset, view.zoom));
@@ -135,7 +148,7 @@ impl Sheet {
         context.rect(min.x, min.y, max.x - min.x, max.y - min.y);
         context.clip();
         let region = self.painted.rect_to_flow(area.grown(BLEED));
-        let painter = Painter::new(context, colours, self.painted, *density);
+        let painter = Painter::new(context, colours, self.painted, *density).under_cards(self.has_cards);
         painter.ground(region);
         let is_still = |line: &&Line| !(is_lifted(line.key) || is_lifted(line.source) || is_lifted(line.target));
         painter.lines(scene.lines_in(region).filter(is_still).collect::<Vec<_>>().into_iter());
@@ -152,15 +165,18 @@ impl Sheet {
         self.overlay.element.set_hidden(bounds.is_none());
         let Some(bounds) = bounds else { return };
         let area = self.painted.rect_to_screen(bounds).grown(BLEED);
-        // In steps, since each new size is a new buffer.
-        let fit =
-            |needed: f64, had: f64| if (needed..needed + 192.0).contains(&had) { had } else { needed.ceil() + 64.0 };
-        let had = self.overlay.size;
-        self.overlay.resize(Size { width: fit(area.width(), had.width), height: fit(area.height(), had.height) });
-        let corner = area.min.rounded();
-        set_style(&self.overlay.element, "transform", &transform(corner, 1.0));
+        // It stays put while it can, since each new size is a new buffer.
+        let held = Rect::new(self.overlay_corner, self.overlay.size);
+        if !held.encloses(area) || !area.grown(4.0 * OVERLAY_SLACK).encloses(held) {
+            let roomy = area.grown(OVERLAY_SLACK);
+            self.overlay_corner = roomy.min.rounded();
+            self.overlay.resize(Size { width: roomy.width().ceil(), height: roomy.height().ceil() });
+            set_style(&self.overlay.element, "transform", &transform(self.overlay_corner, 1.0));
+        }
+        let corner = self.overlay_corner;
         self.overlay.clear();
         Painter::new(&self.overlay.context, colours, self.painted.panned(corner * -1.0), self.overlay.density)
+            .under_cards(self.has_cards)
             .marks(&marks);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Block, Gesture, Hit, Line, Scene};
 use flow_core::Key;
-use flow_core::geometry::{Point, Rect};
+use flow_core::geometry::Rect;
 use flow_core::intent::may_connect;
 use flow_core::layout::Curve;
 use flow_core::view::{EdgeStyle, Flow, card};
@@ -10,12 +10,7 @@ use rustc_hash::FxHashSet;
 
 #[derive(Clone, Debug)]
 pub enum Mark {
-    Line {
-        from: Point,
-        to: Point,
-        style: EdgeStyle,
-        tone: Tone,
-    },
+    Line(Box<Curve>, EdgeStyle, Tone),
     /// A node that is being carried, where cards cannot be read.
     Block(Block),
     Outline(Rect, Tone),
@@ -32,7 +27,7 @@ pub enum Tone {
 impl Mark {
     pub fn bounds(&self) -> Rect {
         match self {
-            Self::Line { from, to, .. } => Curve::between(*from, *to).bounds(),
+            Self::Line(curve, ..) => curve.bounds(),
             Self::Block(Block { rect, .. }) | Self::Outline(rect, _) | Self::Frame(rect) => *rect,
         }
     }
@@ -65,12 +60,11 @@ pub fn marks(
             (lit(line.key) || lit(line.source) || lit(line.target)) && redrawn != Some(line.key)
         };
         marks.extend(scene.lines.iter().filter(is_lit).map(|line| {
-            let (from, to) = (line.from + shift(line.source), line.to + shift(line.target));
-            Mark::Line { from, to, style: line.style, tone: Tone::Accent }
+            Mark::Line(line.curve_moved(shift(line.source), shift(line.target)).into(), line.style, Tone::Accent)
         }));
     }
     for block in selected.iter().filter(|_| !readable).filter_map(|key| scene.blocks.get(flow.index_of(*key)?)) {
-        let rect = Rect { min: block.rect.min + shift(block.key), max: block.rect.max + shift(block.key) };
+        let rect = block.rect.moved(shift(block.key));
         marks.extend(carried.map(|_| Mark::Block(Block { rect, ..block.clone() })));
         marks.push(Mark::Outline(rect, Tone::Accent));
     }
@@ -83,7 +77,7 @@ pub fn marks(
                 None if gesture.unplugged().is_none() => (to, Tone::Accent),
                 _ => (to, Tone::Danger),
             };
-            marks.push(Mark::Line { from: wire.from, to, style: EdgeStyle::Normal, tone });
+            marks.push(Mark::Line(Curve::between(wire.from, to).into(), EdgeStyle::Normal, tone));
             marks.extend(target.map(|(block, _)| Mark::Outline(block.rect, tone)));
         }
         _ => {}

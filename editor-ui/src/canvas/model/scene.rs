@@ -32,6 +32,8 @@ pub struct Line {
     pub target: Key,
     pub from: Point,
     pub to: Point,
+    /// Those of the source and the target.
+    cards: [Rect; 2],
     pub style: EdgeStyle,
     /// Shown as a chip, and in full only while it is pointed at or selected.
     pub is_jump: bool,
@@ -71,7 +73,12 @@ impl Block {
 
 impl Line {
     pub fn curve(&self) -> Curve {
-        Curve::between(self.from, self.to)
+        self.curve_moved(Point::default(), Point::default())
+    }
+
+    /// The curve while its source and its target are being carried that far.
+    pub fn curve_moved(&self, source: Point, target: Point) -> Curve {
+        Curve::between_cards(self.cards[0].moved(source), self.from + source, self.cards[1].moved(target))
     }
 
     fn chip(port: Point) -> Rect {
@@ -91,7 +98,8 @@ impl Scene {
             let from = source.rect.min + flow.source_of(edge)?.port_offset(edge.row);
             let to = target.rect.min + card::INPUT;
             let is_jump = jumps.is_jump(index, from, to);
-            let bounds = if is_jump { Line::chip(from) } else { Curve::between(from, to).bounds() };
+            let bounds =
+                if is_jump { Line::chip(from) } else { Curve::between_cards(source.rect, from, target.rect).bounds() };
             let style = flow.source_of(edge)?.exits.get(edge.row)?.style;
             Some(Line {
                 key: edge.key,
@@ -100,6 +108,7 @@ impl Scene {
                 target: target.key,
                 from,
                 to,
+                cards: [source.rect, target.rect],
                 style,
                 is_jump,
                 bounds,

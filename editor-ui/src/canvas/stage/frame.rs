@@ -79,7 +79,7 @@ impl Stage {
         let sheet = &mut self.parts.sheet;
         let is_blurred = stale.is_settled && !sheet.is_sharp_at(self.view);
         if stale.picture == Damage::Everything || is_blurred || !sheet.serves(self.view, self.size, self.scene.bounds) {
-            sheet.recentre(self.view, self.size);
+            sheet.recentre(self.view, self.size, stale.is_settled);
             stale = Stale { picture: Damage::Everything, cards: true, marks: true, view: true, ..stale };
             set_if_changed(self.session.zoom, self.view.zoom);
         }

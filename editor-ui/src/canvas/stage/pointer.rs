@@ -40,13 +40,9 @@ impl Stage {
                 stage.command(Command::Reveal(target));
             }
         });
-        // The middle button would otherwise scroll, or paste.
+        // The browser would otherwise select text, and with the middle button scroll or paste.
         for name in ["mousedown", "mouseup"] {
-            self.on(root, name, |_, event: MouseEvent| {
-                if event.button() == 1 {
-                    event.prevent_default();
-                }
-            });
+            self.on(root, name, |_, event: MouseEvent| event.prevent_default());
         }
         self.on(self.parts.minimap.frame(), "pointerdown", Self::steered);
         self.on(self.parts.minimap.frame(), "pointermove", Self::steered);
