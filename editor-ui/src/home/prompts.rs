@@ -123,8 +123,7 @@ fn rename(library: Library, flow: FlowSummary) -> AnyView {
                 aria-label="Name"
                 dir="auto"
                 autofocus
-                prop:value=name.get_untracked()
-                on:focus:target=|event| event.target().select()
+                value=name.get_untracked()
                 on:input=move |event| name.set(event_target_value(&event))
             />
             <p class="muted">"This is its name in Turnwise. The file does not change."</p>

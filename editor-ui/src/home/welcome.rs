@@ -20,7 +20,7 @@ pub fn welcome(library: Library) -> impl IntoView {
                 {DIALECTS.iter().map(|dialect| format_badge(*dialect)).collect_view()}
             </p>
         </section>
-        <h2 class="section-title">"Or start from a template"</h2>
+        <h2>"Or start from a template"</h2>
         {templates(library)}
     }
 }

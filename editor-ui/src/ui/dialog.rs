@@ -1,7 +1,8 @@
 use super::icon_button;
 use leptos::html;
 use leptos::prelude::*;
-use web_sys::HtmlDialogElement;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlDialogElement, HtmlInputElement};
 
 /// A modal dialog that is open for as long as it is rendered. End its content with `.dialog-actions`.
 #[component]
@@ -48,8 +49,9 @@ pub fn Dialog(
 
 fn open(dialog: &HtmlDialogElement) {
     _ = dialog.show_modal();
-    // It may open in the midst of typing, so the focus must not land on a button that Space would press.
-    if !matches!(dialog.query_selector("[autofocus]"), Ok(Some(_))) {
-        _ = dialog.focus();
+    match dialog.query_selector("[autofocus]") {
+        Ok(Some(field)) => field.dyn_ref().into_iter().for_each(HtmlInputElement::select),
+        // It may open in the midst of typing, so the focus must not land on a button that Space would press.
+        _ => drop(dialog.focus()),
     }
 }
