@@ -15,7 +15,6 @@ impl Document {
         if !tree.is_edited() {
             return Ok((source.text.to_string(), tree.clone()));
         }
-        let (syntax, original) = source.read().map_err(|error| WriteError(error.to_string()))?;
-        syntax::rewrite(&source.text, syntax, original, tree, &dialect::embedded_names())
+        syntax::rewrite(&source.text, self.syntax(), source.keys.as_deref(), tree, &dialect::embedded_names())
     }
 }

@@ -11,6 +11,7 @@ mod reword;
 mod splice;
 mod typing;
 
+pub(super) use parse::outline;
 pub(super) use pen::print;
 pub(super) use splice::splice;
 pub(super) use typing::{is_endless, is_other_than_text, is_timestamp};
@@ -21,7 +22,7 @@ use crate::tree::Tree;
 pub(super) const INVALID: &str = "invalid-yaml";
 
 pub(super) fn read(text: &str, embedded: &[&str]) -> Result<Tree, Fault> {
-    parse::outline(text)?.expand(embedded)
+    outline(text)?.expand(embedded)
 }
 
 fn invalid(offset: usize, why: &str) -> Fault {

@@ -3,7 +3,6 @@
 use super::aliases::{Aliases, Part};
 use super::gaps::{Gap, Gaps, end_of_last, is_blank, lines};
 use super::outline::{Form, Id, Label, Node, Outline};
-use super::parse;
 use super::pen::{LONGEST_PLAIN_NAME, Pen, Tip};
 use super::quoting::{self, Context, Quotes};
 use super::reword::Scalar;
@@ -11,26 +10,25 @@ use crate::syntax::brackets::{Brackets, Side};
 use crate::syntax::changes::Changes;
 use crate::syntax::lines::{BREAKS, line_end, line_start};
 use crate::syntax::model::Model;
-use crate::syntax::{Fault, bom_length, is_meant_as_json, json};
+use crate::syntax::{bom_length, is_meant_as_json, json};
 use crate::tree::{At, Key, Value};
 use std::borrow::Cow;
 
 /// The new text, and where in it some of the entries start.
 pub fn splice(
     text: &str,
+    outline: &Outline,
     old: At<'_>,
     new: At<'_>,
     changes: &Changes,
     embedded: &[&str],
-) -> Result<(String, Vec<(usize, Key)>), Fault> {
-    let outline = parse::outline(text)?;
-    let aliases = Aliases::new(&outline, old, changes);
-    let mut splicer =
-        Splicer { text, outline: &outline, aliases, changes, embedded, pen: Pen::new(text), starts: Vec::new() };
+) -> (String, Vec<(usize, Key)>) {
+    let aliases = Aliases::new(outline, old, changes);
+    let mut splicer = Splicer { text, outline, aliases, changes, embedded, pen: Pen::new(text), starts: Vec::new() };
     splicer.pen.step = splicer.usual_step(&Value::Map).unwrap_or(splicer.pen.step);
     splicer.pen.list_step = splicer.usual_step(&Value::List).unwrap_or(splicer.pen.step);
     splicer.root(new);
-    Ok((splicer.pen.finish(&text[line_end(text, outline.nodes[0].body.end)..]), splicer.starts))
+    (splicer.pen.finish(&text[line_end(text, outline.nodes[0].body.end)..]), splicer.starts)
 }
 
 struct Splicer<'t> {

@@ -69,6 +69,9 @@ fn nodes_keep_their_keys_and_places_by_id_and_undo_brings_the_edits_back() {
     let restored = Document::restore(&editing.document.snapshot()).unwrap();
     assert_eq!(restored.view().node(a).unwrap().1.corner, Some(corner));
 
+    let renamed = editing.perform(Intent::RenameNode { node: editing.key("c"), id: "d".into() });
+    assert_eq!(editing.export(), flow("d", "a"));
+    editing.document.apply(&flow_core::edit::inverse(&renamed.edits)).unwrap();
     editing.document.apply(&[replace.inverse()]).unwrap();
     assert_eq!(editing.export(), edited);
     assert_eq!(editing.document.replace_source("{\"a\":", &mut editing.keys).unwrap_err().code, "invalid-json");
