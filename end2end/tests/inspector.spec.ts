@@ -184,7 +184,7 @@ test("exits are wired, edited and deleted from the keyboard", async ({ edit, pag
 
   await button(panel(editor), "Delete this edge").press("Enter");
   await editor.select("help");
-  await button(panel(editor), "Make this the start").press("Enter");
+  await button(panel(editor), "Set as start").press("Enter");
   await expectFile(editor, { ...dialog(), initial_node: "help" });
 });
 

@@ -117,7 +117,7 @@ fn start(session: Session, key: Key) -> AnyView {
             view! { <span class="badge start" title="The conversation starts here">{icon("play")}"Start"</span> }
                 .into_any()
         }
-        Some(false) => button("button ghost small", None, "Make this the start", move || {
+        Some(false) => button("button ghost small", None, "Set as start", move || {
             drop(session.perform(Intent::MakeStart(key)))
         }),
         None => ().into_any(),

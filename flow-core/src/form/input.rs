@@ -166,10 +166,20 @@ impl Input {
         self.entry(document).and_then(At::as_bool).unwrap_or(self.field.default == Some("true"))
     }
 
-    /// What applies while it is empty, in a designer's words.
+    /// What an empty box shows: its default, or else what to write there.
     pub fn placeholder(&self) -> &'static str {
+        match (self.default_label(), self.field.control) {
+            ("", Control::Prose | Control::Code | Control::Any) => self.field.help,
+            ("", Control::FlowRef) => "The id of a flow",
+            ("", _) if !self.may_be_absent() && !self.field.label.is_empty() => "Required",
+            (default, _) => default,
+        }
+    }
+
+    /// What applies while it is empty, in a designer's words.
+    pub(super) fn default_label(&self) -> &'static str {
         let default = self.field.default.unwrap_or_default();
-        let Control::Choice(choices) = self.field.control else { return default };
+        let (Control::Choice(choices) | Control::Suggest(choices)) = self.field.control else { return default };
         choices.iter().find(|choice| choice.value == default).map_or(default, |choice| choice.label)
     }
 }

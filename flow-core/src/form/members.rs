@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use serde_json::json;
 
 const PAIR_NAME: Field = field("key", "Name", Control::Line, "").required();
-const PAIR_VALUE: Field = field("value", "Value", Control::Line, "").required();
+const PAIR_VALUE: Field = field("value", "", Control::Line, "").required();
 const MOST_TITLE_CHARACTERS: usize = 80;
 
 #[derive(Clone, Debug, Default, PartialEq)]

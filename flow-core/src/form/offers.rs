@@ -65,7 +65,7 @@ impl Input {
     pub fn options(&self, document: &Document) -> Vec<Offer> {
         let Control::Choice(choices) = self.field.control else { return Vec::new() };
         let current = self.text(document);
-        let unset = match self.placeholder() {
+        let unset = match self.default_label() {
             "" if self.may_be_absent() => "Not set".into(),
             "" => "Choose…".into(),
             default => format!("Default ({default})"),
