@@ -44,7 +44,7 @@ impl Fold {
                     >
                         {icon("chevron-right")}
                         <span class="truncate" dir="auto">{title}</span>
-                        <span class="fold-count" hidden=move || count.get() == 0>{count}</span>
+                        {move || Some(count.get()).filter(|count| *count > 0).map(|count| view! { <span class="fold-count">{count}</span> })}
                         {move || worst.get().filter(|_| !is_open.get()).map(notes::mark)}
                     </button>
                     {tools}

@@ -117,9 +117,9 @@ fn start(session: Session, key: Key) -> AnyView {
             view! { <span class="badge start" title="The conversation starts here">{icon("play")}"Start"</span> }
                 .into_any()
         }
-        Some(false) => button("button ghost small", None, "Set as start", move || {
-            drop(session.perform(Intent::MakeStart(key)))
-        }),
+        Some(false) => {
+            button("button ghost small", None, "Set as start", move || drop(session.perform(Intent::MakeStart(key))))
+        }
         None => ().into_any(),
     })
 }

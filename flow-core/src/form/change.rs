@@ -36,13 +36,14 @@ impl Input {
 
     /// The `""` or null by which the file says that it is empty. Ask before typing starts, for `left_empty`.
     pub fn blank(&self, document: &Document) -> Option<Json> {
-        self.entry(document).filter(|entry| entry.is_null() || entry.as_str() == Some("")).map(At::to_json)
+        let is_blank = |entry: &At<'_>| !entry.value().is_container() && self.text(document).is_empty();
+        self.entry(document).filter(is_blank).map(At::to_json)
     }
 
     /// For a box that was emptied and then left: puts back the `blank` that it had, or removes an optional field.
     pub fn left_empty(&self, document: &Document, blank: Option<Json>) -> Result<Option<Intent>, Refusal> {
         match (blank, self.field.control) {
-            (Some(blank), _) if self.field.control != Control::Any => Ok(Some(self.set(blank))),
+            (Some(blank), _) => Ok(Some(self.set(blank))),
             (_, Control::Integer | Control::Any) if !self.may_be_absent() && self.is_set(document) => {
                 Err(Refusal("This needs a value.".into()))
             }

@@ -86,6 +86,11 @@ impl Input {
         self.entry(document).filter(|entry| !entry.is_null())
     }
 
+    /// Its entry, unless that is a null which only stands for its absence.
+    fn written<'d>(&self, document: &'d Document) -> Option<At<'d>> {
+        if self.field.presence == Presence::Nullable { self.filled(document) } else { self.entry(document) }
+    }
+
     pub(super) fn node<'d>(&self, document: &'d Document) -> Option<&'d Node> {
         Some(document.view().node_around(document.get(self.address.base)?)?.1)
     }
@@ -139,8 +144,7 @@ impl Input {
 
     /// Says so if the file holds a value of the wrong type.
     pub fn misfit(&self, document: &Document) -> Option<String> {
-        let entry =
-            self.entry(document).filter(|entry| !entry.is_null() || self.field.presence != Presence::Nullable)?;
+        let entry = self.written(document)?;
         let found = if entry.is_null() { "null" } else { entry.value().noun() };
         let wanted = self.wanted(entry.value()).filter(|_| self.is_strict())?;
         Some(format!("The file has {found} here, where {wanted} belongs."))
@@ -154,7 +158,7 @@ impl Input {
     /// Its value as a text box holds it, with `\n` for every line break.
     pub fn text(&self, document: &Document) -> String {
         let written = match self.field.control {
-            Control::Any => return self.entry(document).map(|at| format!("{:#}", at.to_json())).unwrap_or_default(),
+            Control::Any => return self.written(document).map(|at| format!("{:#}", at.to_json())).unwrap_or_default(),
             Control::NodeId => self.node(document).map(|node| node.id.as_str()),
             _ => self.entry(document).and_then(At::as_shown),
         };

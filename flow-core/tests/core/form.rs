@@ -93,10 +93,14 @@ fn emptying_removes_an_optional_field_but_not_a_required_one() {
 
 #[test]
 fn typing_and_deleting_it_again_leaves_the_file_as_it_was() {
-    for fields in [json!({}), json!({ "instruction": null }), json!({ "instruction": "" })] {
+    let nulls = json!({ "instruction": null, "max_turns": null, "langGraph": null });
+    for fields in [json!({}), nulls, json!({ "instruction": "" })] {
         let mut editing = node_with(fields);
         let before = editing.data();
-        editing.empty(&editing.input("instruction"));
+        for name in ["instruction", "max_turns", "langGraph"] {
+            assert_eq!(editing.input(name).text(&editing.document), "");
+            editing.empty(&editing.input(name));
+        }
         assert_eq!(editing.data(), before);
     }
 }
