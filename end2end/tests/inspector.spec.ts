@@ -285,6 +285,21 @@ test("caret, focus and scroll survive autosave, checks and a change of kind", as
   await expectFile(editor, dialog({ instruction: `${text.slice(0, 8000)}onetwo${text.slice(8000)}`, is_final: true }));
 });
 
+test("a box keeps the focus and its caret while another tab moves its row", async ({ edit, page }) => {
+  const editor = await edit(file(chat()), "node=ask");
+  const other = await editor.inNewTab("node=ask");
+  await page.bringToFront();
+  await setCaret(editor.field("inlineOptions"), 1);
+  for (const first of ["Coffee", "Tea"]) {
+    await button(list(other, "inlineOptions"), "Move down").click();
+    await expect(editor.field("inlineOptions")).toHaveValue(first);
+    await page.keyboard.type("-");
+    await expect(panel(editor).locator(":focus")).toHaveValue("T-ea");
+    await page.keyboard.press("Backspace");
+    await editor.saved();
+  }
+});
+
 test("undo, redo and another tab's typing show in a box, and the caret stays with its text", async ({ edit, page }) => {
   const editor = await edit(file(dialog()), "node=ask");
   const box = editor.field("instruction");

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::{HtmlElement, HtmlInputElement, HtmlTextAreaElement};
 
 /// An element that is moved among its siblings loses the focus and its scroll. This hands them back.
 pub fn keep_focus() {
@@ -22,7 +22,11 @@ pub fn focus_soon(selector: String) {
         else {
             return;
         };
-        _ = element.focus();
+        // A line is there to be typed over, and longer wording to be read from its start.
         element.dyn_ref().map(HtmlInputElement::select);
+        if let Some(area) = element.dyn_ref::<HtmlTextAreaElement>() {
+            _ = area.set_selection_range(0, if area.class_list().contains("line") { area.text_length() } else { 0 });
+        }
+        _ = element.focus();
     });
 }

@@ -3,6 +3,7 @@
 use super::bound::{Bound, Identity};
 use super::keyed;
 use super::picker::Picker;
+use crate::ui::button;
 use flow_core::Document;
 use flow_core::catalog::Control;
 use flow_core::form::{Input, Splice, Typed};
@@ -188,17 +189,19 @@ fn show(area: &HtmlTextAreaElement, text: &str) {
 }
 
 pub fn text(bound: Bound) -> AnyView {
-    TextBox::new(bound).view()
+    let mend = keyed::when(
+        move || bound.read(Input::keep_as_text).is_some(),
+        move || button("button small", None, "Turn it into text", move || bound.perform(Input::keep_as_text)),
+    );
+    (TextBox::new(bound).view(), mend).into_any()
 }
 
 pub fn json(bound: Bound, has_focus: RwSignal<bool>) -> AnyView {
     let as_json = Bound { input: Memo::new(move |_| bound.input.with(Input::as_json)), ..bound };
-    let reset = move |_| bound.perform(|input, document| Some(input.reset(document)));
+    let reset = move || bound.perform(|input, document| Some(input.reset(document)));
     let reset = keyed::when(
         move || bound.read(Input::is_misshapen),
-        move || {
-            view! { <button type="button" class="button small" on:click=reset>"Clear this value"</button> }.into_any()
-        },
+        move || button("button small", None, "Clear this value", reset),
     );
     view! {
         <div on:focusin=move |_| has_focus.set(true) on:focusout=move |_| _ = has_focus.try_set(false)>

@@ -1,6 +1,6 @@
 //! From what a designer types or picks to the intent that writes it.
 
-use super::{Input, line_breaks};
+use super::{Input, Widget, line_breaks};
 use crate::catalog::{Control, Presence};
 use crate::document::Document;
 use crate::intent::{Intent, Refusal};
@@ -66,6 +66,13 @@ impl Input {
         let with_holders = entry.ancestors().zip(entry.ancestors().skip(1)).take(self.optional_holders);
         let emptied = with_holders.take_while(|(child, holder)| is_alone(*child) && !holder.key().is_imported());
         Some(Intent::Remove(emptied.last().map_or(entry, |(_, holder)| holder).key()))
+    }
+
+    /// For a number, a date or true or false where text belongs: writes it as text, spelt the same.
+    pub fn keep_as_text(&self, document: &Document) -> Option<Intent> {
+        let wants_text = self.widget(document) == Widget::Text && self.field.control != Control::Integer;
+        let entry = self.entry(document).filter(|entry| wants_text && entry.as_str().is_none())?;
+        Some(self.set(json!(entry.as_shown()?)))
     }
 
     /// Drops a value of the wrong type.

@@ -9,6 +9,8 @@ pub use facts::{EdgeFacts, EdgeStyle, FlowFacts, Identity, NodeFacts, Port, Posi
 pub use flow::{Edge, Exit, Flow, Node, unused_name};
 pub use wording::{Piece, Wording};
 
+use crate::catalog::Control;
+use crate::dialect::Subject;
 use crate::document::Content;
 use crate::tree::{At, Key};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -94,7 +96,8 @@ impl View {
     fn patch(&mut self, content: &Content, touched: &Touched) -> Option<()> {
         let node_of =
             |key: &Key| content.tree.get(*key)?.ancestors().map(At::key).find(|key| self.homes.contains_key(key));
-        for key in touched.edited.iter().map(node_of).collect::<Option<FxHashSet<Key>>>()? {
+        let matters = |key: &&Key| node_of(key).is_some() || !self.is_wording_of_a_flow(content, **key);
+        for key in touched.edited.iter().filter(matters).map(node_of).collect::<Option<FxHashSet<Key>>>()? {
             let flow = self.flows.get_mut(*self.homes.get(&key)?)?;
             let facts = flow.shape.node(content.tree.get(key)?);
             let index = flow.index_of(key)?;
@@ -107,6 +110,16 @@ impl View {
             node.measure();
         }
         Some(())
+    }
+
+    /// Whether the entry is a flow's own prose, such as its system prompt, on which no graph depends.
+    fn is_wording_of_a_flow(&self, content: &Content, key: Key) -> bool {
+        let (root, Some(entry)) = (content.tree.root(), content.tree.get(key)) else { return false };
+        let flow = entry.as_str().and_then(|_| entry.ancestors().find_map(|at| self.flow(at.key())));
+        flow.into_iter().flat_map(|flow| flow.shape.sections(root, flow, Subject::Flow)).any(|section| {
+            let mut prose = section.fields.iter().filter(|field| field.control == Control::Prose);
+            prose.any(|field| section.owner.find(root).and_then(|owner| field.find(owner)).map(At::key) == Some(key))
+        })
     }
 
     /// Links every flow afresh, with the facts of untouched nodes reused.

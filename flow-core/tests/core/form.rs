@@ -190,6 +190,8 @@ fn values_of_the_wrong_type_are_shown_and_named() {
         assert_eq!((input.widget(document), shown.text(document).as_str()), (widget, text));
         assert!(input.misfit(document).unwrap().contains(note), "{name}");
     }
+    editing.perform(editing.input("name").keep_as_text(&editing.document).unwrap());
+    assert_eq!(editing.of_ask("name"), Some(json!("42")));
     editing.perform(editing.input("actions").reset(&editing.document));
     assert_eq!(editing.input("actions").widget(&editing.document), Widget::Members);
 }
@@ -356,12 +358,16 @@ fn a_field_keeps_its_place_when_the_kind_changes_under_it() {
     editing.perform(named(&gate, "on_confirm").choose(&editing.document, Some("ask")).unwrap());
     assert!(names(&form(&editing).main).contains(&"confirmation_gate"));
     assert_eq!(names(&form(&editing).following(&before, None).advanced), names(&before.advanced));
+}
 
-    editing.perform(named(&gate, "on_confirm").set(json!("")));
-    let reject = Form::within(&editing.document, &named(&gate, "on_reject"));
-    let action = named(&reject, "action");
-    editing.empty(&action);
-    assert_eq!(editing.data()["states"]["ask"]["confirmation_gate"], json!({ "on_confirm": "" }));
+#[test]
+fn a_group_that_was_made_for_one_field_goes_with_it() {
+    let state = "{agent: {prompt: Hi}, transitions: {}, confirmation_gate: {variables: [a], on_confirm: ask}}";
+    let mut editing = Editing::open(&format!("id: f\ninitial_state: ask\nstates:\n  ask: {state}\n"));
+    let before = editing.data();
+    let gate = Form::within(&editing.document, &editing.input("confirmation_gate"));
+    editing.empty(&named(&Form::within(&editing.document, &named(&gate, "on_reject")), "action"));
+    assert_eq!(editing.data(), before);
 }
 
 #[test]
