@@ -53,6 +53,13 @@ fn a_folder_yields_its_flows_even_broken_ones_and_nothing_else() {
 }
 
 #[test]
+fn a_flow_pasted_with_its_markdown_fence_is_named_as_such() {
+    let folder = Folder::with(&[("pasted.json", &format!("\n```json\n{FLOW}```\n"))]);
+    let found = folder.run("lint . --format json").json();
+    assert_eq!((&found[0]["code"], &found[0]["line"]), (&json!("code-fence"), &json!(2)));
+}
+
+#[test]
 fn warnings_fail_only_when_strict() {
     let folder = Folder::with(&[("docs/notes.md", "")]);
     let lenient = folder.run("lint docs");
@@ -72,7 +79,8 @@ fn a_flows_text_stays_text_in_every_format() {
     assert!(github.contains("::error file=a%2Cб%25.json,line=8,col=36,title="), "{github}");
 
     let sarif = folder.run("lint a,б%.json --format sarif").json();
-    let result = sarif["runs"][0]["results"].as_array().unwrap().iter().find(|result| result["level"] == "error");
+    let result =
+        sarif["runs"][0]["results"].as_array().unwrap().iter().find(|result| result.to_string().contains("100%"));
     let place =
         json!({ "artifactLocation": { "uri": "a%2C%D0%B1%25.json" }, "region": { "startLine": 8, "startColumn": 36 } });
     assert_eq!(result.unwrap()["locations"][0]["physicalLocation"], place);

@@ -116,6 +116,10 @@ fn parse(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), Fault> {
     if text.bytes().take(2).any(|byte| byte == 0) {
         return Err(Fault::new(0, "not-utf8", UTF16));
     }
+    if content.starts_with("```") {
+        let message = "this starts with a Markdown code fence; delete the first and last lines, which have the ```";
+        return Err(Fault::new(text.len() - content.len(), "code-fence", message));
+    }
     if !opens_like_json(content) {
         conflict::refuse_markers(text)?;
         return as_yaml().map_err(|fault: Fault| match fault.code {
