@@ -66,7 +66,7 @@ fn unknown(
         .iter()
         .filter(is_own)
         .flat_map(|holder| holder.entries())
-        .filter(|entry| !drawn.contains(&entry.name()));
+        .filter(|entry| !(drawn.contains(&entry.name()) && entry.value().is_container()));
     misshapen.into_iter().chain(entries).filter(|entry| !known.contains(&entry.key())).map(input).collect()
 }
 

@@ -50,10 +50,6 @@ impl Editing {
         list.members(&self.document, "", usize::MAX, &[]).shown
     }
 
-    fn data(&self) -> Json {
-        self.document.root().to_json()
-    }
-
     fn of_ask(&self, name: &str) -> Option<Json> {
         self.data()["nodes"][0].get(name).cloned()
     }

@@ -3,6 +3,9 @@
 mod files;
 mod form;
 mod layout;
+mod outline;
+mod superdialog;
 pub mod support;
 mod sync;
 mod turing;
+mod vfdl;

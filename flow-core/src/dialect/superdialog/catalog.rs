@@ -54,7 +54,7 @@ pub static ANYWHERE: NodeKind = NodeKind {
     group: "Route",
     icon: Icon::Anywhere,
     hue: Hue::Teal,
-    fields: &[GLOBAL_EDGES],
+    fields: &[],
 };
 
 pub const NAME: Field = field("name", "Name", Line, "What the card is called.");

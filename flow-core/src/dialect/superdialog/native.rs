@@ -88,7 +88,7 @@ impl Shape for Native {
     fn sections(&self, _root: At<'_>, flow: &Flow, subject: Subject<'_>) -> Vec<Section> {
         let (owner, fields) = match subject {
             Subject::Flow => (flow.key, catalog::FLOW),
-            Subject::Node(node) if node.role == Role::Anywhere => (flow.key, node.kind.fields),
+            Subject::Node(node) if node.role == Role::Anywhere => return Vec::new(),
             Subject::Node(node) => (node.key, node.kind.fields),
             Subject::Edge(edge) => (edge.key, catalog::EDGE),
         };

@@ -88,7 +88,7 @@ impl Shape for ReactFlow {
 
     fn drawn_names(&self, subject: Subject<'_>) -> &'static [&'static str] {
         match subject {
-            Subject::Flow => &["nodes", "edges"],
+            Subject::Flow => &["nodes", "edges", "viewport"],
             _ => &[],
         }
     }

@@ -2,10 +2,10 @@
 
 use super::exits::{Trigger, ends_the_flow};
 use super::{END, catalog, placeholders, shape};
-use crate::check::Diagnostics;
 use crate::check::names::{quoted, repeats};
 use crate::check::pydantic::{Loader, is_truthy, loaded_entries};
-use crate::tree::At;
+use crate::check::{Diagnostic, Diagnostics};
+use crate::tree::{At, Key};
 use crate::view::{Edge, Flow, Start};
 use rustc_hash::FxHashSet;
 
@@ -13,7 +13,9 @@ pub fn load(root: At<'_>) -> Loader<'_> {
     let mut loader = Loader::default();
     loader.model(root, "flow", &[catalog::FLOW_MODEL]);
     for state in root.get("states").map(|states| loader.named(states)).unwrap_or_default() {
+        let earlier = loader.faults.0.len();
         loader.model(state, "state", catalog::STATE_MODEL);
+        advise_on_events(&mut loader.faults.0[earlier..], state);
         transitions(&mut loader, state);
     }
     loader
@@ -37,11 +39,14 @@ fn transitions<'t>(loader: &mut Loader<'t>, state: At<'t>) {
     let others =
         rejection.into_iter().filter(|entry| catalog::REJECTION.iter().all(|field| field.name != entry.name()));
     others.for_each(|entry| loader.text(entry));
-    let is_map = |entry: &At<'_>| entry.is_map();
-    for entry in loaded_entries(state.get_path(&Trigger::Event.path())).into_iter().filter(is_map) {
-        if let Some(fault) = loader.faults.0.iter_mut().rfind(|fault| fault.at == entry.key()) {
-            fault.message.push_str("; move it to `on_action`, which takes `target` and `set`");
-        }
+}
+
+/// `faults` are those of loading `state`.
+fn advise_on_events(faults: &mut [Diagnostic], state: At<'_>) {
+    let Some(events) = state.get_path(&Trigger::Event.path()) else { return };
+    let maps: FxHashSet<Key> = events.entries().filter(|entry| entry.is_map()).map(At::key).collect();
+    for fault in faults.iter_mut().filter(|fault| maps.contains(&fault.at)) {
+        fault.message.push_str("; move it to `on_action`, which takes `target` and `set`");
     }
 }
 

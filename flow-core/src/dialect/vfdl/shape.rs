@@ -82,6 +82,13 @@ impl Shape for States {
         }
     }
 
+    fn drawn_names(&self, subject: Subject<'_>) -> &'static [&'static str] {
+        match subject {
+            Subject::Flow => &["states"],
+            _ => &[],
+        }
+    }
+
     fn add_node(&self, change: &mut Transaction<'_>, flow: &Flow, kind: &'static NodeKind) -> Result<Key, Refusal> {
         edit::add_state(change, flow, kind)
     }
