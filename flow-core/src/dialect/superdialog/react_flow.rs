@@ -79,9 +79,10 @@ impl Shape for ReactFlow {
             Subject::Edge(edge) => (edge.key, spellings::EDGE, "edges", EDGE_ENDS),
         };
         let siblings = root.tree().get(flow.key).map(|flow| flow.list(list)).unwrap_or_default();
-        let models = root.tree().get(owner).into_iter().chain(siblings.take(MOST_MODELS));
-        // Each field is edited in the one place that the importer reads.
-        let places = spelt.iter().map(|field| std::slice::from_ref(field.place(models.clone())));
+        // The first place that is there wins once it is filled, and stays the same while its box is emptied.
+        let own = |field: &Spellings| Some(field.present(root.tree().get(owner)?).next()?.0);
+        let usual = |field: &Spellings| field.place(siblings.clone().take(MOST_MODELS));
+        let places = spelt.iter().map(|field| std::slice::from_ref(own(field).unwrap_or_else(|| usual(field))));
         let runs = places.chain([fixed]).filter(|fields| !fields.is_empty());
         runs.map(|fields| Section { title: None, owner: owner.into(), fields }).collect()
     }

@@ -68,7 +68,6 @@ fn real_cards_show_words_rather_than_markup() {
         let open = Editing::open(&text);
         for node in open.flow().nodes().iter().filter(|node| node.role != Role::Anywhere) {
             let shown = wording(node);
-            eprintln!("CARD {} {}: {shown}", node.kind.id, node.id);
             let is_markup = ["EN line", "{{", "{%", "''"].iter().any(|markup| shown.contains(markup));
             assert!(!shown.is_empty() && !is_markup, "{name} {}: {shown}", node.id);
         }

@@ -15,6 +15,8 @@ def verdict(text):
         flow = Flow.from_json_string(text) if text.startswith("{") else Flow.from_yaml_string(text)
     except Exception as refusal:
         return {"refusal": repr(refusal)}
+    for node in flow.nodes:  # Empty wording and none mean the same to the runtime.
+        node.instruction, node.static_text = node.instruction or None, node.static_text or None
     dangling = [issue for issue in _lint_flow(flow) if "unknown target" in issue]
     return {"model": flow.model_dump(mode="json"), "dangling": len(dangling)}
 

@@ -46,7 +46,7 @@ fn emptying_a_flow_keeps_its_form() {
 }
 
 #[test]
-fn the_inspector_edits_the_spelling_that_is_read() {
+fn the_inspector_edits_the_first_spelling_that_the_file_has() {
     let open = Editing::open(BARE_REACT_FLOW);
     let names = |subject| -> Vec<String> {
         let sections = open.flow().shape.sections(open.document.root(), open.flow(), subject);
@@ -55,7 +55,7 @@ fn the_inspector_edits_the_spelling_that_is_read() {
     };
     assert_eq!(names(Subject::Flow), ["globalConfig.system_prompt", "startNodeId"]);
     let node = names(Subject::Node(open.node("bye")));
-    assert_eq!(node[..4], ["data.label", "data.instruction", "data.static_text", "data.is_final"]);
+    assert_eq!(node[..4], ["data.name", "data.instruction", "data.static_text", "data.isFinal"]);
     let edge = names(Subject::Edge(&open.flow().edges()[0]));
     assert_eq!(edge[..4], ["data.condition", "data.is_fallback", "inputSchema", "guard"]);
 }

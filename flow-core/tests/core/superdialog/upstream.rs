@@ -45,8 +45,7 @@ fn model(verdict: &Json) -> &Json {
 /// The part of a model that the React Flow importer reads.
 fn graph(model: &Json) -> Json {
     let read = ["id", "name", "instruction", "static_text", "is_final", "edges"];
-    let or_null = |value: &Json| if value == "" { Json::Null } else { value.clone() };
-    let nodes = model["nodes"].as_array().unwrap().iter().map(|node| json!(read.map(|name| or_null(&node[name]))));
+    let nodes = model["nodes"].as_array().unwrap().iter().map(|node| json!(read.map(|name| &node[name])));
     json!([model["system_prompt"], model["initial_node"], nodes.collect::<Json>()])
 }
 
