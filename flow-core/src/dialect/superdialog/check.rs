@@ -2,7 +2,7 @@
 
 use super::spellings::{self, Spellings};
 use super::{Form, catalog, hand_built, react_flow};
-use crate::catalog::Field;
+use crate::catalog::{Field, Reading};
 use crate::check::Diagnostics;
 use crate::check::names::{quoted, repeats};
 use crate::check::pydantic::{Loader, is_truthy};
@@ -16,8 +16,8 @@ const RESERVED_EDGE_IDS: &str = "apply_transition assist build_node_scope chat_c
     is_node_completed load_chat_ctx load_flow_state mark_node_spoken may_trigger on_language_change process_turn \
     push_language_trace request_transition set_language state trigger";
 
-const NODES: Field = Field { name: "nodes", ..catalog::NODE_EDGES }.read(crate::catalog::Reading::Free).required();
-const EDGES: Field = catalog::NODE_EDGES.read(crate::catalog::Reading::Free);
+const NODES: Field = Field { name: "nodes", ..catalog::NODE_EDGES }.read(Reading::Free).required();
+const EDGES: Field = catalog::NODE_EDGES.read(Reading::Free);
 
 pub fn load(flow: At<'_>, form: Form) -> Loader<'_> {
     let mut loader = Loader::default();
@@ -72,8 +72,25 @@ fn load_react_flow<'t>(loader: &mut Loader<'t>, flow: At<'t>) {
     if let Some(config) = flow.get("globalConfig").filter(|config| reaches_global_config && !config.is_map()) {
         loader.wrong_type(config, "a map");
     }
-    items(loader, flow, "nodes").for_each(|node| picked(loader, node, "data", spellings::NODE, &[catalog::ID]));
-    items(loader, flow, "edges").for_each(|edge| picked(loader, edge, "data", spellings::EDGE, react_flow::EDGE_ENDS));
+    let items = |loader: &mut Loader<'t>, name| {
+        flow.get(name).filter(|list| !is_hollow(*list)).map(|list| loader.items(list)).unwrap_or_default()
+    };
+    items(loader, "nodes").for_each(|node| picked(loader, node, "data", spellings::NODE, &[catalog::ID]));
+    for edge in items(loader, "edges") {
+        picked(loader, edge, "data", spellings::EDGE, react_flow::EDGE_ENDS);
+        // When every spelling of these two is empty, the last is passed on unless it is null.
+        for field in [spellings::INPUT_SCHEMA, spellings::GUARD] {
+            if let (None, Some(last)) = (field.read(edge), field.places.last()) {
+                last.find(edge).into_iter().for_each(|entry| loader.field(entry, last));
+            }
+        }
+        edge.get("source").filter(|source| source.value().is_container()).into_iter().for_each(|at| loader.text(at));
+    }
+}
+
+/// Whether it is `""` or `{}`, which the importer loops over as it does over an empty list.
+fn is_hollow(list: At<'_>) -> bool {
+    !is_truthy(list) && (list.is_map() || list.as_str().is_some())
 }
 
 pub fn graph(at: At<'_>, form: Form, flow: &Flow, found: &mut Diagnostics) {
@@ -83,7 +100,9 @@ pub fn graph(at: At<'_>, form: Form, flow: &Flow, found: &mut Diagnostics) {
         if let Some((key, name)) = unknown(at, flow, &edge.target, found) {
             found.error("unknown-target", key, format!("this exit leads to a node that does not exist: {name}"));
         }
-        if edge.source.as_ref().is_some_and(|source| source.id.is_none()) && form == Form::ReactFlow {
+        let source = edge.source.as_ref().and_then(|source| source.address().find(at));
+        let is_nameless = |source: At<'_>| !source.value().is_container() && source.as_str().is_none_or(str::is_empty);
+        if form == Form::ReactFlow && edge.from.is_none() && source.is_none_or(is_nameless) {
             found.warning("unknown-source", edge.key, "this exit leaves no node, so it is dropped");
         }
         if let Some((key, name)) = edge.source.as_ref().and_then(|source| unknown(at, flow, source, found)) {
@@ -114,8 +133,9 @@ fn unknown(at: At<'_>, flow: &Flow, end: &Reference, found: &Diagnostics) -> Opt
 
 fn start(at: At<'_>, form: Form, flow: &Flow, found: &mut Diagnostics) {
     let Start::Named(start) = &flow.start else { return };
-    let nodes_are_at_fault = !at.get("nodes").map_or(form == Form::ReactFlow, At::is_list);
-    if flow.start_node().is_some() || nodes_are_at_fault {
+    let nodes = at.get("nodes");
+    let nodes_load = nodes.is_some_and(At::is_list) || (form == Form::ReactFlow && nodes.is_none_or(is_hollow));
+    if flow.start_node().is_some() || !nodes_load {
         return;
     }
     match found.unknown_node(at, flow, start) {

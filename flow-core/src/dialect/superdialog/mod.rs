@@ -82,7 +82,9 @@ fn is_flow(at: At<'_>) -> bool {
             || react_flow::is_detected(at)
             || at.list("nodes").filter_map(|node| node.get("data")).any(spellings::is_node_data)
     };
-    has_any(at, &["initial_node", "initialNodeId"]) || (at.get("nodes").is_some() && has_graph())
+    has_any(at, &["initial_node", "initialNodeId"])
+        || (react_flow::is_detected(at) && has_react_flow_settings(at))
+        || (at.get("nodes").is_some() && has_graph())
 }
 
 /// The `flows` map, if the file is a set.

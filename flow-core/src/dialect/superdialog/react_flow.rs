@@ -4,7 +4,7 @@ use super::blank::{self, Speech};
 use super::catalog::{self, FINAL, INSTRUCTION, ROUTER, SCRIPTED};
 use super::facts::{self, Step, filled};
 use super::spellings::{self, Spellings, write};
-use crate::catalog::{Control, Field, NodeKind, field};
+use crate::catalog::{Control, Field, NodeKind, Reading, field};
 use crate::check::pydantic::{is_truthy, lax_bool};
 use crate::dialect::manner::ordered_like;
 use crate::dialect::{Section, Shape, Subject};
@@ -19,7 +19,7 @@ const MOST_MODELS: usize = 50;
 
 pub const EDGE_ENDS: &[Field] = &[
     Field { name: "target", ..catalog::TARGET },
-    field("source", "Leaves", Control::NodeRef, "The node that this exit belongs to."),
+    field("source", "Leaves", Control::NodeRef, "The node that this exit belongs to.").read(Reading::Free),
     catalog::EDGE_ID,
 ];
 
