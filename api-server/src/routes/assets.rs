@@ -4,9 +4,12 @@ use crate::App;
 use crate::http::error::{ApiError, ApiResult};
 use axum::extract::{ConnectInfo, Path, State};
 use axum::http::StatusCode;
-use axum::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, IF_NONE_MATCH, VARY};
+use axum::http::header::{
+    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_TYPE, ETAG, IF_NONE_MATCH, LINK, VARY,
+};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::net::SocketAddr;
 
 pub struct Asset {
@@ -20,6 +23,13 @@ pub struct Asset {
 
 pub async fn page(State(app): State<App>, request: Parts) -> ApiResult<Response> {
     serve(&app, "index.html", &request)
+}
+
+/// Has the browser fetch the draft while it is still loading the editor.
+pub async fn editor_page(State(app): State<App>, Path(id): Path<String>, request: Parts) -> ApiResult<Response> {
+    let id = utf8_percent_encode(&id, NON_ALPHANUMERIC);
+    let preload = format!("</api/flows/{id}/draft>; rel=preload; as=fetch; crossorigin");
+    Ok(([(LINK, preload)], serve(&app, "index.html", &request)?).into_response())
 }
 
 pub async fn file(State(app): State<App>, Path(path): Path<String>, request: Parts) -> ApiResult<Response> {

@@ -40,7 +40,7 @@ pub fn all() -> Router<App> {
     api.method_not_allowed_fallback(async |_: SignedIn| ApiError::WrongMethod)
         .route("/api/openapi.json", openapi::route(paths))
         .route("/", get(assets::page))
-        .route("/flows/{id}", get(assets::page))
+        .route("/flows/{id}", get(assets::editor_page))
         .route("/assets/{*path}", get(assets::file))
         .fallback(not_found)
 }

@@ -9,6 +9,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use web_sys::{MessageEvent, WebSocket};
 
+const FIRST_PAINT_MS: u32 = 200;
 const RECONNECT_MS: u32 = 2000;
 
 impl Session {
@@ -16,6 +17,7 @@ impl Session {
         let origin = window().location().origin().unwrap_or_default();
         let address = origin.replacen("http", "ws", 1) + &self.api_path("/live");
         spawn_local(async move {
+            TimeoutFuture::new(FIRST_PAINT_MS).await;
             while let Ok(socket) = WebSocket::new(&address) {
                 let _messages = EventListener::new(&socket, "message", move |event| {
                     let text = event.unchecked_ref::<MessageEvent>().data().as_string();

@@ -23,7 +23,9 @@ impl Session {
     pub async fn open(id: &str) -> Result<Self, OpenError> {
         let path = format!("/api/flows/{id}");
         let recovery = Recovery::send(id, &path).await;
-        let body = api::get_bytes(&format!("{path}/draft")).await.map_err(OpenError::Api)?;
+        // The browser has fetched the draft ahead of time, and so without what was recovered.
+        let afresh = if recovery.emptied.is_empty() { "" } else { "?afresh" };
+        let body = api::get_bytes(&format!("{path}/draft{afresh}")).await.map_err(OpenError::Api)?;
         let draft: Draft = serde_json::from_slice(&body).map_err(|error| OpenError::Unreadable(error.to_string()))?;
         let document = Document::restore(&draft.snapshot).map_err(|error| OpenError::Unreadable(error.to_string()))?;
 
