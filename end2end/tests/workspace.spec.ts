@@ -76,6 +76,15 @@ test("errors are shown before export, and do not block it", async ({ edit, page 
   await expect(editor.field("id")).toHaveValue("lost");
 });
 
+test("export says what upstream would drop, and what stops a conversion", async ({ edit, page }) => {
+  await edit(smallFlow("odd", [{ ...step("extra", "bye"), mood: "calm", is_final: "perhaps" }]));
+  const dialog = await openExport(page);
+  await expect(dialog.locator(".callout.warning")).toContainText("mood");
+  await dialog.locator("[data-format=react-flow]").click();
+  await expect(dialog.getByRole("alert")).toContainText(/must be mended.*is_final/);
+  await expect(button(dialog, "Download")).toHaveCount(0);
+});
+
 test("a problem has its place, shows its node, and goes when it is mended", async ({ edit, page }) => {
   const editor = await edit(BROKEN, "view=9000,9000,1");
   await page.getByRole("button", { name: "1 error" }).click();

@@ -10,8 +10,9 @@ use flow_core::syntax::Syntax;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-const FAULTS_LISTED: usize = 4;
-const NOTES_LISTED: usize = 50;
+const MOST_LISTED: usize = 50;
+/// Few enough to leave the file in view.
+const ERRORS_ABOVE_FILE: usize = 4;
 const PREVIEW_LINES: usize = 200;
 const PREVIEW_LINE_BYTES: usize = 240;
 
@@ -58,7 +59,7 @@ pub fn ExportDialog(on_close: Callback<()>) -> impl IntoView {
         Some(Ok(exported)) => ready(session, exported, on_close),
         Some(Err(ExportFailure::Faults(faults))) => {
             let heading = "These must be mended before the flow can be converted. “This file” still exports.";
-            fault_list(session, heading.into(), &faults, on_close)
+            fault_list(session, heading.into(), &errors_among(&faults), MOST_LISTED, on_close)
         }
         Some(Err(ExportFailure::Failed(why))) => {
             view! { <div class="callout error" role="alert"><p>{severity_icon(Severity::Error)}<span>{prose(&why)}</span></p></div> }
@@ -97,19 +98,17 @@ fn syntaxes(format: &'static Format, target: RwSignal<Target>) -> impl IntoView 
 
 fn ready(session: Session, Exported { files, notes }: Exported, on_close: Callback<()>) -> AnyView {
     let errors = move || {
-        let findings = session.findings.read();
-        let errors: Vec<Finding> =
-            findings.iter().flatten().filter(|found| found.severity == Severity::Error).cloned().collect();
+        let errors = errors_among(session.findings.read().as_deref().unwrap_or_default());
         let heading =
             format!("The flow has {}. You can export it, but it may not run.", words::count(errors.len(), "error"));
-        (!errors.is_empty()).then(|| fault_list(session, heading, &errors, on_close))
+        (!errors.is_empty()).then(|| fault_list(session, heading, &errors, ERRORS_ABOVE_FILE, on_close))
     };
     let note = |note: &String| view! { <p>{severity_icon(Severity::Warning)}<span>{prose(note)}</span></p> };
     let notes = (!notes.is_empty()).then(|| {
         view! {
             <div class="callout warning">
-                {notes.iter().take(NOTES_LISTED).map(note).collect_view()}
-                {remainder(notes.len(), NOTES_LISTED)}
+                {notes.iter().take(MOST_LISTED).map(note).collect_view()}
+                {remainder(notes.len(), MOST_LISTED)}
             </div>
         }
     });
@@ -117,14 +116,18 @@ fn ready(session: Session, Exported { files, notes }: Exported, on_close: Callba
     view! { {errors} {notes} {files.into_iter().map(|one| file(one, is_alone)).collect_view()} }.into_any()
 }
 
-fn fault_list(session: Session, heading: String, faults: &[Finding], on_close: Callback<()>) -> AnyView {
+fn errors_among(findings: &[Finding]) -> Vec<Finding> {
+    findings.iter().filter(|found| found.severity == Severity::Error).cloned().collect()
+}
+
+fn fault_list(session: Session, heading: String, faults: &[Finding], listed: usize, on_close: Callback<()>) -> AnyView {
     let row =
         |fault: &Finding| view! { <li on:click=move |_| on_close.run(())>{problems::row(session, fault.clone())}</li> };
     view! {
         <div class="callout error" role="alert">
             <h3>{heading}</h3>
-            <ul>{faults.iter().take(FAULTS_LISTED).map(row).collect_view()}</ul>
-            {remainder(faults.len(), FAULTS_LISTED)}
+            <ul>{faults.iter().take(listed).map(row).collect_view()}</ul>
+            {remainder(faults.len(), listed)}
         </div>
     }
     .into_any()
