@@ -1,5 +1,5 @@
 import type { Locator } from "@playwright/test";
-import { type Editor, type FlowFile, changedLines, corpus, expect, templates, test } from "../support/index.ts";
+import { type Editor, type FlowFile, type Point, changedLines, corpus, expect, templates, test } from "../support/index.ts";
 
 type Data = Record<string, any>;
 
@@ -366,12 +366,26 @@ function unfoldAll(editor: Editor): Promise<number> {
   });
 }
 
-/** The ids of a file's nodes, each with the id of its flow if the file has several. */
-function addresses({ name, text }: FlowFile): Record<string, string>[] {
-  if (name.endsWith(".yaml")) return [...text.split(/^states:/m)[1].matchAll(/^ {2}([\w-]+):/gm)].map(([, node]) => ({ node }));
+/** The flows of a file, each with the ids of its nodes. */
+function flowsOf({ name, text }: FlowFile): { id: string; nodes: string[] }[] {
+  if (name.endsWith(".yaml")) return [{ id: "", nodes: text.split(/^states:/m)[1].match(/(?<=^ {2})[\w-]+(?=:)/gm)! }];
   const data = JSON.parse(text);
-  const flows: Data[] = [data.bundle ?? data].flat();
-  return flows.flatMap((flow) => (flow.graph ?? flow).nodes.map(({ id }: Data) => ({ node: id, flow: flow.id ?? "" })));
+  return [data.bundle ?? data].flat().map((entry: Data) => {
+    const flow = entry.chatFlow ?? entry;
+    const graph = flow.definitionJson ? JSON.parse(flow.definitionJson) : (flow.graph ?? flow);
+    return { id: flow.id ?? "", nodes: graph.nodes.map((node: Data) => node.id) };
+  });
+}
+
+/** The cards that can be clicked without moving the view, clear of the minimap and the banner. */
+function cardsInReach(editor: Editor): Promise<(Point & { node: string })[]> {
+  return editor.canvas.evaluate((canvas) => {
+    const { left, right, top, bottom } = canvas.getBoundingClientRect();
+    return [...canvas.querySelectorAll<HTMLElement>("[data-node]")]
+      .map((card) => ({ node: card.dataset.node!, box: card.querySelector(".card-head")!.getBoundingClientRect() }))
+      .map(({ node, box }) => ({ node, x: box.x + box.width / 2, y: box.y + box.height / 2 }))
+      .filter(({ x, y }) => x > left && x < right && y > top + 80 && y < bottom - 160);
+  });
 }
 
 for (const flow of [...templates, ...corpus]) {
@@ -383,11 +397,23 @@ for (const flow of [...templates, ...corpus]) {
       await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();
     };
     await look();
-    expect(addresses(flow).length).toBeGreaterThan(0);
-    for (const address of addresses(flow)) {
-      await editor.open(new URLSearchParams(address).toString());
-      await expect(panel(editor).locator('input[data-field="id"]')).toHaveValue(address.node);
-      await look();
+    for (const { id, nodes } of flowsOf(flow)) {
+      const unseen = new Set(nodes);
+      const lookAt = async (node: string) => {
+        await expect(panel(editor).locator('input[data-field="id"]')).toHaveValue(node);
+        await look();
+        unseen.delete(node);
+      };
+      expect(unseen.size).toBeGreaterThan(0);
+      for (const node of unseen) {
+        await editor.open(new URLSearchParams({ flow: id, node }).toString());
+        await lookAt(node);
+        // Clicking the neighbours is much quicker than opening the page on each.
+        for (const card of (await cardsInReach(editor)).filter((card) => unseen.has(card.node))) {
+          await page.mouse.click(card.x, card.y);
+          await lookAt(card.node);
+        }
+      }
     }
     expect(await editor.exported()).toBe(flow.text);
   });
