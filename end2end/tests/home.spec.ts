@@ -46,6 +46,17 @@ test("each template opens without problems, from the first run and from New flow
   expect(made.sort()).toEqual(templates.map(({ text }) => text).sort());
 });
 
+test("an empty flow of each format opens on an empty canvas", async ({ page }) => {
+  for (const format of ["Turing", "SuperDialog", "VFDL"]) {
+    await page.goto("/");
+    await button(page, "New flow").click();
+    await button(page.getByRole("dialog"), `Empty ${format} flow`).click();
+    await opened(page);
+    await expect(page.getByText("This flow has no nodes yet")).toBeVisible();
+    await expect(page.getByRole("banner")).toContainText(format);
+  }
+});
+
 test("a chosen file opens at once with its bytes untouched, whatever its extension", async ({ page }) => {
   const text = "\ufeff" + smallFlow().text.replaceAll("\n", "\r\n");
   await page.goto("/");

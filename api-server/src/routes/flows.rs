@@ -9,6 +9,8 @@ use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
+use flow_core::convert::{safe_stem, stem_of};
+use flow_core::dialect::Template;
 use flow_core::sync::{Draft, FlowSummary};
 use flow_core::{Document, dialect};
 use serde::Deserialize;
@@ -52,9 +54,12 @@ pub async fn list_flows(
 pub struct CreateFlow {
     dialect: String,
     name: Option<String>,
+    /// Start with no nodes, not from the template.
+    #[serde(default)]
+    empty: bool,
 }
 
-/// Starts a flow from a dialect's template.
+/// Starts a flow from a dialect's template, or an empty one.
 #[utoipa::path(post, path = "/api/flows", request_body = CreateFlow,
     responses((status = CREATED, description = "The new flow", body = FlowSummary)))]
 pub async fn create_flow(
@@ -62,12 +67,19 @@ pub async fn create_flow(
     _: SignedIn,
     JsonBody(body): JsonBody<CreateFlow>,
 ) -> ApiResult<Response> {
-    let Some(template) = dialect::by_id(&body.dialect).map(|dialect| dialect.template()) else {
+    let Some(dialect) = dialect::by_id(&body.dialect) else {
         let known: Vec<&str> = dialect::DIALECTS.iter().map(|dialect| dialect.id()).collect();
         return Err(ApiError::BadRequest(format!("The dialect must be one of {}.", known.join(", "))));
     };
-    let name = body.name.as_deref().and_then(names::flow_name).unwrap_or_else(|| template.name.into());
-    Ok(created(app.drafts.create(Document::open(template.text)?, template.filename, Some(name)).await?))
+    let Template { mut name, filename, mut text, .. } = dialect.template();
+    let mut filename = filename.to_owned();
+    let given = body.name.as_deref().and_then(names::flow_name);
+    if body.empty {
+        (name, text) = ("Untitled flow", dialect.empty_flow());
+        filename = filename.replacen(stem_of(&filename), &safe_stem(given.as_deref().unwrap_or("flow")), 1);
+    }
+    let name = given.unwrap_or_else(|| name.into());
+    Ok(created(app.drafts.create(Document::open(text)?, &filename, Some(name)).await?))
 }
 
 /// One flow, as the list has it.

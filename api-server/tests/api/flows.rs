@@ -26,6 +26,19 @@ async fn each_dialect_starts_a_flow_from_its_template() {
 }
 
 #[tokio::test]
+async fn each_dialect_starts_an_empty_flow() {
+    let server = Server::start().await;
+    let mut filenames = Vec::new();
+    for dialect in DIALECTS {
+        let body = json!({ "dialect": dialect.id(), "empty": true }).to_string();
+        let flow: FlowSummary = server.call("POST", "/api/flows", body).await.json();
+        assert_eq!((&*flow.name, &*flow.dialect, flow.node_count), ("Untitled flow", dialect.id(), 0));
+        filenames.push(flow.filename);
+    }
+    assert_eq!(filenames, ["flow.chat-flow.json", "flow.json", "flow.yaml"]);
+}
+
+#[tokio::test]
 async fn the_list_has_the_latest_change_first_and_renaming_leaves_the_file() {
     for server in Server::on_each_database().await {
         let tick = || tokio::time::sleep(Duration::from_millis(3));

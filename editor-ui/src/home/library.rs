@@ -23,6 +23,13 @@ pub enum Listing {
     Failed(ApiError),
 }
 
+/// What a new flow starts as.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Template,
+    Empty,
+}
+
 /// The dialog that is open.
 #[derive(Clone)]
 pub enum Prompt {
@@ -93,12 +100,13 @@ impl Library {
         self.prompt.set(None);
     }
 
-    pub fn create(self, dialect: &'static str) {
+    pub fn create(self, dialect: &'static str, origin: Origin) {
         if !self.begin("Making the flow…".into()) {
             return;
         }
         spawn_local(async move {
-            let answer = api::send(Method::POST, "/api/flows", &json!({ "dialect": dialect })).await;
+            let body = json!({ "dialect": dialect, "empty": origin == Origin::Empty });
+            let answer = api::send(Method::POST, "/api/flows", &body).await;
             self.progress.set(None);
             match answer {
                 Ok(created) => self.open(&created),

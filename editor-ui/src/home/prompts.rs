@@ -33,7 +33,7 @@ fn cancel(library: Library) -> AnyView {
 
 fn new_flow(library: Library) -> AnyView {
     view! {
-        <p>"Choose the format that your agent runs. You start from a working example."</p>
+        <p>"Choose the format that your agent runs, and start from a working example."</p>
         {templates(library)}
     }
     .into_any()

@@ -1,7 +1,7 @@
 //! The first run, and the templates that it offers.
 
 use super::import::choose_files;
-use super::library::{Library, Prompt};
+use super::library::{Library, Origin, Prompt};
 use crate::ui::{button, format_badge, format_hue, icon};
 use flow_core::dialect::{DIALECTS, Dialect};
 use leptos::prelude::*;
@@ -34,7 +34,7 @@ pub fn templates(library: Library) -> impl IntoView {
     let card = move |&dialect: &&'static dyn Dialect| {
         let template = dialect.template();
         view! {
-            <button type="button" class="template" data-template=dialect.id() on:click=move |_| library.create(dialect.id())>
+            <button type="button" class="template" data-template=dialect.id() on:click=move |_| library.create(dialect.id(), Origin::Template)>
                 <span class="kind-icon" data-hue=format_hue(dialect)>{icon("workflow")}</span>
                 <strong>{template.name}</strong>
                 {format_badge(dialect)}
@@ -42,5 +42,19 @@ pub fn templates(library: Library) -> impl IntoView {
             </button>
         }
     };
-    view! { <div class="templates">{DIALECTS.iter().map(card).collect_view()}</div> }
+    let empty = move |&dialect: &&'static dyn Dialect| {
+        view! {
+            <button type="button" class="button" data-empty=dialect.id() on:click=move |_| library.create(dialect.id(), Origin::Empty)>
+                {icon("plus")}
+                {format!("Empty {} flow", dialect.label())}
+            </button>
+        }
+    };
+    view! {
+        <div class="templates">{DIALECTS.iter().map(card).collect_view()}</div>
+        <div class="empty-flows">
+            <span class="muted">"Or start from an empty flow"</span>
+            {DIALECTS.iter().map(empty).collect_view()}
+        </div>
+    }
 }

@@ -75,6 +75,9 @@ pub trait Dialect: Send + Sync {
     fn convert(&self, root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagnostics>;
 
     fn template(&self) -> Template;
+
+    /// The smallest file that opens as this dialect, and stays so whatever is then added to it.
+    fn empty_flow(&self) -> &'static str;
 }
 
 /// An example flow to start from.

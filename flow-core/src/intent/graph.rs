@@ -5,7 +5,7 @@ use crate::catalog::NodeKind;
 use crate::edit::{Address, Transaction};
 use crate::geometry::Point;
 use crate::tree::Key;
-use crate::view::{Flow, Identity, Node, Positions, Reference, Start};
+use crate::view::{Flow, Identity, Node, Positions, Reference, Role, Start};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
@@ -21,12 +21,27 @@ pub(super) fn add_node(
     pin: &[(Key, Point)],
 ) -> Result<Key, Refusal> {
     let key = flow.shape.add_node(change, flow, kind)?;
+    start_if_unset(change, flow, key)?;
     place_all(change, flow, pin)?;
     place(change, flow, key, at)?;
     Ok(key)
 }
 
-pub(super) fn place_all(change: &mut Transaction<'_>, flow: &Flow, corners: &[(Key, Point)]) -> Result<(), Refusal> {
+/// A flow that is still empty starts at the first node that it gets.
+pub(crate) fn start_if_unset(change: &mut Transaction<'_>, flow: &Flow, node: Key) -> Result<(), Refusal> {
+    let is_empty = flow.nodes().iter().all(|node| node.role == Role::Anywhere);
+    let first = flow.shape.node(change.at(node)?);
+    if let Start::Named(start) = &flow.start
+        && is_empty
+        && start.id.is_none()
+        && first.role.has_input()
+    {
+        change.set(&start.address(), &json!(first.id))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn place_all(change: &mut Transaction<'_>, flow: &Flow, corners: &[(Key, Point)]) -> Result<(), Refusal> {
     // A position for the flow itself is what makes it `is_arranged`.
     change.place(flow.key, Some(Point::default()))?;
     corners.iter().try_for_each(|&(key, corner)| place(change, flow, key, corner))

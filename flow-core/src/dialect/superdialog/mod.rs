@@ -155,6 +155,10 @@ impl Dialect for SuperDialog {
         convert::file(root, view, to)
     }
 
+    fn empty_flow(&self) -> &'static str {
+        "{\n  \"system_prompt\": \"\",\n  \"initial_node\": \"\",\n  \"nodes\": []\n}\n"
+    }
+
     fn template(&self) -> Template {
         Template {
             name: "Parcel redelivery",

@@ -70,6 +70,10 @@ impl Dialect for Turing {
         convert::convert(&File::of(root), to)
     }
 
+    fn empty_flow(&self) -> &'static str {
+        "{\n  \"name\": \"Untitled flow\",\n  \"graph\": {\n    \"nodes\": [],\n    \"edges\": []\n  }\n}\n"
+    }
+
     fn template(&self) -> Template {
         Template {
             name: "Returns and exchanges",

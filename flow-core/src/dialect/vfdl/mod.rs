@@ -85,6 +85,10 @@ impl Dialect for Vfdl {
         Ok(Conversion { parts: vec![Part { name: None, data: root.to_json() }], notes })
     }
 
+    fn empty_flow(&self) -> &'static str {
+        "id: untitled-flow\ninitial_state: \"\"\nstates: {}\n"
+    }
+
     fn template(&self) -> Template {
         Template {
             name: "Bike repair booking",
