@@ -13,6 +13,7 @@ pub mod intent;
 pub mod layout;
 pub mod limits;
 pub mod reconcile;
+pub mod search;
 pub mod sync;
 pub mod syntax;
 pub mod tree;

@@ -101,6 +101,17 @@ pub struct Field {
     /// Folded away until it is asked for.
     pub rare: bool,
     pub reading: Reading,
+    pub worded: Worded,
+}
+
+/// Which of a field's texts are wording, which search may replace and translators may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Worded {
+    /// It holds an id, a choice or code. This is the default for all but `Control::Prose`.
+    No,
+    Yes,
+    /// In data of any shape, the texts and lists of texts that have these names.
+    Under(&'static [&'static str]),
 }
 
 /// What upstream does with a field's value as it loads a file.
@@ -185,7 +196,20 @@ pub const fn choice(value: &'static str, label: &'static str) -> Choice {
 /// An optional field. The methods below refine it.
 pub const fn field(name: &'static str, label: &'static str, control: Control, help: &'static str) -> Field {
     let (presence, reading) = (Presence::Optional, Reading::Typed);
-    Field { name, label, help, control, within: &[], spellings: &[], presence, default: None, rare: false, reading }
+    let worded = if matches!(control, Control::Prose) { Worded::Yes } else { Worded::No };
+    Field {
+        name,
+        label,
+        help,
+        control,
+        within: &[],
+        spellings: &[],
+        presence,
+        default: None,
+        rare: false,
+        reading,
+        worded,
+    }
 }
 
 impl Field {
@@ -199,6 +223,14 @@ impl Field {
 
     pub const fn rare(self) -> Self {
         Self { rare: true, ..self }
+    }
+
+    pub const fn worded(self) -> Self {
+        Self { worded: Worded::Yes, ..self }
+    }
+
+    pub const fn worded_under(self, names: &'static [&'static str]) -> Self {
+        Self { worded: Worded::Under(names), ..self }
     }
 
     pub const fn read(self, reading: Reading) -> Self {

@@ -39,6 +39,8 @@ pub enum Intent {
         at: Address,
         value: Json,
     },
+    /// Gives new texts to entries that hold wording, in any flows of the file.
+    Reword(Vec<(Key, String)>),
     /// Adds to a list, or with a `name` to a map.
     Append {
         to: Address,
@@ -111,6 +113,9 @@ fn carry_out(change: &mut Transaction<'_>, flow: &Flow, intent: &Intent) -> Resu
         Intent::RenameNode { node, id } => graph::rename_node(change, flow, *node, id),
         Intent::MakeStart(node) => graph::make_start(change, flow, *node),
         Intent::Set { at, value } => in_node(change, flow, at.base, |change| change.set(at, value).map(drop)),
+        Intent::Reword(texts) => {
+            texts.iter().try_for_each(|(entry, text)| change.set(&(*entry).into(), &text.as_str().into()).map(drop))
+        }
         Intent::Remove(entry) => in_node(change, flow, *entry, |change| change.remove(*entry)),
         Intent::Rename { entry, name } => in_node(change, flow, *entry, |change| change.rename(*entry, name)),
         Intent::Reorder { entry, after } => in_node(change, flow, *entry, |change| change.reorder(*entry, *after)),

@@ -3,10 +3,12 @@
 pub mod card;
 mod facts;
 mod flow;
+mod order;
 mod wording;
 
 pub use facts::{EdgeFacts, EdgeStyle, FlowFacts, Identity, NodeFacts, Port, Positions, Reference, Role, Start};
 pub use flow::{Edge, Exit, Flow, Node, unused_name};
+pub use order::RunningOrder;
 pub use wording::{Piece, Wording};
 
 use crate::catalog::Control;

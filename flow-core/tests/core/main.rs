@@ -5,6 +5,7 @@ mod files;
 mod form;
 mod layout;
 mod outline;
+mod search;
 mod superdialog;
 pub mod support;
 mod sync;

@@ -57,7 +57,7 @@ pub static ANYWHERE: NodeKind = NodeKind {
     fields: &[],
 };
 
-pub const NAME: Field = field("name", "Name", Line, "What the card is called.");
+pub const NAME: Field = field("name", "Name", Line, "What the card is called.").worded();
 pub const BRIEF: Field =
     field("instruction", "Instruction", Prose, "What the model should say or find out. {{name}} fills in a variable.")
         .nullable();
@@ -109,8 +109,11 @@ pub const TARGET: Field = field("target_node_id", "Leads to", NodeRef, "The node
 pub const EDGE_ID: Field = field("id", "Id", Line, "The name by which the model picks this exit.");
 pub const IS_FALLBACK: Field =
     field("is_fallback", "Fallback", Toggle, "Also taken when the node's turns have run out.").or("false");
+const SCHEMA_WORDING: &[&str] = &["description"];
 pub const INPUT_SCHEMA: Field =
-    field("input_schema", "Saves", Any, "A JSON Schema. Each of its properties becomes a variable.").nullable();
+    field("input_schema", "Saves", Any, "A JSON Schema. Each of its properties becomes a variable.")
+        .worded_under(SCHEMA_WORDING)
+        .nullable();
 pub const GUARD: Field =
     field("guard", "Guard", Code, "A Jinja expression, without braces, that lets a router decide without the model.")
         .nullable()
@@ -149,7 +152,7 @@ const CRITERIA: Collection = Collection {
     noun: "criterion",
     fields: &[
         field("key", "Variable", Line, "Where the answer is kept.").required(),
-        field("description", "Description", Line, "What counts as an answer.").required(),
+        field("description", "Description", Line, "What counts as an answer.").worded().required(),
         field("required", "Required", Toggle, "The node waits until this is known.").or("true"),
     ],
     blank: |criteria| json!({ "key": unused_in(criteria, "key", "answer"), "description": "" }),
@@ -188,7 +191,7 @@ const METHODS: &[Choice] = &[
 const ACTIONS: Collection = Collection {
     noun: "action",
     fields: &[
-        field("name", "Name", Line, "What the request is called.").required(),
+        field("name", "Name", Line, "What the request is called.").worded().required(),
         field("id", "Id", Line, "What nodes and exits call it.").required(),
         field("method", "Method", Control::Choice(METHODS), "The HTTP method.").required(),
         field("url", "Address", Code, "May hold {{variables}}.").required(),
@@ -198,7 +201,7 @@ const ACTIONS: Collection = Collection {
             .nullable()
             .read(Reading::Coerced),
         field("store_response_as", "Saves to", Line, "The variable that gets the status and the data.").nullable(),
-        field("description", "Description", Line, "A note for other designers.").rare(),
+        field("description", "Description", Line, "A note for other designers.").worded().rare(),
         field("timeout", "Time limit", Integer, "In seconds.").or("30").rare(),
         field("condition", "Only if", Code, "A template. The request is skipped when it comes out blank.")
             .nullable()
@@ -234,7 +237,7 @@ const TOOLS: Collection = Collection {
         field("name", "Name", Line, "What the model calls it.").required(),
         field("description", "Description", Prose, "Tells the model when to use it.").required(),
         field("id", "Id", Line, "What the host calls it.").required(),
-        field("input_schema", "Arguments", Any, "A JSON Schema.").nullable(),
+        field("input_schema", "Arguments", Any, "A JSON Schema.").worded_under(SCHEMA_WORDING).nullable(),
         field("type", "Runs as", Control::Choice(TOOL_TYPES), "How the host runs it.").or("python").rare(),
         field("handler_id", "Handler", Line, "The function that a Python tool runs.").nullable().rare(),
         field("url", "Address", Code, "Where an HTTP tool sends its request.").nullable().rare(),

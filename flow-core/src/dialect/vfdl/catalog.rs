@@ -246,7 +246,7 @@ pub const TOOL: &[Field] = &[
 const PARAMETERS: Collection = Collection {
     noun: "parameter",
     fields: &[
-        field("description", "Description", Line, "Tells the agent what to put here."),
+        field("description", "Description", Line, "Tells the agent what to put here.").worded(),
         field("type", "Type", Suggest(VALUE_TYPES), "A JSON Schema type.").or("string"),
         field("required", "Required", Toggle, "The agent must give it with every call.").or("false"),
         field("enum", "Allowed values", Lines, "The agent picks one of these.").nullable().rare(),
@@ -273,6 +273,10 @@ const ORB_POSITIONS: &[Choice] = &[
     choice("top_right", "Top right"),
 ];
 
+/// The names under which apps are usually given something to show.
+const SHOWN_DATA: &[&str] =
+    &["title", "subtitle", "topic", "points", "label", "description", "text", "message", "content", "body", "prompt"];
+
 const UI: Field = field(
     "ui",
     "On screen",
@@ -283,9 +287,9 @@ const UI: Field = field(
         field("options", "Options", Rows(&CHOICES), "A tap sets the variable selected_id.").nullable(),
         field("screen", "Screen", Line, "The app's name for the screen to open.").nullable().rare(),
         field("position", "Orb's position", Suggest(ORB_POSITIONS), "Where the voice orb goes.").nullable().rare(),
-        field("params", "Other data", Any, "Passed to the app as it is.").nullable().rare(),
+        field("params", "Other data", Any, "Passed to the app as it is.").worded_under(SHOWN_DATA).nullable().rare(),
         ignored!("card_type", "Card type", Line, "Put it in Other data."),
-        ignored!("title", "Title", Line, "Put it in Other data."),
+        ignored!("title", "Title", Line, "Put it in Other data.").worded(),
         ignored!("content", "Content", Any, "Put it in Other data."),
         ignored!("feedback_type", "Feedback type", Line, "Put it in Other data."),
         ignored!("target_id", "What to clear", Line, "Put it in Other data."),
@@ -301,11 +305,11 @@ const INPUT_TYPES: &[Choice] = &[choice("text", "Text"), choice("number", "Numbe
 const FORM_FIELDS: Collection = Collection {
     noun: "field",
     fields: &[
-        free("label", "Label", Line, "Shown beside the box."),
+        free("label", "Label", Line, "Shown beside the box.").worded(),
         free("id", "Variable", Line, "Where the answer is kept."),
         free("type", "Type", Suggest(INPUT_TYPES), "The kind of box."),
         free("required", "Required", Toggle, "The app will not send the form without it.").or("false"),
-        free("placeholder", "Example", Line, "Shown while the box is empty.").rare(),
+        free("placeholder", "Example", Line, "Shown while the box is empty.").worded().rare(),
     ],
     blank: |fields| json!({ "id": unused_in(fields, "id", "answer"), "type": "text", "label": "Your answer" }),
 };
@@ -313,9 +317,9 @@ const FORM_FIELDS: Collection = Collection {
 const CHOICES: Collection = Collection {
     noun: "option",
     fields: &[
-        free("label", "Label", Line, "What the user taps."),
+        free("label", "Label", Line, "What the user taps.").worded(),
         free("id", "Value", Line, "What selected_id becomes."),
-        free("description", "Description", Line, "Shown under the label."),
+        free("description", "Description", Line, "Shown under the label.").worded(),
     ],
     blank: |options| json!({ "id": unused_in(options, "id", "option"), "label": "New option" }),
 };
@@ -333,8 +337,8 @@ pub const GATE_FIELDS: &[Field] = &[
     field("on_confirm", "If confirmed", NodeRef, "The state that comes next.").required(),
     field("on_reject", "If rejected", Group(REJECTION), "The variable is cleared, to be asked for again."),
     ignored!("prompt", "Question", Prose, "How to ask."),
-    ignored!("confirm_phrases", "Words for yes", Lines, "Phrases that confirm."),
-    ignored!("reject_phrases", "Words for no", Lines, "Phrases that reject."),
+    ignored!("confirm_phrases", "Words for yes", Lines, "Phrases that confirm.").worded(),
+    ignored!("reject_phrases", "Words for no", Lines, "Phrases that reject.").worded(),
 ];
 
 pub const REJECTION: &[Field] = &[

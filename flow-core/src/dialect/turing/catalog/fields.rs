@@ -8,8 +8,9 @@ use crate::catalog::{Collection, Field, choice, field};
 use crate::tree::At;
 use serde_json::{Value as Json, json};
 
-pub const LABEL: Field = optional("label", "Label", Line, "The node's title on the canvas.");
-pub const REASON: Field = optional("label", "Label", Line, "The node's title, also shown as the reason for waiting.");
+pub const LABEL: Field = optional("label", "Label", Line, "The node's title on the canvas.").worded();
+pub const REASON: Field =
+    optional("label", "Label", Line, "The node's title, also shown as the reason for waiting.").worded();
 
 // Questions and forms
 
@@ -30,7 +31,8 @@ pub const CHIPS: Field = optional(
     "Suggested answers",
     Lines,
     "Shown as buttons. A close answer is saved in this spelling.",
-);
+)
+.worded();
 pub const VALIDATION: Field = optional(
     "validationRule",
     "Answer must be",
@@ -74,7 +76,7 @@ pub const FORM_FIELDS: Field =
 const FORM_FIELD: Collection = Collection {
     noun: "field",
     fields: &[
-        optional("label", "Label", Line, "What the visitor sees beside the field."),
+        optional("label", "Label", Line, "What the visitor sees beside the field.").worded(),
         field("name", "Saves to", Line, "The slot for this field.").required(),
         optional(
             "type",
@@ -92,8 +94,8 @@ const FORM_FIELD: Collection = Collection {
         )
         .or("text"),
         optional("required", "Required", Toggle, "The form is not done without it.").or("true"),
-        optional("options", "Choices", Lines, "What a list offers.").rare(),
-        optional("placeholder", "Placeholder", Line, "Shown while the field is empty.").rare(),
+        optional("options", "Choices", Lines, "What a list offers.").worded().rare(),
+        optional("placeholder", "Placeholder", Line, "Shown while the field is empty.").worded().rare(),
         VALIDATION.rare(),
     ],
     blank: |rows| json!({ "name": numbered(rows, "name", "field_") }),
@@ -139,7 +141,9 @@ pub const SUB_FLOW_OPTIONS: Field =
     field("switchOptions", "Options", Rows(&SUB_FLOW_OPTION), "Each option runs a flow of its own.").required();
 
 const OPTION_LABEL: Field =
-    field("label", "Matches", Line, "Compared with the slot in any letter case. Part of it is enough.").required();
+    field("label", "Matches", Line, "Compared with the slot in any letter case. Part of it is enough.")
+        .worded()
+        .required();
 const OPTION_ID: Field =
     field("id", "Id", Line, "Tells the option apart. Its edge follows when it changes.").required().rare();
 const OPTION: Collection = Collection { noun: "option", fields: &[OPTION_LABEL, OPTION_ID], blank: blank_option };

@@ -29,7 +29,8 @@ pub static IDENTITY: &[Field] = &[
 ];
 
 pub const EDGE: &[Field] = &[
-    optional("label", "Label", Control::Line, "A note for whoever reads the flow. It does not affect the way taken."),
+    optional("label", "Label", Control::Line, "A note for whoever reads the flow. It does not affect the way taken.")
+        .worded(),
     field("target", "Leads to", Control::NodeRef, "The node that comes next.").required(),
     field("source", "Leaves from", Control::NodeRef, "The node that comes before.").required().rare(),
     optional(

@@ -38,7 +38,7 @@ pub fn server_only() -> impl Iterator<Item = &'static str> {
 }
 
 const GENERAL: &[Field] = &[
-    field("name", "Name", Line, "What Turing lists the flow as. At most 100 characters.").required(),
+    field("name", "Name", Line, "What Turing lists the flow as. At most 100 characters.").worded().required(),
     optional("description", "Description", Prose, "What the flow is for, for your colleagues."),
     optional("id", "Id", Line, "What the other flows of a bundle call this one.").rare(),
 ];
@@ -157,7 +157,7 @@ const SLOT: Collection = Collection {
             "Letters, digits and underscores. A name that starts with pii_ is stored encrypted.",
         )
         .required(),
-        optional("description", "Description", Line, "What the slot holds."),
+        optional("description", "Description", Line, "What the slot holds.").worded(),
         optional(
             "type",
             "Kind",
@@ -210,15 +210,15 @@ const PERSONA: Collection = Collection {
         ),
         optional("verbosity", "Wordiness", Integer, "From 1, terse, to 5, expansive.").or("3"),
         optional("description", "Description", Prose, "What the persona is for, for your colleagues.").rare(),
-        optional("mandatoryTerms", "Words to use", Line, "Separate them with |.").rare(),
-        optional("forbiddenTerms", "Words to avoid", Line, "Separate them with |.").rare(),
+        optional("mandatoryTerms", "Words to use", Line, "Separate them with |.").worded().rare(),
+        optional("forbiddenTerms", "Words to avoid", Line, "Separate them with |.").worded().rare(),
         optional("enabled", "Enabled", Integer, "1 or 0. Importing always turns a persona on.").or("1").rare(),
     ],
     blank: |rows| json!({ "id": numbered(rows, "id", "persona-"), "name": numbered(rows, "name", "Persona ") }),
 };
 
 pub const RECIPE: &[Field] = &[
-    optional("name", "Recipe name", Line, "What Turing lists the recipe as."),
+    optional("name", "Recipe name", Line, "What Turing lists the recipe as.").worded(),
     optional("description", "Recipe description", Prose, "What someone gets by installing it."),
     optional("version", "Version", Line, "Recorded on the flows that it installs."),
     optional("vertical", "Sector", Line, "The line of business that it suits.").rare(),
