@@ -1,15 +1,19 @@
 //! The canvas. `model` is plain Rust, `draw` puts it on the screen, and `stage` joins the two to the page.
 
+mod card_editor;
 mod draw;
+mod menus;
 mod model;
+mod notes;
 mod stage;
 
 use crate::session::Session;
-use crate::ui::icon;
+use crate::ui::{button, icon};
 use draw::{CardLayer, Cards, Minimap, Sheet};
 use flow_core::geometry::Point;
 use leptos::html::{Canvas as CanvasElement, Div};
 use leptos::prelude::*;
+use notes::{NewNote, Notes};
 use stage::{Parts, Phase, Stage};
 
 #[component]
@@ -19,11 +23,25 @@ pub fn Canvas() -> impl IntoView {
     let [picture, overlay, map] = std::array::from_fn(|_| NodeRef::<CanvasElement>::new());
     let (cards, phase, edge_button) = (Cards::default(), RwSignal::new(Phase::Starting), RwSignal::new(None::<Point>));
 
+    let (popup, editing, shows_paths) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(false));
+    let new_note = NewNote::default();
+
     Effect::new(move |_| {
         let div = |part: NodeRef<Div>| part.get_untracked().map(Into::into);
         let sheet = Sheet::new(div(sheet)?, picture.get_untracked()?, overlay.get_untracked()?, div(card_layer)?)?;
         let minimap = Minimap::new(div(minimap)?, map.get_untracked()?, div(window)?)?;
-        let parts = Parts { root: div(root)?, sheet, cards, minimap, edge_button, phase };
+        let parts = Parts {
+            root: div(root)?,
+            sheet,
+            cards,
+            minimap,
+            edge_button,
+            phase,
+            popup,
+            editing,
+            new_note,
+            shows_paths,
+        };
         untrack(|| Stage::start(session, parts));
         Some(())
     });
@@ -46,15 +64,24 @@ pub fn Canvas() -> impl IntoView {
         };
         Some(view! { <div class="canvas-notice">{icon(symbol)}<strong>{title}</strong><p>{hint}</p></div> })
     };
+    let card_editor = move || card_editor::card_editor(session, editing.get()?, root.get_untracked()?.into());
+    let paths_notice = move || {
+        shows_paths.get().then(|| {
+            let done = button("button small", None, "Show all", move || shows_paths.set(false));
+            view! { <div class="paths-notice" role="status">{icon("route")}"What leads to and from the selected node"{done}</div> }
+        })
+    };
     let is_hidden = move || phase.get() != Phase::Showing;
     view! {
-        <div class="canvas" class:blank=is_hidden data-canvas="" tabindex="0" role="application" aria-label="Flow canvas" node_ref=root>
+        <div class="canvas" class:blank=is_hidden class:empty=move || phase.get() == Phase::Empty data-canvas="" tabindex="0" role="application" aria-label="Flow canvas" node_ref=root>
             <div class="sheet" node_ref=sheet>
                 <canvas node_ref=picture />
                 <canvas hidden node_ref=overlay />
                 <div class="cards" node_ref=card_layer>
                     <CardLayer cards />
+                    <Notes new=new_note />
                     {delete_edge}
+                    {card_editor}
                 </div>
             </div>
             <div class="minimap" aria-hidden="true" node_ref=minimap>
@@ -62,6 +89,8 @@ pub fn Canvas() -> impl IntoView {
                 <div node_ref=window />
             </div>
             {notice}
+            {paths_notice}
+            {move || popup.get().map(|open| untrack(|| menus::menu(session, popup, open)))}
         </div>
     }
 }

@@ -12,9 +12,12 @@ mod form;
 mod keyed;
 mod members;
 mod notes;
+mod on_card;
 mod panels;
 mod picker;
 mod text_box;
+
+pub use on_card::{CardPart, field_on_card};
 
 use crate::session::{Selection, Session};
 use flow_core::Key;

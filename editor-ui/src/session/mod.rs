@@ -2,21 +2,21 @@
 
 mod autosave;
 mod checks;
+mod command;
 mod live;
 mod open;
 mod outbox;
 mod selection;
 
 pub use autosave::SaveState;
+pub use command::{Command, Spot};
 pub use open::OpenError;
 pub use selection::Selection;
 
 use crate::ui::toast_error;
 use crate::worker::{Answer, ExportFailure, Exported, Job, Worker};
-use flow_core::catalog::NodeKind;
 use flow_core::check::Finding;
 use flow_core::edit::{Address, Conflict, Edit};
-use flow_core::geometry::Point;
 use flow_core::intent::{Intent, Performed, Refusal};
 use flow_core::sync::{FlowSummary, Replica, Resolution};
 use flow_core::syntax::Syntax;
@@ -53,22 +53,6 @@ struct Shared {
     autosave: autosave::Autosave,
     is_checking: Cell<bool>,
     canvas: RefCell<Option<CommandHandler>>,
-}
-
-/// What the rest of the page can ask of the canvas.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Command {
-    ZoomIn,
-    ZoomOut,
-    ActualSize,
-    Fit,
-    Tidy,
-    /// Selects a node or an edge of any flow of the file, and brings it into view.
-    Reveal(Key),
-    /// Adds a node in free space, beside the selection if there is one.
-    Add(&'static NodeKind),
-    /// Adds a node under that point of the window, if the canvas is there.
-    Drop(&'static NodeKind, Point),
 }
 
 impl Session {

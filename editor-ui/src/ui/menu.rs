@@ -1,4 +1,5 @@
 use super::icon;
+use flow_core::geometry::{Point, Rect};
 use leptos::html;
 use leptos::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -30,21 +31,20 @@ pub fn Menu(
         let is_showing = list.matches(":popover-open").unwrap_or(false);
         is_open.set(is_showing);
         if is_showing {
-            place(&list, &button);
+            let anchor = button.get_bounding_client_rect();
+            place(
+                &list,
+                Rect { min: Point::new(anchor.left(), anchor.top()), max: Point::new(anchor.right(), anchor.bottom()) },
+            );
             request_animation_frame(move || focus_item(&list, "Home"));
         }
     };
     let hide = move || drop(list.try_get_untracked().flatten().map(|list| list.hide_popover()));
     let pressed = move |event: KeyboardEvent| {
-        event.stop_propagation();
-        match (event.key().as_str(), list.get_untracked()) {
-            ("Tab", _) => hide(),
-            (key @ ("ArrowDown" | "ArrowUp" | "Home" | "End"), Some(list)) => {
-                event.prevent_default();
-                focus_item(&list, key);
-            }
-            _ => {}
+        if event.key() == "Tab" {
+            hide();
         }
+        list.get_untracked().into_iter().for_each(|list| steer(&list, &event));
     };
     view! {
         <button
@@ -103,15 +103,21 @@ pub fn menu_choice(symbol: &'static str, label: String, is_chosen: bool, action:
 }
 
 /// Puts the list beside its button, opening towards the room that the window has.
-fn place(list: &HtmlElement, button: &Element) {
+pub(super) fn place(list: &HtmlElement, anchor: Rect) {
     let Some(page) = document().document_element() else { return };
     let (width, height) = (f64::from(page.client_width()), f64::from(page.client_height()));
-    let anchor = button.get_bounding_client_rect();
-    let (side, x) =
-        if anchor.left() < width / 2.0 { ("left", anchor.left()) } else { ("right", width - anchor.right()) };
-    let (end, y) =
-        if anchor.top() < height * 0.65 { ("top", anchor.bottom()) } else { ("bottom", height - anchor.top()) };
+    let (side, x) = if anchor.min.x < width * 0.7 { ("left", anchor.min.x) } else { ("right", width - anchor.max.x) };
+    let (end, y) = if anchor.min.y < height * 0.55 { ("top", anchor.max.y) } else { ("bottom", height - anchor.min.y) };
     list.style().set_css_text(&format!("{side}:{x}px;{end}:{}px;max-height:{}px", y + 4.0, height - y - 16.0));
+}
+
+/// Moves the focus among the items, and keeps the key from the rest of the page.
+pub(super) fn steer(list: &Element, event: &KeyboardEvent) {
+    event.stop_propagation();
+    if let key @ ("ArrowDown" | "ArrowUp" | "Home" | "End") = event.key().as_str() {
+        event.prevent_default();
+        focus_item(list, key);
+    }
 }
 
 fn focus_item(list: &Element, key: &str) {

@@ -22,7 +22,8 @@ pub enum Job {
     Check,
     /// Where the cards of a flow are shown when it opens.
     Arrange(Key),
-    Tidy(Key),
+    /// Lays out those nodes of a flow, or all of them.
+    Tidy(Key, Option<Vec<Key>>),
     Export {
         filename: String,
         to: Option<String>,
@@ -60,14 +61,17 @@ impl Request {
 
     fn try_answer(self, document: &mut Document) -> Result<Answer, Box<dyn std::error::Error>> {
         document.apply(&self.edits)?;
-        let corners = |flow: Key, place: fn(&Flow) -> Vec<Point>| {
+        let corners = |flow: Option<&Flow>, place: fn(&Flow) -> Vec<Point>| {
             let placed = |flow: &Flow| flow.nodes().iter().map(|node| node.key).zip(place(flow)).collect();
-            Answer::Corners(document.view().flow(flow).map(placed).unwrap_or_default())
+            Answer::Corners(flow.map(placed).unwrap_or_default())
         };
         Ok(match self.job {
             Job::Check => Answer::Findings(document.lint()?),
-            Job::Arrange(flow) => corners(flow, layout::displayed),
-            Job::Tidy(flow) => corners(flow, layout::tidy),
+            Job::Arrange(flow) => corners(document.view().flow(flow), layout::displayed),
+            Job::Tidy(flow, None) => corners(document.view().flow(flow), layout::tidy),
+            Job::Tidy(flow, Some(nodes)) => {
+                corners(document.view().flow(flow).map(|flow| flow.part(&nodes)).as_ref(), layout::tidy)
+            }
             Job::Export { filename, to: None, .. } => {
                 let files = vec![File { name: filename, text: document.export()? }];
                 Answer::Exported(Exported { files, notes: document.export_warnings() })

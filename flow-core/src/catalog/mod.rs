@@ -16,6 +16,13 @@ pub struct NodeKind {
     pub fields: &'static [Field],
 }
 
+impl NodeKind {
+    /// Whether an edge can lead into such a node. Two icons stand for kinds that are only ever left.
+    pub fn can_be_entered(&self) -> bool {
+        !matches!(self.icon, Icon::Start | Icon::Anywhere)
+    }
+}
+
 impl PartialEq for NodeKind {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id

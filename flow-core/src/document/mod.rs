@@ -1,8 +1,10 @@
 //! One file, holding one flow or several.
 
 mod export;
+mod notes;
 mod snapshot;
 
+pub use notes::Note;
 pub use snapshot::{Snapshot, Source};
 
 use crate::dialect::{self, Dialect};
@@ -13,6 +15,7 @@ use crate::syntax::{self, ReadError, Syntax};
 use crate::tree::{At, Key, Tree};
 use crate::view::{Touched, View};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// What edits change.
 #[derive(Clone)]
@@ -24,6 +27,7 @@ pub(crate) struct Content {
     pub tree: Tree,
     /// Positions that the file has no place for.
     pub layout: FxHashMap<Key, Point>,
+    pub notes: BTreeMap<Key, Note>,
 }
 
 impl Content {
@@ -31,7 +35,7 @@ impl Content {
         let (syntax, tree) = source.read()?;
         let dialect = dialect::recognise(tree.root())
             .map_err(|why| ReadError::at(&source.text, tree.root().span().start as usize, "not-a-flow", why))?;
-        Ok(Self { source, syntax, dialect, tree, layout: FxHashMap::default() })
+        Ok(Self { source, syntax, dialect, tree, layout: FxHashMap::default(), notes: BTreeMap::new() })
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Content, Document};
+use super::{Content, Document, Note};
 use crate::edit::{self, Edit};
 use crate::geometry::Point;
 use crate::reconcile::{reconcile, same_flows};
@@ -7,6 +7,7 @@ use crate::tree::{Key, KeyMaker};
 use crate::view::Touched;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A file's own text.
@@ -50,11 +51,11 @@ impl Document {
 
     /// The source and the net changes since, from which `restore` makes an equal document.
     pub fn snapshot(&self) -> Snapshot {
-        let Content { source, tree, layout, .. } = &self.content;
+        let Content { source, tree, layout, notes, .. } = &self.content;
         // The source has been read once already, so it reads again.
         let original = tree.is_edited().then(|| source.read().ok()).flatten();
         let mut changes = original.map_or_else(Vec::new, |(_, original)| edit::diff(original, tree));
-        changes.extend(placings(layout));
+        changes.extend(placings(layout).into_iter().chain(notings(notes)));
         Snapshot { source: source.clone(), changes }
     }
 
@@ -65,13 +66,21 @@ impl Document {
         let position = |key: &Key| self.content.layout.get(key).copied();
         let mut layout: FxHashMap<Key, Point> = keys.iter().filter_map(|key| Some((*key, position(key)?))).collect();
         // A flow that moves into or out of a bundle gets another key, but stays arranged.
+        let mut notes = self.content.notes.clone();
         for (old_flow, new_flow) in same_flows(self, &new) {
-            layout.extend(keys.get(new_flow.key.0 as usize).copied().zip(position(&old_flow.key)));
+            let Some(&flow) = keys.get(new_flow.key.0 as usize) else { continue };
+            layout.extend(position(&old_flow.key).map(|origin| (flow, origin)));
+            let was_there = |key: &Key| self.note(*key).is_some_and(|note| note.flow == old_flow.key);
+            notes.iter_mut().filter(|(key, _)| was_there(key)).for_each(|(_, note)| note.flow = flow);
         }
         let source = Source { text: new.content.source.text, keys: (keys != imported).then(|| keys.into()) };
-        let new = Snapshot { source, changes: placings(&layout) };
+        let new = Snapshot { source, changes: placings(&layout).into_iter().chain(notings(&notes)).collect() };
         Ok(Edit::Replace { old: Box::new(self.snapshot()), new: Box::new(new) })
     }
+}
+
+fn notings(notes: &BTreeMap<Key, Note>) -> impl Iterator<Item = Edit> {
+    notes.iter().map(|(&key, note)| Edit::Note { key, old: None, new: Some(note.clone()) })
 }
 
 fn placings(layout: &FxHashMap<Key, Point>) -> Vec<Edit> {

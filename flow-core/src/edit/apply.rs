@@ -85,6 +85,15 @@ impl Content {
                 touched.placed(*key);
                 Some(())
             }
+            Edit::Note { key, old, new } => {
+                require(self.notes.get(key) == old.as_ref(), Cause::Changed)?;
+                require(new.as_ref().is_none_or(|note| note.corner.is_drawable()), Cause::Malformed)?;
+                match new {
+                    Some(note) => self.notes.insert(*key, note.clone()),
+                    None => self.notes.remove(key),
+                };
+                Some(())
+            }
             Edit::Replace { old, new } => {
                 let nested = old.changes.iter().chain(&new.changes).any(|edit| matches!(edit, Edit::Replace { .. }));
                 require(!nested, Cause::Malformed)?;
@@ -107,6 +116,7 @@ impl Content {
     fn equals(&self, other: &Self) -> bool {
         self.source == other.source
             && self.layout == other.layout
+            && self.notes == other.notes
             && self.tree.keys() == other.tree.keys()
             && self.tree.root().same_content(other.tree.root())
     }

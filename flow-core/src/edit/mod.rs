@@ -12,7 +12,7 @@ pub use history::{History, Step};
 pub use rebase::Rebase;
 pub use transaction::{Address, Transaction};
 
-use crate::document::Snapshot;
+use crate::document::{Note, Snapshot};
 use crate::geometry::Point;
 use crate::tree::{Key, Name, Subtree, Value};
 use serde::{Deserialize, Serialize};
@@ -59,6 +59,12 @@ pub enum Edit {
         old: Option<Point>,
         new: Option<Point>,
     },
+    /// Adds, changes or removes a sticky note.
+    Note {
+        key: Key,
+        old: Option<Note>,
+        new: Option<Note>,
+    },
     /// Replaces the whole text. The new one becomes the base of export.
     Replace {
         #[cfg_attr(feature = "openapi", schema(no_recursion))]
@@ -77,6 +83,7 @@ impl Edit {
             Self::Rename { key, old, new } => Self::Rename { key, old: new, new: old },
             Self::Reorder { key, old, new } => Self::Reorder { key, old: new, new: old },
             Self::Place { key, old, new } => Self::Place { key, old: new, new: old },
+            Self::Note { key, old, new } => Self::Note { key, old: new, new: old },
             Self::Replace { old, new } => Self::Replace { old: new, new: old },
         }
     }
@@ -84,9 +91,11 @@ impl Edit {
     /// The entry that it changes.
     pub fn subject(&self) -> Key {
         match self {
-            Self::Set { key, .. } | Self::Rename { key, .. } | Self::Reorder { key, .. } | Self::Place { key, .. } => {
-                *key
-            }
+            Self::Set { key, .. }
+            | Self::Rename { key, .. }
+            | Self::Reorder { key, .. }
+            | Self::Place { key, .. }
+            | Self::Note { key, .. } => *key,
             Self::Insert { parent, rows, .. } | Self::Remove { parent, rows, .. } => {
                 rows.first().map_or(*parent, |row| row.key)
             }
@@ -113,6 +122,11 @@ pub fn extend_folding(edits: &mut Vec<Edit>, later: impl IntoIterator<Item = Edi
                 if rows.last().is_some_and(|row| row.key == key && row.value == old) =>
             {
                 rows.last_mut().into_iter().for_each(|row| row.value = new.clone());
+            }
+            (Some(Edit::Note { key: last, new: reached, .. }), Edit::Note { key, old, new })
+                if *last == key && *reached == old =>
+            {
+                *reached = new;
             }
             (_, edit) => edits.push(edit),
         }

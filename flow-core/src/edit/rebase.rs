@@ -3,7 +3,7 @@
 
 use super::text_merge::merge_text;
 use super::{Cause, Conflict, Edit};
-use crate::document::Content;
+use crate::document::{Content, Note};
 use crate::tree::{At, Key, Name, Row, Value};
 use crate::view::Touched;
 
@@ -46,6 +46,10 @@ impl Content {
             Edit::Insert { rows, .. } => (words(rows.iter().map(|row| &row.value)), standing.and_then(words_at)),
             Edit::Remove { .. } => (None, standing.and_then(words_at)),
             Edit::Rename { new, .. } => (Some(new.as_str().into()), standing.map(|at| at.name().into())),
+            Edit::Note { key, new, .. } => {
+                let text = |note: &Note| note.text.clone();
+                (new.as_ref().map(text), self.notes.get(key).map(text))
+            }
             Edit::Reorder { .. } | Edit::Place { .. } | Edit::Replace { .. } => (None, None),
         };
         Conflict { key: standing.map_or(edit.subject(), At::key), cause, mine, theirs }
@@ -83,6 +87,17 @@ impl Rebase {
                 }
                 self.insist(current == *old)?;
                 Edit::Place { key: *key, old: current, new: *new }
+            }
+            Edit::Note { key, old, new } => {
+                let current = content.notes.get(key);
+                let merged = match (old, new, current) {
+                    _ if current == new.as_ref() => return Ok(Vec::new()),
+                    _ if current == old.as_ref() => Some(new.clone()),
+                    (Some(base), Some(mine), Some(theirs)) => merge_note(base, mine, theirs).map(Some),
+                    _ => None,
+                };
+                self.insist(merged.is_some())?;
+                Edit::Note { key: *key, old: current.cloned(), new: merged.unwrap_or_else(|| new.clone()) }
             }
             Edit::Replace { .. } => edit.clone(),
         };
@@ -126,6 +141,16 @@ impl Rebase {
             Edit::Insert { parent: parent.key(), after: other.previous().map(At::key), rows: rows.to_vec() };
         Ok(vec![removal(other)?, in_its_place])
     }
+}
+
+fn merge_note(base: &Note, mine: &Note, theirs: &Note) -> Option<Note> {
+    let moved = [mine, theirs].into_iter().filter(|note| note.corner != base.corner).map(|note| note.corner);
+    let corner = match moved.collect::<Vec<_>>()[..] {
+        [] => base.corner,
+        [corner] => corner,
+        _ => return None,
+    };
+    Some(Note { flow: theirs.flow, corner, text: merge_text(&base.text, &mine.text, &theirs.text)? })
 }
 
 pub(super) fn removal(at: At<'_>) -> Result<Edit, Cause> {

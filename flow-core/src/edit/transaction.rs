@@ -2,7 +2,7 @@
 
 use super::Edit;
 use super::rebase::removal;
-use crate::document::Content;
+use crate::document::{Content, Note};
 use crate::geometry::Point;
 use crate::intent::Refusal;
 use crate::tree::{At, Key, KeyMaker, Name, Row, Subtree, Value};
@@ -144,6 +144,16 @@ impl<'d> Transaction<'d> {
     pub fn place(&mut self, key: Key, new: Option<Point>) -> Result<(), Refusal> {
         let old = self.content.layout.get(&key).copied();
         if old == new { Ok(()) } else { self.push(Edit::Place { key, old, new }) }
+    }
+
+    pub fn add_note(&mut self, note: Note) -> Result<Key, Refusal> {
+        let key = self.keys.key();
+        self.set_note(key, Some(note)).map(|()| key)
+    }
+
+    pub fn set_note(&mut self, key: Key, new: Option<Note>) -> Result<(), Refusal> {
+        let old = self.content.notes.get(&key).cloned();
+        if old == new { Ok(()) } else { self.push(Edit::Note { key, old, new }) }
     }
 
     /// Entries that stay keep their keys, so that they keep their spelling and comments too. Those that read

@@ -1,16 +1,18 @@
 //! What a designer means to do, turned into edits.
 
 mod graph;
+mod rewiring;
 
 use crate::catalog::NodeKind;
-use crate::document::Document;
+use crate::document::{Document, Note};
 use crate::edit::{Address, Cause, Edit, Transaction};
 use crate::geometry::Point;
 use crate::tree::{Key, KeyMaker};
-use crate::view::Flow;
+use crate::view::{Flow, Positions};
 use serde_json::Value as Json;
 
 pub use graph::may_connect;
+pub use rewiring::{Rewiring, may_splice};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Intent {
@@ -35,6 +37,16 @@ pub enum Intent {
         id: String,
     },
     MakeStart(Key),
+    Rewire(Rewiring),
+    AddNote {
+        corner: Point,
+        pin: Vec<(Key, Point)>,
+    },
+    /// None deletes the note.
+    SetNote {
+        key: Key,
+        note: Option<Note>,
+    },
     Set {
         at: Address,
         value: Json,
@@ -85,6 +97,9 @@ pub struct Performed {
 impl Document {
     /// Carries out all of `intent` in that flow, or nothing.
     pub fn perform(&mut self, flow: Key, intent: &Intent, keys: &mut KeyMaker) -> Result<Performed, Refusal> {
+        if let Intent::Rewire(rewiring) = intent {
+            return rewiring.perform(self, flow, keys);
+        }
         let flow = self.view.flow(flow).ok_or_else(Refusal::gone)?;
         let mut change = Transaction::new(&mut self.content, keys);
         match carry_out(&mut change, flow, intent) {
@@ -108,6 +123,15 @@ fn carry_out(change: &mut Transaction<'_>, flow: &Flow, intent: &Intent) -> Resu
         Intent::Append { to, name, value } => {
             return in_node(change, flow, to.base, |change| change.append(to, name.as_deref(), value)).map(Some);
         }
+        Intent::AddNote { corner, pin } => {
+            // Where pinning would write to the file, the note gives way: it must not change the file.
+            if flow.positions == Positions::BesideFile {
+                graph::place_all(change, flow, pin)?;
+            }
+            return change.add_note(Note { flow: flow.key, corner: *corner, text: String::new() }).map(Some);
+        }
+        Intent::SetNote { key, note } => change.set_note(*key, note.clone()),
+        Intent::Rewire(_) => Err(Refusal("That takes several steps, so it cannot be part of another".into())),
         Intent::Move(corners) => graph::place_all(change, flow, corners),
         Intent::Delete(keys) => graph::delete(change, flow, keys),
         Intent::RenameNode { node, id } => graph::rename_node(change, flow, *node, id),

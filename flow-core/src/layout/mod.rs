@@ -2,6 +2,7 @@
 //!
 //! Only arithmetic that IEEE 754 fixes exactly is used, so every platform gives the same picture.
 
+mod align;
 mod band;
 mod curve;
 mod displayed;
@@ -15,6 +16,7 @@ mod tangle;
 mod thumbnail;
 mod tidy;
 
+pub use align::{Alignment, aligned};
 pub use curve::Curve;
 pub use displayed::{displayed, needs_layout};
 pub use jumps::Jumps;

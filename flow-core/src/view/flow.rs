@@ -134,6 +134,21 @@ impl Flow {
         Self { key, id, name, shape, positions, start, mentions, is_arranged, nodes, edges, by_key, by_id }
     }
 
+    /// The flow as it would be with only these nodes.
+    pub fn part(&self, nodes: &[Key]) -> Self {
+        let Self { key, id, name, shape, positions, start, .. } = self.clone();
+        let edges = self.edges.iter().filter(|edge| edge.source.is_some()).map(|edge| edge.facts.clone()).collect();
+        let facts =
+            FlowFacts { key, id, name, shape, positions, start, nodes: Vec::new(), edges, mentions: Vec::new() };
+        let mut indices: Vec<usize> = nodes.iter().filter_map(|key| self.index_of(*key)).collect();
+        indices.sort_unstable();
+        Self::link(
+            facts,
+            indices.into_iter().map(|i| Node { exits: Vec::new(), ..self.nodes[i].clone() }).collect(),
+            self.is_arranged,
+        )
+    }
+
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }

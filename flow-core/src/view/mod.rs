@@ -4,6 +4,7 @@ pub mod card;
 mod facts;
 mod flow;
 mod order;
+mod paths;
 mod wording;
 
 pub use facts::{EdgeFacts, EdgeStyle, FlowFacts, Identity, NodeFacts, Port, Positions, Reference, Role, Start};

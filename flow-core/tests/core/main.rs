@@ -1,5 +1,6 @@
 //! Tests of the core through its public interface.
 
+mod building;
 mod empty;
 mod files;
 mod form;

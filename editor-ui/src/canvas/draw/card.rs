@@ -1,6 +1,6 @@
 //! One node as an element of the page. Its measures are those of `flow_core::view::card`.
 
-use super::Look;
+use super::{Look, Presence};
 use crate::ui::{icon, kind_icon};
 use flow_core::catalog::Hue;
 use flow_core::check::Severity;
@@ -75,7 +75,7 @@ impl Face {
         let (facts, height) = (&self.facts, self.height);
         let (placed, marked) = (look.clone(), look);
         let style = move || {
-            placed.with(|Look { corner: Point { x, y }, is_lifted, .. }| match is_lifted {
+            placed.with(|Look { corner: Point { x, y }, presence, .. }| match *presence == Presence::Lifted {
                 // Each transform is work for the compositor in every frame, so only a card in motion has one.
                 true => format!("height:{height}px;transform:translate({x}px,{y}px)"),
                 false => format!("height:{height}px;left:{x}px;top:{y}px"),
@@ -83,12 +83,11 @@ impl Face {
         };
         let class = move || {
             marked.with(|look| {
-                let state = if look.is_lifted {
-                    " selected lifted"
-                } else if look.is_selected {
-                    " selected"
-                } else {
-                    ""
+                let state = match (look.presence, look.is_selected) {
+                    (Presence::Lifted, _) => " selected lifted",
+                    (_, true) => " selected",
+                    (Presence::Dimmed, false) => " dimmed",
+                    (Presence::Full, false) => "",
                 };
                 let fault = match look.fault {
                     Some(Severity::Error) => " has-error",

@@ -1,5 +1,6 @@
 //! The cards that are in the page: only those on the sheet, at a zoom where they can be read.
 
+use super::Presence;
 use super::card::Face;
 use crate::canvas::model::Scene;
 use crate::session::set_if_changed;
@@ -15,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct Look {
     pub corner: Point,
     pub is_selected: bool,
-    pub is_lifted: bool,
+    pub presence: Presence,
     pub fault: Option<Severity>,
 }
 
@@ -80,7 +81,9 @@ impl Cards {
 
     /// Moves the cards that are being carried, and touches no other.
     pub fn carry(self, corner: impl Fn(Key) -> Option<Point>) {
-        for card in self.shown.read_untracked().iter().filter(|card| card.look.read_untracked().is_lifted) {
+        for card in
+            self.shown.read_untracked().iter().filter(|card| card.look.read_untracked().presence == Presence::Lifted)
+        {
             corner(card.key).into_iter().for_each(|corner| card.look.update(|look| look.corner = corner));
         }
     }

@@ -11,3 +11,13 @@ pub use cards::{CardLayer, Cards, Look};
 pub use colours::Colours;
 pub use minimap::Minimap;
 pub use sheet::Sheet;
+
+/// How a node or an edge shows in the still picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Full,
+    /// It is not on the paths that are being shown.
+    Dimmed,
+    /// A gesture has taken it off the picture.
+    Lifted,
+}

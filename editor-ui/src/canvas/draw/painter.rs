@@ -129,6 +129,14 @@ impl<'a> Painter<'a> {
                     self.rounded(rect.grown(2.0 * self.pixel), CORNER + 2.0 * self.pixel);
                     self.context.stroke();
                 }
+                Mark::Guide([from, to]) => {
+                    self.pen(self.colours.hue(Hue::Pink), 1.0, &[]);
+                    // Just clear of the cards, which would hide it.
+                    let clear = Point::new(-3.0, -3.0);
+                    self.context.begin_path();
+                    self.segment(from + clear, to + clear);
+                    self.context.stroke();
+                }
                 Mark::Frame(rect) => {
                     self.pen(&self.colours.accent, 1.0, &[]);
                     self.context.stroke_rect(rect.min.x, rect.min.y, rect.width(), rect.height());

@@ -1,8 +1,8 @@
 //! The still picture of the flow. It is somewhat larger than the view, so that panning and zooming
 //! only move it, and what changes in a gesture goes on a small canvas of its own above it.
 
-use super::Colours;
 use super::painter::Painter;
+use super::{Colours, Presence};
 use crate::canvas::model::{Block, Damage, Line, Mark, Scene, Viewport};
 use flow_core::Key;
 use flow_core::geometry::{Point, Rect, Size};
@@ -130,8 +130,7 @@ impl Sheet {
         set_style(&self.element, "transform", &transform((offset * density).rounded() * (1.0 / density), stretch));
     }
 
-    /// Leaves out the nodes and edges that a gesture has lifted off the picture.
-    pub fn paint(&self, damage: Damage, scene: &Scene, colours: &Colours, is_lifted: impl Fn(Key) -> bool) {
+    pub fn paint(&self, damage: Damage, scene: &Scene, colours: &Colours, presence_of: impl Fn(Key) -> Presence) {
         let whole = Rect::new(Point::default(), self.picture.size);
         let area = match damage {
             Damage::Nothing => None,
@@ -150,10 +149,20 @@ impl Sheet {
         let region = self.painted.rect_to_flow(area.grown(BLEED));
         let painter = Painter::new(context, colours, self.painted, *density).under_cards(self.has_cards);
         painter.ground(region);
-        let is_still = |line: &&Line| !(is_lifted(line.key) || is_lifted(line.source) || is_lifted(line.target));
-        painter.lines(scene.lines_in(region).filter(is_still).collect::<Vec<_>>().into_iter());
-        if !self.has_cards() {
-            painter.blocks(&scene.blocks_in(region).filter(|block| !is_lifted(block.key)).collect::<Vec<&Block>>());
+        for (presence, opacity) in [(Presence::Dimmed, 0.2), (Presence::Full, 1.0)] {
+            context.set_global_alpha(opacity);
+            let is_still =
+                |line: &&Line| [line.source, line.target].iter().all(|end| presence_of(*end) != Presence::Lifted);
+            let lines = scene.lines_in(region).filter(|line| presence_of(line.key) == presence).filter(is_still);
+            painter.lines(lines.collect::<Vec<_>>().into_iter());
+            if !self.has_cards {
+                painter.blocks(
+                    &scene
+                        .blocks_in(region)
+                        .filter(|block| presence_of(block.key) == presence)
+                        .collect::<Vec<&Block>>(),
+                );
+            }
         }
         context.restore();
     }

@@ -157,10 +157,9 @@ impl Gesture {
             (Button::Extend, _) => return None,
             (_, Hit::Nothing) => Action::Deselect,
             (_, Hit::Card(node)) => Action::SelectNode(node),
-            (_, Hit::Port(wire) | Hit::Edge(wire)) => {
+            (_, Hit::Port(wire) | Hit::Edge(wire) | Hit::Chip { wire, .. }) => {
                 wire.edge.map_or(Action::SelectNode(wire.node), Action::SelectEdge)
             }
-            (_, Hit::Chip { edge, .. }) => Action::SelectEdge(edge),
         })
     }
 }

@@ -8,6 +8,7 @@ use flow_core::view::{Flow, card};
 /// How near the pointer must come, in flow units and in pixels.
 const PORT_REACH: f64 = 13.0;
 const EDGE_REACH: f64 = 6.0;
+const DROP_REACH: f64 = 14.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Hit {
@@ -18,7 +19,7 @@ pub enum Hit {
     Port(Wire),
     Edge(Wire),
     Chip {
-        edge: Key,
+        wire: Wire,
         target: Key,
     },
 }
@@ -49,14 +50,22 @@ impl Scene {
                 return Hit::Card(block.key);
             }
         }
-        let reach = EDGE_REACH / view.zoom;
-        let close = self.lines_in(spot.grown(reach));
-        if let Some(line) = close.clone().find(|line| line.is_jump && view.is_readable() && line.bounds.contains(at)) {
-            return Hit::Chip { edge: line.key, target: line.target };
+        if let Some(line) = self.lines_in(spot).find(|line| line.is_jump && view.is_readable()) {
+            return Hit::Chip { wire: line.wire(), target: line.target };
         }
-        let distances = close.filter(|line| !line.is_jump).map(|line| (line.curve().distance_to(at), line));
+        self.edge_within(at, EDGE_REACH / view.zoom).map_or(Hit::Nothing, Hit::Edge)
+    }
+
+    /// The edge that a node dropped there would go into.
+    pub fn edge_near(&self, at: Point, view: Viewport) -> Option<Wire> {
+        self.edge_within(at, DROP_REACH / view.zoom).filter(|_| view.is_readable())
+    }
+
+    fn edge_within(&self, at: Point, reach: f64) -> Option<Wire> {
+        let close = self.lines_in(Rect::between(at, at).grown(reach)).filter(|line| !line.is_jump);
+        let distances = close.map(|line| (line.curve().distance_to(at), line));
         let nearest = distances.filter(|(distance, _)| *distance <= reach).min_by(|a, b| a.0.total_cmp(&b.0));
-        nearest.map_or(Hit::Nothing, |(_, line)| Hit::Edge(line.wire()))
+        nearest.map(|(_, line)| line.wire())
     }
 
     /// The node that an edge dropped there would lead to.

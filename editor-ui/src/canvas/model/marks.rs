@@ -2,7 +2,7 @@
 
 use super::{Block, Gesture, Hit, Line, Scene};
 use flow_core::Key;
-use flow_core::geometry::Rect;
+use flow_core::geometry::{Point, Rect};
 use flow_core::intent::may_connect;
 use flow_core::layout::Curve;
 use flow_core::view::{EdgeStyle, Flow, card};
@@ -15,6 +15,8 @@ pub enum Mark {
     Block(Block),
     Outline(Rect, Tone),
     Frame(Rect),
+    /// Shows what a carried card is level with.
+    Guide([Point; 2]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,7 @@ pub enum Tone {
 impl Mark {
     pub fn bounds(&self) -> Rect {
         match self {
+            Self::Guide([a, b]) => Rect::between(*a, *b),
             Self::Line(curve, ..) => curve.bounds(),
             Self::Block(Block { rect, .. }) | Self::Outline(rect, _) | Self::Frame(rect) => *rect,
         }
@@ -49,8 +52,10 @@ pub fn marks(
     let shift = |node| carried.filter(|_| selected.contains(&node)).unwrap_or_default();
     let (hovered, redrawn) = match (gesture, hover) {
         (Gesture::Connecting { wire, .. }, _) => (None, wire.edge),
-        (Gesture::Idle, Hit::Card(key) | Hit::Chip { edge: key, .. }) => (Some(key), None),
-        (Gesture::Idle, Hit::Port(wire) | Hit::Edge(wire)) => (wire.edge, None),
+        (Gesture::Idle, Hit::Card(key)) => (Some(key), None),
+        (Gesture::Idle | Gesture::Moving { .. }, Hit::Port(wire) | Hit::Edge(wire) | Hit::Chip { wire, .. }) => {
+            (wire.edge, None)
+        }
         _ => (None, None),
     };
     let mut marks = Vec::new();

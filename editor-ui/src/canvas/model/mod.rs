@@ -5,6 +5,7 @@ mod hit;
 mod marks;
 mod placement;
 mod scene;
+mod snap;
 #[cfg(test)]
 mod tests;
 mod viewport;

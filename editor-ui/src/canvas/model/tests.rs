@@ -148,6 +148,15 @@ fn moving_a_card_damages_only_where_it_was_and_is() {
 }
 
 #[test]
+fn a_carried_card_snaps_to_a_neighbour_only_when_nearly_level() {
+    let hand = Hand::at_zoom(1.0);
+    let snap = |by| hand.scene().snap(|key| key == hand.key("ask"), by, 1.0);
+    let (near, clear) = (snap(Point::new(30.0, 4.0)), snap(Point::new(30.0, 9.0)));
+    assert_eq!((near.by, near.guides), (Point::new(30.0, 0.0), vec![[Point::default(), Point::new(670.0, 0.0)]]));
+    assert_eq!((clear.by, clear.guides), (Point::new(30.0, 9.0), vec![]));
+}
+
+#[test]
 fn the_first_move_stores_every_automatic_position() {
     let hand = Hand::at_zoom(1.0);
     let (ask, end) = (hand.key("ask"), hand.key("end"));

@@ -1,19 +1,21 @@
 //! Carrying out what gestures come to.
 
 use super::Stage;
-use crate::canvas::model::{Action, Gesture, Input, Wire};
+use crate::canvas::menus::Offer;
+use crate::canvas::model::{Action, Gesture, Hit, Input, Pointer, Wire};
 use crate::session::Selection;
 use crate::ui::toast_with_action;
 use flow_core::Key;
 use flow_core::geometry::Point;
-use flow_core::intent::Intent;
+use flow_core::intent::{Intent, Rewiring, may_splice};
+use flow_core::view::card;
 use leptos::prelude::*;
 use std::mem::discriminant;
 
 impl Stage {
     pub(super) fn input(&mut self, input: Input) {
         let before = self.gesture;
-        let (next, action) = before.step(input);
+        let (next, action) = before.step(self.guided(input));
         let changes_state = discriminant(&before) != discriminant(&next);
         for gesture in [before, next] {
             self.gesture = gesture;
@@ -23,7 +25,13 @@ impl Stage {
             }
         }
         self.stale.marks |= changes_state || next.scrolls();
+        if let Some(node) = self.grabbed.take_if(|_| next == Gesture::Idle) {
+            self.act(Action::SelectNode(node));
+        }
         action.into_iter().for_each(|action| self.act(action));
+        if changes_state {
+            self.hover = Hit::Nothing;
+        }
         if changes_state {
             self.show_cursor();
         }
@@ -33,13 +41,46 @@ impl Stage {
         self.request_frame();
     }
 
+    /// While cards are carried, draws them into line with their neighbours and finds the edge that they would go into.
+    fn guided(&mut self, input: Input) -> Input {
+        self.guides.clear();
+        let (Gesture::Moving { from, .. }, Input::Move(at) | Input::Up(at)) = (self.gesture, input) else {
+            return input;
+        };
+        self.hover = Hit::Nothing;
+        if self.is_alt_down || !self.view.is_readable() {
+            return input;
+        }
+        let is_loose = || match self.selected.iter().next() {
+            Some(node) if self.selected.len() == 1 => {
+                self.session.peek(|_, flow| Some(may_splice(flow, flow.node(*node)?))) == Some(Some(true))
+            }
+            _ => false,
+        };
+        self.hover = self.scene.edge_near(at.flow, self.view).filter(|_| is_loose()).map_or(Hit::Nothing, Hit::Edge);
+        let snap = self.scene.snap(|key| self.selected.contains(&key), at.flow - from, self.view.zoom);
+        let at = Pointer { flow: from + snap.by, ..at };
+        if let Input::Up(_) = input {
+            return Input::Up(at);
+        }
+        self.guides = snap.guides;
+        Input::Move(at)
+    }
+
     fn act(&mut self, action: Action) {
         let selection = match action {
             Action::Pan(by) => return self.look(self.view.panned(by)),
-            Action::MoveSelection(by) => return self.move_selection(by),
+            Action::MoveSelection(by) => {
+                let into = if let Hit::Edge(wire) = self.hover { Some(wire) } else { None };
+                return self.move_selection(by, into);
+            }
             Action::Connect { wire, at, unplug } => return self.connect(wire, at, unplug),
             Action::GrabNode(node) if self.selected.contains(&node) => return,
-            Action::GrabNode(node) | Action::SelectNode(node) => Selection::node(node),
+            Action::GrabNode(node) => {
+                self.grabbed = Some(node);
+                return self.follow();
+            }
+            Action::SelectNode(node) => Selection::node(node),
             Action::ToggleNode(node) => self.session.selection.read_untracked().toggled(node),
             Action::SelectEdge(edge) => Selection::Edge(edge),
             Action::SelectWithin(frame) => {
@@ -47,15 +88,22 @@ impl Stage {
             }
             Action::Deselect => Selection::Nothing,
         };
-        self.session.select(selection);
+        // The node may have been deleted elsewhere since it was pressed.
+        self.session.select(self.session.peek(|_, flow| selection.surviving_in(flow)).unwrap_or_default());
     }
 
-    pub(super) fn move_selection(&mut self, by: Point) {
+    /// `into` is the edge that the one selected node has been dropped on.
+    pub(super) fn move_selection(&mut self, by: Point, into: Option<Wire>) {
         let by = by.rounded();
         let moved = |key, corner| self.selected.contains(&key).then_some(corner + by);
         if by != Point::default() && !self.session.selection.read_untracked().nodes().is_empty() {
             let corners = self.session.peek(|_, flow| self.placement.to_store(flow, moved)).unwrap_or_default();
-            self.session.perform(Intent::Move(corners));
+            self.session.perform(match into.zip(self.selected.iter().next()) {
+                Some((wire, &node)) => {
+                    Intent::Rewire(Rewiring::MoveInto { from: wire.node, row: wire.row, node, corners })
+                }
+                None => Intent::Move(corners),
+            });
         }
     }
 
@@ -70,6 +118,9 @@ impl Stage {
                         session.undo();
                     }
                 });
+            }
+            (None, None) if wire.edge.is_none() && (at - wire.from).length() > card::ROW => {
+                self.offer(self.view.to_screen(at), Offer::Kinds(wire.spot(at - card::INPUT)));
             }
             (None, _) => {}
         }

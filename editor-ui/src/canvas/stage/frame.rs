@@ -1,8 +1,8 @@
 //! Painting, once a frame, whatever has gone stale.
 
 use super::Stage;
-use crate::canvas::draw::Look;
-use crate::canvas::model::{Damage, Gesture, Input, Viewport, marks};
+use crate::canvas::draw::{Look, Presence};
+use crate::canvas::model::{Damage, Gesture, Input, Mark, Viewport, marks};
 use crate::session::{Selection, set_if_changed};
 use flow_core::geometry::Point;
 use flow_core::view::Flow;
@@ -83,7 +83,7 @@ impl Stage {
             stale = Stale { picture: Damage::Everything, cards: true, marks: true, view: true, ..stale };
             set_if_changed(self.session.zoom, self.view.zoom);
         }
-        self.parts.sheet.paint(stale.picture, &self.scene, &self.colours, |key| self.is_lifted(key));
+        self.parts.sheet.paint(stale.picture, &self.scene, &self.colours, |key| self.presence_of(key));
         if stale.minimap {
             self.parts.minimap.paint(&self.scene, &self.colours);
         }
@@ -118,16 +118,17 @@ impl Stage {
     fn show_cards(&self, flow: &Flow) {
         let sheet = &self.parts.sheet;
         self.parts.cards.show(&self.scene, flow, sheet.has_cards().then(|| sheet.region()), |key, corner| {
-            let is_lifted = self.is_lifted(key);
-            let corner = if is_lifted { corner + self.carried_by() } else { corner };
-            Look { corner, is_lifted, is_selected: self.selected.contains(&key), fault: self.faults.get(&key).copied() }
+            let presence = self.presence_of(key);
+            let corner = if presence == Presence::Lifted { corner + self.carried_by() } else { corner };
+            Look { corner, presence, is_selected: self.selected.contains(&key), fault: self.faults.get(&key).copied() }
         });
     }
 
     fn show_marks(&mut self, flow: &Flow) {
         let has_cards = self.parts.sheet.has_cards();
         self.parts.cards.carry(|key| Some(self.scene.blocks.get(flow.index_of(key)?)?.rect.min + self.carried_by()));
-        let marks = marks(&self.scene, flow, self.gesture, self.hover, &self.selected, has_cards);
+        let mut marks = marks(&self.scene, flow, self.gesture, self.hover, &self.selected, has_cards);
+        marks.extend(self.guides.iter().copied().map(Mark::Guide));
         self.parts.sheet.paint_marks(marks, &self.colours);
         let middle = match *self.session.selection.read_untracked() {
             Selection::Edge(edge) if has_cards && !self.is_lifted(edge) => {

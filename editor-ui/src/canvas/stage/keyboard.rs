@@ -2,15 +2,17 @@
 
 use super::Stage;
 use crate::canvas::model::{Gesture, Input};
+use crate::inspector::CardPart;
 use crate::session::{Command, Selection};
 use flow_core::geometry::Point;
+use flow_core::intent::{Intent, Rewiring};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent};
 
 const TAKES_KEYS: &str = "input:not([type=checkbox]), textarea, [contenteditable], dialog, [role=menu], [role=listbox]";
 /// Where Space and the arrows do something else.
-const IS_CONTROL: &str = "button, a, select, input, summary";
+const IS_CONTROL: &str = "button, a, select, input, summary, [role=button], [role=tab], [role=separator]";
 
 /// The letter of a shortcut: the one on the key, or on a layout without Latin letters the one at its place.
 fn letter(event: &KeyboardEvent) -> String {
@@ -52,15 +54,17 @@ impl Stage {
         }
         let step = if event.shift_key() { 40.0 } else { 8.0 };
         // A field that has just been removed leaves the focus on the page, where a held key must not go on to delete the node.
-        let deletes = !event.repeat() && !is_in("select");
+        let deletes = !event.repeat() && !is_in("select, .inspector");
         match (event.ctrl_key() || event.meta_key(), key.as_str()) {
             (true, "z") if event.shift_key() => session.redo(),
             (true, "z") => session.undo(),
             (true, "y") => session.redo(),
-            (true, "a") => {
-                session.select(Selection::of_nodes(self.scene.blocks.iter().map(|block| block.key).collect()))
-            }
+            (true, "a") => self.command(Command::SelectAll),
             (true, _) => return None,
+            (_, "delete" | "backspace") if deletes && event.shift_key() => {
+                let nodes = session.selection.with_untracked(|selection| selection.nodes().to_vec());
+                session.perform(Intent::Rewire(Rewiring::Bypass(nodes)));
+            }
             (_, "delete" | "backspace") if deletes => session.delete_selection(),
             (_, "escape") => session.select(Selection::Nothing),
             _ if is_in("select") => return None,
@@ -70,6 +74,12 @@ impl Stage {
             (_, "0") => self.command(Command::ActualSize),
             _ if is_in(IS_CONTROL) => return None,
             (_, " ") => self.hold_space(true),
+            (_, "enter") => self.command(Command::EditWording),
+            (_, "f2") => self.edit_on_card(CardPart::Title),
+            (_, "p") => self.command(Command::ShowPaths),
+            (_, "n") => self.command(Command::AddNote(None)),
+            (_, "contextmenu") => self.open_menu_at_selection(),
+            (_, "f10") if event.shift_key() => self.open_menu_at_selection(),
             (_, "arrowleft") => self.nudge(Point::new(-step, 0.0)),
             (_, "arrowright") => self.nudge(Point::new(step, 0.0)),
             (_, "arrowup") => self.nudge(Point::new(0.0, -step)),
@@ -84,7 +94,7 @@ impl Stage {
         if self.session.selection.read_untracked().nodes().is_empty() {
             self.jump_to(self.view.panned(by * -6.0));
         } else {
-            self.move_selection(by);
+            self.move_selection(by, None);
         }
     }
 }

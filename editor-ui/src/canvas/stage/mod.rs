@@ -1,14 +1,20 @@
 //! Joins the model to the page: events come in, and at most one paint a frame goes out.
 
 mod actions;
+mod adding;
+mod arranging;
 mod commands;
 mod frame;
 mod keyboard;
 mod pointer;
+mod popups;
 mod watch;
 
-use super::draw::{Cards, Colours, Minimap, Sheet};
+use super::card_editor::Editing;
+use super::draw::{Cards, Colours, Minimap, Presence, Sheet};
+use super::menus::Popup;
 use super::model::{Damage, Gesture, Hit, Placement, Pointer, Scene, Viewport};
+use super::notes::NewNote;
 use crate::session::Session;
 use flow_core::Key;
 use flow_core::check::Severity;
@@ -31,6 +37,11 @@ pub struct Parts {
     /// Where the button that deletes the selected edge stands.
     pub edge_button: RwSignal<Option<Point>>,
     pub phase: RwSignal<Phase>,
+    pub popup: RwSignal<Option<Popup>>,
+    pub editing: RwSignal<Option<Editing>>,
+    pub new_note: NewNote,
+    /// Whether all that is on no path through the selected node is dimmed.
+    pub shows_paths: RwSignal<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,7 +66,13 @@ pub struct Stage {
     placement: Placement,
     scene: Scene,
     selected: FxHashSet<Key>,
+    /// The card under a press. The rest of the page hears of it on release, so that a drag starts at once.
+    grabbed: Option<Key>,
     faults: FxHashMap<Key, Severity>,
+    /// What stays lit while paths are shown.
+    paths: Option<FxHashSet<Key>>,
+    guides: Vec<[Point; 2]>,
+    is_alt_down: bool,
     view: Viewport,
     /// The view that the address asks for, until it has been shown.
     asked_view: Option<Viewport>,
@@ -87,7 +104,11 @@ impl Stage {
                 placement: Placement::default(),
                 scene: Scene::default(),
                 selected: FxHashSet::default(),
+                grabbed: None,
                 faults: FxHashMap::default(),
+                paths: None,
+                guides: Vec::new(),
+                is_alt_down: false,
                 view: Viewport::default(),
                 asked_view: crate::query("view").as_deref().and_then(Viewport::parse),
                 gesture: Gesture::Idle,
@@ -137,6 +158,14 @@ impl Stage {
             Gesture::Moving { .. } => self.selected.contains(&key),
             Gesture::Connecting { wire, .. } => wire.edge == Some(key),
             _ => false,
+        }
+    }
+
+    fn presence_of(&self, key: Key) -> Presence {
+        match &self.paths {
+            _ if self.is_lifted(key) => Presence::Lifted,
+            Some(lit) if !lit.contains(&key) => Presence::Dimmed,
+            _ => Presence::Full,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Stage;
 use crate::canvas::model::{Button, Gesture, Hit, Input, Viewport};
-use crate::session::Command;
+use crate::session::set_if_changed;
 use flow_core::geometry::Point;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -20,7 +20,7 @@ fn client(event: &MouseEvent) -> Point {
     Point::new(coordinate("clientX").unwrap_or_default(), coordinate("clientY").unwrap_or_default())
 }
 
-fn is_within(event: &MouseEvent, selector: &str) -> bool {
+fn is_within(event: &web_sys::Event, selector: &str) -> bool {
     event.target().and_then(|target| target.dyn_into::<Element>().ok()?.closest(selector).ok()?).is_some()
 }
 
@@ -36,26 +36,52 @@ impl Stage {
         self.on(root, "pointerleave", |stage, _: PointerEvent| stage.set_hover(Hit::Nothing));
         self.on(root, "wheel", Self::wheeled);
         self.on(root, "dblclick", |stage, event: MouseEvent| {
-            if let Hit::Chip { target, .. } = stage.hit(client(&event) - stage.origin) {
-                stage.command(Command::Reveal(target));
+            if stage.takes(&event) {
+                stage.double_click(client(&event) - stage.origin);
+            }
+        });
+        self.on(root, "contextmenu", |stage, event: MouseEvent| {
+            if stage.takes(&event) {
+                event.prevent_default();
+                stage.input(Input::Cancel);
+                stage.measure();
+                stage.open_menu_at(client(&event) - stage.origin);
+            }
+        });
+        self.on(root, "dragover", |stage, event: MouseEvent| {
+            let edge = stage.scene.edge_near(stage.view.to_flow(client(&event) - stage.origin), stage.view);
+            stage.set_hover(edge.map_or(Hit::Nothing, Hit::Edge));
+        });
+        self.on(root, "focusin", |stage, event: web_sys::Event| {
+            if !is_within(&event, ".card-editor") {
+                set_if_changed(stage.parts.editing, None);
             }
         });
         // The browser would otherwise select text, and with the middle button scroll or paste.
         for name in ["mousedown", "mouseup"] {
-            self.on(root, name, |_, event: MouseEvent| event.prevent_default());
+            self.on(root, name, |stage, event: MouseEvent| {
+                if stage.takes(&event) {
+                    event.prevent_default();
+                }
+            });
         }
         self.on(self.parts.minimap.frame(), "pointerdown", Self::steered);
         self.on(self.parts.minimap.frame(), "pointermove", Self::steered);
     }
 
-    fn hit(&self, screen: Point) -> Hit {
+    /// Whether the event is for the canvas itself, and not for something that stands on it.
+    fn takes(&self, event: &MouseEvent) -> bool {
+        self.is_open() && !is_within(event, "button, .minimap, .sticky, .card-editor, .menu")
+    }
+
+    pub(super) fn hit(&self, screen: Point) -> Hit {
         let selection = self.session.selection.read_untracked();
         let at = self.view.to_flow(screen);
         self.session.peek(|_, flow| self.scene.hit(flow, at, self.view, selection.keys())).unwrap_or_default()
     }
 
     fn pressed(&mut self, event: PointerEvent) {
-        if !self.is_open() || event.button() > 1 || is_within(&event, "button, .minimap") {
+        if !self.takes(&event) || event.button() > 1 {
             return;
         }
         self.measure();
@@ -75,12 +101,14 @@ impl Stage {
         };
         // Now, so that a field that commits when it is left does so before the selection changes.
         _ = self.parts.root.focus();
+        set_if_changed(self.parts.editing, None);
         self.follow();
         self.input(Input::Down(self.pointer_at(self.pointer), button, self.hit(self.pointer)));
     }
 
     fn moved(&mut self, event: PointerEvent) {
         self.pointer = client(&event) - self.origin;
+        self.is_alt_down = event.alt_key();
         let before = self.fingers.clone();
         let finger = self.fingers.iter_mut().find(|(id, _)| *id == event.pointer_id());
         finger.into_iter().for_each(|(_, place)| *place = self.pointer);
@@ -89,8 +117,8 @@ impl Stage {
             self.look(self.view.zoomed((*c - *d).length() / (*a - *b).length().max(1.0), from).panned(to - from));
         } else if self.gesture != Gesture::Idle {
             self.input(Input::Move(self.pointer_at(self.pointer)));
-        } else if self.is_open() {
-            self.set_hover(if is_within(&event, ".minimap") { Hit::Nothing } else { self.hit(self.pointer) });
+        } else {
+            self.set_hover(if self.takes(&event) { self.hit(self.pointer) } else { Hit::Nothing });
         }
     }
 
@@ -102,7 +130,7 @@ impl Stage {
         self.input(input);
     }
 
-    fn set_hover(&mut self, hover: Hit) {
+    pub(super) fn set_hover(&mut self, hover: Hit) {
         if std::mem::replace(&mut self.hover, hover) != hover {
             self.stale.marks = true;
             self.show_cursor();
@@ -122,6 +150,9 @@ impl Stage {
     }
 
     fn wheeled(&mut self, event: WheelEvent) {
+        if !event.ctrl_key() && is_within(&event, ".card-editor, .menu") {
+            return;
+        }
         event.prevent_default();
         if !self.is_open() {
             return;

@@ -27,9 +27,16 @@ impl Stage {
     pub(super) fn watch(&mut self) {
         self.measure();
         let session = self.session;
+        let shows_paths = self.parts.shows_paths;
         let follow = self.callback(|stage, ()| stage.follow());
         Effect::new(move || {
-            _ = (session.version(), session.flow.get(), session.selection.track(), session.findings.track());
+            _ = (
+                session.version(),
+                session.flow.get(),
+                session.selection.track(),
+                session.findings.track(),
+                shows_paths.track(),
+            );
             follow(());
         });
 
@@ -65,7 +72,10 @@ impl Stage {
     /// Brings the scene up to date with the session.
     pub(super) fn follow(&mut self) {
         let session = self.session;
-        self.selected = session.selection.with_untracked(|selection| selection.keys().iter().copied().collect());
+        self.selected = match self.grabbed {
+            Some(node) => [node].into_iter().collect(),
+            None => session.selection.read_untracked().keys().iter().copied().collect(),
+        };
         self.faults.clear();
         for finding in session.findings.read_untracked().iter().flatten() {
             if let Some(node) = &finding.node {
@@ -80,8 +90,24 @@ impl Stage {
             self.scene = Scene::default();
             self.open();
         }
+        self.follow_paths();
+        if self.parts.editing.get_untracked().is_some_and(|editing| !self.selected.contains(&editing.node)) {
+            self.parts.editing.set(None);
+        }
         (self.stale.cards, self.stale.marks) = (true, true);
         self.request_frame();
+    }
+
+    fn follow_paths(&mut self) {
+        let paths = match self.session.selection.read_untracked().nodes() {
+            [node] if self.parts.shows_paths.get_untracked() => self.session.peek(|_, flow| flow.paths_through(*node)),
+            _ => None,
+        };
+        set_if_changed(self.parts.shows_paths, paths.is_some());
+        if paths != self.paths {
+            self.paths = paths;
+            self.repaint(Damage::Everything);
+        }
     }
 
     fn follow_flow(&mut self, flow: &Flow, version: u64) {

@@ -1,0 +1,99 @@
+//! What a right click offers, and the kinds that a line dropped on empty canvas can become.
+
+use crate::session::{Command, Session, Spot};
+use crate::ui::{kind_icon, menu_item, popup_menu};
+use flow_core::geometry::Point;
+use flow_core::intent::{Intent, Rewiring, may_connect};
+use flow_core::layout::Alignment;
+use flow_core::view::Start;
+use leptos::prelude::*;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Popup {
+    /// In the window.
+    pub at: Point,
+    pub offer: Offer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Offer {
+    /// For empty canvas, at that flow point.
+    Canvas(Point),
+    Nodes,
+    Edge(Spot),
+    Kinds(Spot),
+}
+
+const ALIGNMENTS: [(&str, &str, Alignment, usize); 6] = [
+    ("align-start-vertical", "Align left", Alignment::Left, 2),
+    ("align-start-horizontal", "Align tops", Alignment::Top, 2),
+    ("align-center-horizontal", "Align middles", Alignment::Middle, 2),
+    ("align-end-horizontal", "Align bottoms", Alignment::Bottom, 2),
+    ("align-horizontal-space-between", "Distribute across", Alignment::SpreadAcross, 3),
+    ("align-vertical-space-between", "Distribute down", Alignment::SpreadDown, 3),
+];
+
+pub fn menu(session: Session, popup: RwSignal<Option<Popup>>, Popup { at, offer }: Popup) -> AnyView {
+    let command = move |symbol, label, command| menu_item(symbol, label, move || session.command(command));
+    let kinds_at = move |symbol, label, spot| {
+        menu_item(symbol, label, move || popup.set(Some(Popup { at, offer: Offer::Kinds(spot) })))
+    };
+    let delete = move || menu_item("trash-2", "Delete", move || session.delete_selection());
+    let items = match offer {
+        Offer::Canvas(point) => vec![
+            kinds_at("plus", "Add a node here…", Spot { at: point, after: None }),
+            command("sticky-note", "Add a note", Command::AddNote(Some(point))),
+            rule(),
+            command("layers", "Select all", Command::SelectAll),
+            command("maximize", "Fit the flow", Command::Fit),
+            command("wand-sparkles", "Tidy the flow", Command::Tidy),
+        ],
+        Offer::Edge(spot) => vec![kinds_at("plus", "Insert a node here…", spot), delete()],
+        Offer::Nodes => for_nodes(session).into_iter().chain([delete()]).collect(),
+        Offer::Kinds(spot) => kinds(session, spot),
+    };
+    let close = move || _ = popup.try_maybe_update(|open| (open.take_if(|open| open.offer == offer).is_some(), ()));
+    popup_menu(if matches!(offer, Offer::Kinds(_)) { "Kinds of node" } else { "Actions" }, at, items, Box::new(close))
+}
+
+fn rule() -> AnyView {
+    view! { <hr /> }.into_any()
+}
+
+fn for_nodes(session: Session) -> Vec<AnyView> {
+    let command = move |symbol, label, command| menu_item(symbol, label, move || session.command(command));
+    let nodes = session.selection.with_untracked(|selection| selection.nodes().to_vec());
+    let mut items = Vec::new();
+    if let [node] = nodes[..] {
+        items.push(command("pencil", "Edit the wording", Command::EditWording));
+        items.push(command("route", "Show what leads to and from it", Command::ShowPaths));
+        let may_start = session.peek(|_, flow| {
+            let is_start = flow.start_node().is_some_and(|start| start.key == node);
+            matches!(flow.start, Start::Named(_))
+                && !is_start
+                && flow.node(node).is_some_and(|to| may_connect(flow, to).is_ok())
+        });
+        if may_start == Some(true) {
+            items.push(menu_item("play", "Set as start", move || _ = session.perform(Intent::MakeStart(node))));
+        }
+    } else {
+        items.push(command("wand-sparkles", "Tidy these nodes", Command::TidySelection));
+        let possible = ALIGNMENTS.into_iter().filter(|(.., fewest)| nodes.len() >= *fewest);
+        items.extend(possible.map(|(symbol, label, how, _)| command(symbol, label, Command::Align(how))));
+    }
+    items.push(rule());
+    let bypass = move || _ = session.perform(Intent::Rewire(Rewiring::Bypass(nodes.clone())));
+    items.push(menu_item("unplug", "Delete and reconnect", bypass));
+    items
+}
+
+fn kinds(session: Session, spot: Spot) -> Vec<AnyView> {
+    let palette = session.peek(|_, flow| flow.shape.palette()).unwrap_or_default();
+    let can_follow = |kind: &&&flow_core::catalog::NodeKind| spot.after.is_none() || kind.can_be_entered();
+    let item = |&kind: &&'static flow_core::catalog::NodeKind| {
+        let add = move |_| session.command(Command::AddAt(kind, spot));
+        view! { <button type="button" class="menu-item" role="menuitem" title=kind.help on:click=add>{kind_icon(kind)}{kind.label}</button> }
+            .into_any()
+    };
+    palette.iter().filter(can_follow).map(item).collect()
+}
