@@ -2,6 +2,7 @@ use super::{Result, Store, drafts, now, random_hex};
 use flow_core::Document;
 use flow_core::document::Snapshot;
 use flow_core::sync::FlowSummary;
+use flow_core::view::Identity;
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
@@ -16,7 +17,8 @@ pub struct Contents {
 impl Contents {
     pub fn of(document: &Document) -> Self {
         let flows = document.view().flows();
-        let node_count = flows.iter().map(|flow| flow.nodes().len() as u32).sum();
+        let node_count =
+            flows.iter().flat_map(|flow| flow.nodes()).filter(|node| node.identity != Identity::None).count() as u32;
         Self { dialect: document.dialect().id().into(), flow_count: flows.len() as u32, node_count }
     }
 }

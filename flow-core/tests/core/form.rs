@@ -372,7 +372,7 @@ fn the_field_being_typed_in_stays_until_it_is_left() {
     let mut editing = Editing::open(&json!({ "nodes": [node], "edges": [], "systemPrompt": "" }).to_string());
     let form = |editing: &Editing| editing.form(Subject::Node(editing.node("ask")));
     let (before, name) = (form(&editing), editing.input("name"));
-    editing.type_in(&name, "");
+    editing.perform(Intent::Remove(name.key(&editing.document).unwrap()));
     assert_eq!(form(&editing).following(&before, Some(name.id)).main[0].name, "name");
     assert_eq!(form(&editing).following(&before, None).main[0].name, "label");
 }
