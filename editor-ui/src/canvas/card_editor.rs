@@ -24,6 +24,7 @@ pub fn card_editor(session: Session, Editing { node, part, corner }: Editing, ca
             _ = canvas.focus();
         }
     };
-    let style = format!("left:{}px;top:{}px", corner.x, corner.y);
+    // At the size of the rest of the page, whatever the zoom.
+    let style = move || format!("left:{}px;top:{}px;scale:{}", corner.x, corner.y, 1.0 / session.zoom.get());
     Some(view! { <div class="card-editor inspector" style=style on:keydown=pressed>{field}</div> }.into_any())
 }

@@ -43,7 +43,7 @@ pub static FINAL: NodeKind = NodeKind {
     help: "Says a last line and ends the conversation",
     group: "Route",
     icon: Icon::End,
-    hue: Hue::Red,
+    hue: Hue::Slate,
     fields: NODE,
 };
 

@@ -33,7 +33,7 @@ pub static END: NodeKind = NodeKind {
     help: "A last word, with no way out",
     group: "Talk",
     icon: Icon::End,
-    hue: Hue::Red,
+    hue: Hue::Slate,
     fields: STATE,
 };
 
