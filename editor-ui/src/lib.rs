@@ -2,6 +2,7 @@
 
 pub mod api;
 pub mod canvas;
+pub mod finder;
 pub mod home;
 pub mod inspector;
 pub mod session;

@@ -17,6 +17,7 @@ mod panels;
 mod picker;
 mod text_box;
 
+pub use focus::focus_soon;
 pub use on_card::{CardPart, field_on_card};
 
 use crate::session::{Selection, Session};

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 const STORAGE_KEY: &str = "turnwise.theme";
 
 /// The value of `<html data-theme>`, the label and the icon.
-const THEMES: [(Option<&str>, &str, &str); 3] =
+pub const THEMES: [(Option<&str>, &str, &str); 3] =
     [(None, "Match the system", "monitor"), (Some("light"), "Light", "sun"), (Some("dark"), "Dark", "moon")];
 
 fn remembered() -> Option<String> {
@@ -27,7 +27,7 @@ fn apply(theme: Option<&str>) {
     };
 }
 
-fn choose(theme: Option<&str>) {
+pub fn choose(theme: Option<&str>) {
     _ = LocalStorage::set(STORAGE_KEY, theme);
     apply(theme);
     if let Ok(event) = web_sys::Event::new("themechange") {

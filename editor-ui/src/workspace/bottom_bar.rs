@@ -1,11 +1,12 @@
 use super::problems::{Tally, severity_icon};
-use crate::session::{Command, Session};
+use super::{Frame, Side, hint};
+use crate::session::Command;
 use crate::ui::{icon, icon_button};
 use leptos::prelude::*;
 
 #[component]
-pub fn BottomBar(shows_problems: RwSignal<bool>) -> impl IntoView {
-    let session = Session::current();
+pub fn BottomBar() -> impl IntoView {
+    let Frame { session, panels, shows_problems, .. } = Frame::current();
     let tally = Memo::new(move |_| session.findings.read().as_deref().map(Tally::of));
     let counts = move || match tally.get().map(Tally::parts) {
         None => "Checking…".into_any(),
@@ -28,6 +29,8 @@ pub fn BottomBar(shows_problems: RwSignal<bool>) -> impl IntoView {
     };
     view! {
         <footer class="bottom-bar">
+            {panels.toggle_button(Side::Left)}
+            <span class="divider" />
             <button
                 type="button"
                 class="button ghost small problem-counts"
@@ -37,6 +40,8 @@ pub fn BottomBar(shows_problems: RwSignal<bool>) -> impl IntoView {
             >
                 {counts}
             </button>
+            <span class="spacer" />
+            {hint::first_run_hint()}
             <span class="spacer" />
             {icon_button("minus", "Zoom out", run(Command::ZoomOut))}
             <button
@@ -51,6 +56,8 @@ pub fn BottomBar(shows_problems: RwSignal<bool>) -> impl IntoView {
             <span class="divider" />
             {labelled("maximize", "Fit", "Bring the whole flow into view", Command::Fit)}
             {labelled("wand-sparkles", "Tidy", "Lay the whole flow out afresh", Command::Tidy)}
+            <span class="divider" />
+            {panels.toggle_button(Side::Right)}
         </footer>
     }
 }

@@ -4,12 +4,23 @@ mod banner;
 mod bottom_bar;
 mod conflict;
 mod export;
+mod frame;
+mod hint;
 mod palette;
+mod panels;
 mod problems;
 mod shortcuts;
+mod tabs;
 mod top_bar;
+mod views;
 
-use crate::canvas::Canvas;
+pub use frame::{Frame, Sheet};
+pub use panels::Side;
+pub use problems::severity_icon;
+pub use tabs::{Pane, TABS};
+pub use views::{CANVAS, VIEWS};
+
+use crate::finder;
 use crate::inspector::Inspector;
 use crate::session::{OpenError, Session};
 use crate::ui::{Notice, button, prose, signed_out_notice};
@@ -35,24 +46,22 @@ pub fn Workspace(id: String) -> impl IntoView {
 fn Editor(session: Session) -> impl IntoView {
     provide_context(session);
     Effect::new(move || document().set_title(&format!("{} · Turnwise", session.summary.read().name)));
-    let shows_problems = RwSignal::new(false);
-    let dragging = palette::Dragging::default();
+    let frame = Frame::new(session);
+    provide_context(frame);
+    let Frame { panels, shows_problems, .. } = frame;
+    let while_open = move |side, build: fn(Frame) -> AnyView| {
+        let is_open = Memo::new(move |_| panels.is_open(side));
+        move || is_open.get().then(|| untrack(|| (build(frame), panels.handle(side))))
+    };
     view! {
-        <div class="workspace">
+        <div class="workspace" style:grid-template-columns=move || panels.columns()>
             <top_bar::TopBar />
-            <palette::Palette dragging=dragging />
-            <main
-                class="stage"
-                on:dragenter=move |event| dragging.allow_drop(&event)
-                on:dragover=move |event| dragging.allow_drop(&event)
-                on:drop=move |event| dragging.drop_at(session, &event)
-            >
-                <Canvas />
-                <banner::Banner />
-            </main>
-            <div class="side"><Inspector /></div>
+            {while_open(Side::Left, tabs::left_panel)}
+            {views::stage(frame)}
+            {while_open(Side::Right, |_| view! { <div class="side"><Inspector /></div> }.into_any())}
             {move || shows_problems.get().then(|| view! { <problems::Problems is_open=shows_problems /> })}
-            <bottom_bar::BottomBar shows_problems=shows_problems />
+            <bottom_bar::BottomBar />
+            {finder::mount(frame)}
             {move || session.conflict.get().map(|conflict| conflict::dialog(session, conflict))}
         </div>
     }

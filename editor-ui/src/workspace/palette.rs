@@ -1,5 +1,6 @@
 //! The kinds of node that can be added.
 
+use super::Frame;
 use crate::session::{Command, Session};
 use crate::ui::{kind_icon, search_box, words};
 use flow_core::catalog::NodeKind;
@@ -35,9 +36,8 @@ impl Dragging {
     }
 }
 
-#[component]
-pub fn Palette(dragging: Dragging) -> impl IntoView {
-    let session = Session::current();
+pub fn palette() -> AnyView {
+    let Frame { session, dragging, .. } = Frame::current();
     let query = RwSignal::new(String::new());
     let kinds = Memo::new(move |_| session.with(|_, flow| flow.shape.palette()).unwrap_or_default());
     let groups = move || grouped(kinds.get(), &query.read());
@@ -58,11 +58,12 @@ pub fn Palette(dragging: Dragging) -> impl IntoView {
         groups => groups.into_iter().map(group).collect_view().into_any(),
     };
     view! {
-        <aside class="palette" aria-label="Add a node">
+        <div class="palette">
             <header on:keydown=add_first>{search_box("Add a node", query)}</header>
             <div class="palette-list">{list}</div>
-        </aside>
+        </div>
     }
+    .into_any()
 }
 
 fn item(session: Session, dragging: Dragging, kind: &'static NodeKind) -> impl IntoView {

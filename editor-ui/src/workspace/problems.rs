@@ -1,16 +1,13 @@
 //! The list of faults.
 
 use crate::session::{Command, Selection, Session};
-use crate::ui::{icon, icon_button, prose, words};
+use crate::ui::{Rows, icon, icon_button, prose, words};
 use flow_core::check::{Finding, Severity};
 use leptos::prelude::*;
-use web_sys::Element;
+use std::sync::Arc;
 
 /// As `.problem` has it.
 const ROW_HEIGHT: usize = 32;
-/// More than the panel ever shows, so that Tab and a quick scroll find the next rows built.
-const ROWS_BUILT: usize = 28;
-const ROWS_ABOVE: usize = 8;
 
 const SEVERITIES: [Severity; 3] = [Severity::Error, Severity::Warning, Severity::Hint];
 
@@ -59,15 +56,10 @@ pub fn Problems(is_open: RwSignal<bool>) -> impl IntoView {
         }
         sorted
     });
-    let first = RwSignal::new(0);
-    let scrolled = move |event| {
-        let top = event_target::<Element>(&event).scroll_top().max(0) as usize;
-        first.set((top / ROW_HEIGHT).saturating_sub(ROWS_ABOVE));
-    };
-    let built = move || (first.get()..sorted.read().len()).take(ROWS_BUILT);
+    let rows = Rows::new(ROW_HEIGHT, Signal::derive(move || sorted.read().len()));
     let slot = move |index: usize| {
         let finding = Memo::new(move |_| sorted.read().get(index).cloned());
-        view! { <li style:top=format!("{}px", index * ROW_HEIGHT)>{move || finding.get().map(|found| row(session, found))}</li> }
+        (move || finding.get().map(|found| row(session, found))).into_any()
     };
     let all_clear = move || match session.findings.read().as_deref() {
         None => Some("Checking the flow…"),
@@ -80,11 +72,9 @@ pub fn Problems(is_open: RwSignal<bool>) -> impl IntoView {
                 <h2>"Problems"</h2>
                 {icon_button("x", "Hide the problems", move || is_open.set(false))}
             </header>
-            <div class="problems-list" on:scroll=scrolled>
+            <div class="problems-list" node_ref=rows.scroller on:scroll=move |_| rows.measure()>
                 {move || all_clear().map(|text| view! { <p>{text}</p> })}
-                <ul style:height=move || format!("{}px", sorted.read().len() * ROW_HEIGHT)>
-                    <For each=built key=|index| *index children=slot />
-                </ul>
+                {rows.view(Arc::new(slot))}
             </div>
         </section>
     }

@@ -1,13 +1,11 @@
 //! The sheet of keys and gestures.
 
 use crate::ui::Dialog;
+use crate::ui::keys::{CTRL, caps};
 use leptos::prelude::*;
 
 /// What it does, the keys to hold or press, and what the pointer does meanwhile.
 type Shortcut = (&'static str, &'static [&'static str], &'static str);
-
-/// Stands for Command on Apple's keyboards.
-const CTRL: &str = "Ctrl";
 
 const SECTIONS: [(&str, &[Shortcut]); 2] = [
     (
@@ -26,6 +24,8 @@ const SECTIONS: [(&str, &[Shortcut]); 2] = [
     (
         "View",
         &[
+            ("Run a command or go to a node", &[CTRL, "K"], ""),
+            ("Search and replace", &[CTRL, "F"], ""),
             ("Pan", &["Space"], "drag"),
             ("Pan with a mouse", &[], "middle button"),
             ("Pan on a trackpad", &[], "two fingers"),
@@ -40,10 +40,8 @@ const SECTIONS: [(&str, &[Shortcut]); 2] = [
 
 #[component]
 pub fn ShortcutsDialog(on_close: Callback<()>) -> impl IntoView {
-    let is_apple = window().navigator().user_agent().is_ok_and(|agent| agent.contains("Mac OS"));
-    let key = move |&key: &&'static str| view! { <kbd>{if is_apple && key == CTRL { "⌘" } else { key }}</kbd> };
     let row = move |&(action, keys, gesture): &Shortcut| {
-        view! { <div><dt>{action}</dt><dd>{keys.iter().map(key).collect_view()} {(!gesture.is_empty()).then_some(gesture)}</dd></div> }
+        view! { <div><dt>{action}</dt><dd>{caps(keys)} {(!gesture.is_empty()).then_some(gesture)}</dd></div> }
     };
     let section = move |(title, shortcuts): (&'static str, &'static [Shortcut])| {
         view! { <section><h3>{title}</h3><dl>{shortcuts.iter().map(row).collect_view()}</dl></section> }

@@ -1,7 +1,10 @@
 use super::export::ExportDialog;
 use super::shortcuts::ShortcutsDialog;
+use super::{Frame, Sheet, views};
 use crate::api::{self, Method};
+use crate::finder::flow_label;
 use crate::session::{SaveState, Session};
+use crate::ui::keys::{CTRL, caps};
 use crate::ui::theme::ThemeMenu;
 use crate::ui::{Menu, button, format_badge, icon, icon_button, menu_choice, toast_error};
 use flow_core::sync::FlowSummary;
@@ -12,16 +15,10 @@ use serde_json::json;
 use wasm_bindgen::JsValue;
 use web_sys::{HtmlInputElement, KeyboardEvent};
 
-#[derive(Clone, Copy)]
-enum Sheet {
-    Export,
-    Shortcuts,
-}
-
 #[component]
 pub fn TopBar() -> impl IntoView {
-    let session = Session::current();
-    let sheet = RwSignal::new(None);
+    let frame = Frame::current();
+    let Frame { session, sheet, .. } = frame;
     let close = Callback::new(move |()| sheet.set(None));
     let dialect = Memo::new(move |_| session.with_document(|document| document.dialect().id()));
     view! {
@@ -33,6 +30,16 @@ pub fn TopBar() -> impl IntoView {
             {move || flow_core::dialect::by_id(dialect.get()).map(format_badge)}
             <SaveStatus />
             <span class="spacer" />
+            {views::switch(frame)}
+            <button
+                type="button"
+                class="button open-commands"
+                aria-label="Commands"
+                title="Run a command or go to a node"
+                on:click=move |_| frame.shows_commands.set(true)
+            >
+                {icon("search")} <span>"Commands"</span> {caps(&[CTRL, "K"])}
+            </button>
             {history_button(session, "undo-2", "Undo", Session::can_undo, Session::undo)}
             {history_button(session, "redo-2", "Redo", Session::can_redo, Session::redo)}
             <span class="divider" />
@@ -120,16 +127,15 @@ fn FlowName() -> impl IntoView {
 
 #[component]
 fn FlowPicker() -> impl IntoView {
-    fn label(flow: &Flow) -> String {
-        [&flow.name, flow.id.as_str()].into_iter().find(|text| !text.is_empty()).unwrap_or("Unnamed flow").into()
-    }
     let session = Session::current();
     let has_several = Memo::new(move |_| session.with_document(|document| document.view().flows().len() > 1));
-    let current = Memo::new(move |_| session.with(|_, flow| label(flow)));
+    let current = Memo::new(move |_| session.with(|_, flow| flow_label(flow).to_owned()));
     let choices = move || {
         let choice = |flow: &Flow| {
             let key = flow.key;
-            menu_choice("workflow", label(flow), key == session.flow.get_untracked(), move || session.show_flow(key))
+            menu_choice("workflow", flow_label(flow).into(), key == session.flow.get_untracked(), move || {
+                session.show_flow(key)
+            })
         };
         untrack(|| session.with_document(|document| document.view().flows().iter().map(choice).collect_view()))
     };

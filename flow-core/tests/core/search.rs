@@ -4,7 +4,7 @@ use crate::support::{Editing, whole_corpus};
 use flow_core::Document;
 use flow_core::dialect::DIALECTS;
 use flow_core::intent::Intent;
-use flow_core::search::each_passage;
+use flow_core::search::{Excerpt, Found, Fuzzy, Query, each_passage};
 use serde_json::json;
 
 /// From such as `a>b,c b c`, starting at `a`. The exits of `*` can be taken anywhere.
@@ -116,4 +116,91 @@ fn rewording_every_passage_of_a_real_file_leaves_its_graph() {
         assert!(count > 0);
         assert_eq!(wording(&reopened).iter().filter(|text| text.ends_with('¤')).count(), count);
     }
+}
+
+fn query(text: &str) -> Query {
+    Query { text: text.into(), ..Query::default() }
+}
+
+fn saying(text: &str) -> Editing {
+    Editing::open(
+        &json!({ "system_prompt": text, "initial_node": "a", "nodes": [{ "id": "a", "name": "" }] }).to_string(),
+    )
+}
+
+fn replace_all(editing: &mut Editing, query: &Query, with: &str) {
+    let found = Found::of(&editing.document, query);
+    found.replace(0..found.hits.len(), with).map(|intent| editing.perform(intent));
+}
+
+/// `text` with `_` for each match that is replaced.
+fn blanked(text: &str, query: Query) -> String {
+    let mut editing = saying(text);
+    replace_all(&mut editing, &query, "_");
+    wording(&editing.document).remove(0)
+}
+
+#[test]
+fn letter_case_is_ignored_in_any_script_unless_asked_for() {
+    assert_eq!(blanked("Заказ, ЗАКАЗ и заказы", query("заказ")), "_, _ и _ы");
+    assert_eq!(blanked("ΟΔΟΣ οδος", query("οδος")), "_ _");
+    assert_eq!(blanked("İİ then ẞ Then", query("then")), "İİ _ ẞ _");
+    assert_eq!(blanked("Don’t", query("don't")), "_");
+    assert_eq!(blanked("Tee tee", Query { match_case: true, ..query("tee") }), "Tee _");
+    assert_eq!(blanked("aaa a.*", query("aa")), "_a a.*");
+    assert_eq!(blanked("aaa a.*", query(".*")), "aaa a_");
+}
+
+#[test]
+fn whole_words_and_letters_are_respected_in_any_script() {
+    let word = |text| Query { whole_word: true, ..query(text) };
+    assert_eq!(blanked("cat cats (cat) cat_1 écat", word("cat")), "_ cats (_) cat_1 écat");
+    assert_eq!(blanked("नाम नामक", word("नाम")), "_ नामक");
+    assert_eq!(blanked("予約を確認", word("予約")), "_を確認");
+    assert_eq!(blanked("cafe\u{301} cafe", query("cafe")), "cafe\u{301} _");
+}
+
+#[test]
+fn a_variable_is_found_but_replaced_only_as_a_whole() {
+    let text = "Your name is {{ name }}{% if name %}!{% endif %}";
+    assert_eq!(Found::of(&saying(text).document, &query("name")).hits.len(), 3);
+    assert_eq!(blanked(text, query("name")), "Your _ is {{ name }}{% if name %}!{% endif %}");
+    assert_eq!(blanked("Hi {{name}}", query("Hi {{name}}")), "_");
+}
+
+#[test]
+fn replacing_all_leaves_ids_choices_and_the_rest_of_the_text() {
+    let mut editing = Editing::open(FORM);
+    replace_all(&mut editing, &query("desk"), "till");
+    let expected = FORM.replace("The desk", "The till").replace("Which desk", "Which till").replace("Desk", "till");
+    assert_eq!(editing.export(), expected);
+}
+
+#[test]
+fn replacing_one_goes_on_past_its_own_replacement() {
+    let mut editing = saying("cat, cat, cat");
+    let found = Found::of(&editing.document, &query("cat"));
+    editing.perform(found.replace(1..2, "cat cat").unwrap());
+    assert_eq!(wording(&editing.document)[0], "cat, cat cat, cat");
+    assert_eq!(Found::of(&editing.document, &query("cat")).first_past(1, found.end_after(1, "cat cat")), 3);
+}
+
+#[test]
+fn an_excerpt_is_one_line_and_starts_at_a_word() {
+    let found =
+        Found::of(&saying("First\r\nNow ask the caller politely which Day suits\r\nLast").document, &query("day"));
+    assert_eq!(found.excerpt(0), Excerpt { before: "…which ".into(), matched: "Day".into(), after: " suits".into() });
+}
+
+#[test]
+fn fuzzy_matching_prefers_runs_word_starts_and_short_names() {
+    let best = |typed: &str, names: &[&'static str]| {
+        let scored = names.iter().filter_map(|name| Some((Fuzzy::new(typed).score(name)?, *name)));
+        scored.max().map(|(_, name)| name)
+    };
+    assert_eq!(best("ask", &["Add a task", "Ask", "Ask again", "a_s_k"]), Some("Ask"));
+    assert_eq!(best("cb", &["scrub", "confirm_booking"]), Some("confirm_booking"));
+    assert_eq!(best("out zoom", &["Zoom in", "Zoom out"]), Some("Zoom out"));
+    assert_eq!(best("ЗКЗ", &["Заказ", "Отказ"]), Some("Заказ"));
+    assert_eq!(best("ka", &["Ask"]), None);
 }

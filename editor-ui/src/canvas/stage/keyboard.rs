@@ -4,21 +4,17 @@ use super::Stage;
 use crate::canvas::model::{Gesture, Input};
 use crate::inspector::CardPart;
 use crate::session::{Command, Selection};
+use crate::ui::keys::letter;
 use flow_core::geometry::Point;
 use flow_core::intent::{Intent, Rewiring};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent};
 
-const TAKES_KEYS: &str = "input:not([type=checkbox]), textarea, [contenteditable], dialog, [role=menu], [role=listbox]";
+const TAKES_KEYS: &str =
+    "input:not([type=checkbox]), textarea, [contenteditable], dialog, [role=menu], [role=listbox]:not(.list-box)";
 /// Where Space and the arrows do something else.
-const IS_CONTROL: &str = "button, a, select, input, summary, [role=button], [role=tab], [role=separator]";
-
-/// The letter of a shortcut: the one on the key, or on a layout without Latin letters the one at its place.
-fn letter(event: &KeyboardEvent) -> String {
-    let key = event.key().to_lowercase();
-    if key.is_ascii() { key } else { event.code().trim_start_matches("Key").to_lowercase() }
-}
+const IS_CONTROL: &str = "button, a, select, input, summary, [role=button], [role=tab], [role=separator], .list-box";
 
 impl Stage {
     pub(super) fn listen_to_keyboard(&self) {
@@ -59,6 +55,8 @@ impl Stage {
             (true, "z") if event.shift_key() => session.redo(),
             (true, "z") => session.undo(),
             (true, "y") => session.redo(),
+            // Another view covers the canvas.
+            _ if self.parts.root.matches("[inert] *").unwrap_or(false) => return None,
             (true, "a") => self.command(Command::SelectAll),
             (true, _) => return None,
             (_, "delete" | "backspace") if deletes && event.shift_key() => {

@@ -1,0 +1,120 @@
+//! What the command box can do. A new command is one more row of `COMMANDS`.
+
+use super::{SEARCH_TAB, flow_label};
+use crate::inspector::focus_soon;
+use crate::session::{Command, Selection};
+use crate::ui::keys::CTRL;
+use crate::ui::theme::{self, THEMES};
+use crate::workspace::{CANVAS, Frame, Sheet, Side, TABS, VIEWS};
+use flow_core::catalog::NodeKind;
+use leptos::prelude::*;
+use std::sync::Arc;
+
+#[derive(Clone, Copy)]
+struct Row {
+    label: &'static str,
+    icon: &'static str,
+    keys: &'static [&'static str],
+    /// Whether it is offered.
+    applies: fn(Frame) -> bool,
+    run: fn(Frame),
+}
+
+const fn row(label: &'static str, icon: &'static str, run: fn(Frame)) -> Row {
+    Row { label, icon, keys: &[], applies: |_| true, run }
+}
+
+impl Row {
+    const fn keys(self, keys: &'static [&'static str]) -> Self {
+        Self { keys, ..self }
+    }
+
+    const fn when(self, applies: fn(Frame) -> bool) -> Self {
+        Self { applies, ..self }
+    }
+}
+
+const COMMANDS: &[Row] = &[
+    row("Search and replace", "text-search", |frame| frame.enter_tab(SEARCH_TAB)).keys(&[CTRL, "F"]),
+    row("Undo", "undo-2", |frame| frame.session.undo()).keys(&[CTRL, "Z"]).when(|frame| frame.session.can_undo()),
+    row("Redo", "redo-2", |frame| frame.session.redo())
+        .keys(&[CTRL, "Shift", "Z"])
+        .when(|frame| frame.session.can_redo()),
+    row("Edit the selection", "pencil", Frame::enter_inspector).when(has_selection),
+    row("Delete the selection", "trash-2", |frame| frame.session.delete_selection())
+        .keys(&["Delete"])
+        .when(has_selection),
+    row("Edit the flow's settings", "settings", |frame| {
+        frame.session.select(Selection::Nothing);
+        frame.enter_inspector();
+    }),
+    row("Tidy the flow", "wand-sparkles", |frame| on_canvas(frame, Command::Tidy)),
+    row("Fit the flow", "maximize", |frame| on_canvas(frame, Command::Fit)).keys(&["Shift", "1"]),
+    row("Zoom in", "plus", |frame| on_canvas(frame, Command::ZoomIn)).keys(&["+"]),
+    row("Zoom out", "minus", |frame| on_canvas(frame, Command::ZoomOut)).keys(&["−"]),
+    row("Zoom to 100%", "search", |frame| on_canvas(frame, Command::ActualSize)).keys(&["0"]),
+    row("Export", "download", |frame| frame.sheet.set(Some(Sheet::Export))),
+    row("Show or hide the problems", "triangle-alert", |frame| {
+        frame.shows_problems.update(|shows| *shows = !*shows);
+        focus_soon(".problems button".into());
+    }),
+    row("Show or hide the left panel", "panel-left", |frame| frame.panels.toggle(Side::Left)),
+    row("Show or hide the inspector", "panel-right", |frame| frame.panels.toggle(Side::Right)),
+    row("Keyboard shortcuts", "keyboard", |frame| frame.sheet.set(Some(Sheet::Shortcuts))),
+];
+
+fn has_selection(frame: Frame) -> bool {
+    frame.session.selection.get() != Selection::Nothing
+}
+
+fn on_canvas(frame: Frame, command: Command) {
+    frame.show_view(CANVAS);
+    frame.session.command(command);
+}
+
+#[derive(Clone, Copy)]
+pub enum Look {
+    Icon(&'static str),
+    Kind(&'static NodeKind),
+}
+
+#[derive(Clone)]
+pub struct Offer {
+    pub label: String,
+    pub look: Look,
+    pub keys: &'static [&'static str],
+    pub run: Arc<dyn Fn() + Send + Sync>,
+}
+
+/// Every command that can be run now: those above, and one for each kind of node, view, tab, flow and theme.
+pub fn offers(frame: Frame) -> Vec<Offer> {
+    let session = frame.session;
+    let mut offers = Vec::new();
+    let mut offer = |label, look, keys, run: Arc<dyn Fn() + Send + Sync>| offers.push(Offer { label, look, keys, run });
+    for &kind in session.peek(|_, flow| flow.shape.palette()).unwrap_or_default() {
+        let add = move || {
+            session.command(Command::Add(kind));
+            frame.enter_inspector();
+        };
+        offer(format!("Add {}", kind.label), Look::Kind(kind), &[][..], Arc::new(add));
+    }
+    for row in COMMANDS.iter().filter(|row| (row.applies)(frame)) {
+        offer(row.label.into(), Look::Icon(row.icon), row.keys, Arc::new(move || (row.run)(frame)));
+    }
+    for view in VIEWS.iter().filter(|view| view.id != frame.view.get()) {
+        offer(format!("View: {}", view.label), Look::Icon(view.icon), &[], Arc::new(move || frame.show_view(view.id)));
+    }
+    for tab in TABS.iter().filter(|tab| tab.id != SEARCH_TAB) {
+        offer(format!("Panel: {}", tab.label), Look::Icon(tab.icon), &[], Arc::new(move || frame.enter_tab(tab.id)));
+    }
+    session.with_document(|document| {
+        for flow in document.view().flows().iter().filter(|flow| flow.key != session.flow.get()) {
+            let (label, key) = (format!("Go to flow: {}", flow_label(flow)), flow.key);
+            offer(label, Look::Icon("workflow"), &[], Arc::new(move || session.show_flow(key)));
+        }
+    });
+    for (choice, label, icon) in THEMES {
+        offer(format!("Theme: {label}"), Look::Icon(icon), &[], Arc::new(move || theme::choose(choice)));
+    }
+    offers
+}

@@ -1,0 +1,70 @@
+//! What is open around the canvas. Any part of the editor can read and change it through `Frame::current`.
+
+use super::palette::Dragging;
+use super::panels::{Panels, Side};
+use super::tabs::TABS;
+use super::views::CANVAS;
+use crate::inspector::focus_soon;
+use crate::session::{Session, set_if_changed};
+use leptos::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sheet {
+    Export,
+    Shortcuts,
+}
+
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub session: Session,
+    /// The id of one of `VIEWS`. Change it with `show_view`.
+    pub view: RwSignal<&'static str>,
+    /// The id of one of `TABS`. Change it with `show_tab`.
+    pub tab: RwSignal<&'static str>,
+    pub panels: Panels,
+    pub sheet: RwSignal<Option<Sheet>>,
+    pub shows_problems: RwSignal<bool>,
+    pub shows_commands: RwSignal<bool>,
+    pub(super) dragging: Dragging,
+}
+
+impl Frame {
+    pub(super) fn new(session: Session) -> Self {
+        Self {
+            session,
+            view: RwSignal::new(CANVAS),
+            tab: RwSignal::new(TABS[0].id),
+            panels: Panels::remembered(),
+            sheet: RwSignal::new(None),
+            shows_problems: RwSignal::new(false),
+            shows_commands: RwSignal::new(false),
+            dragging: Dragging::default(),
+        }
+    }
+
+    /// The frame of the page that this is called in.
+    pub fn current() -> Self {
+        expect_context()
+    }
+
+    pub fn show_view(self, id: &'static str) {
+        set_if_changed(self.view, id);
+    }
+
+    /// Opens the left panel too.
+    pub fn show_tab(self, id: &'static str) {
+        set_if_changed(self.tab, id);
+        self.panels.set_open(Side::Left, true);
+    }
+
+    /// Shows a tab with the focus on its first control.
+    pub fn enter_tab(self, id: &'static str) {
+        self.show_tab(id);
+        focus_soon("#tab-panel :is(input, button, [tabindex='0'])".into());
+    }
+
+    pub fn enter_inspector(self) {
+        self.panels.set_open(Side::Right, true);
+        focus_soon(".inspector h2".into());
+    }
+}

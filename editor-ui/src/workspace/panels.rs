@@ -1,0 +1,185 @@
+//! The two side panels: how wide they are and whether they are open, as the designer last left them.
+
+use crate::session::set_if_changed;
+use crate::ui::icon;
+use gloo::storage::{LocalStorage, Storage};
+use leptos::prelude::*;
+use web_sys::{Element, KeyboardEvent, PointerEvent};
+
+const STORAGE_KEY: &str = "turnwise.panels";
+/// A narrower window has room for only one panel beside the canvas.
+const ROOM_FOR_BOTH: i32 = 1000;
+const LEAST_STAGE: i32 = 360;
+const KEY_STEP: i32 = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    /// The least, the usual and the most.
+    fn widths(self) -> [i32; 3] {
+        match self {
+            Self::Left => [232, 248, 560],
+            Self::Right => [288, 320, 720],
+        }
+    }
+
+    fn other(self) -> Self {
+        if self == Self::Left { Self::Right } else { Self::Left }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Panels {
+    /// By `Side`: the width asked for, and whether it is open in a window with room for both.
+    wanted: RwSignal<[(i32, bool); 2]>,
+    /// The one that is open in a narrow window.
+    only: RwSignal<Option<Side>>,
+    window_width: RwSignal<i32>,
+}
+
+fn window_width() -> i32 {
+    window().inner_width().ok().and_then(|width| width.as_f64()).map_or(ROOM_FOR_BOTH, |width| width as i32)
+}
+
+impl Panels {
+    pub(super) fn remembered() -> Self {
+        let usual = [Side::Left, Side::Right].map(|side| (side.widths()[1], true));
+        let panels = Self {
+            wanted: RwSignal::new(LocalStorage::get(STORAGE_KEY).unwrap_or(usual)),
+            only: RwSignal::new(Some(Side::Right)),
+            window_width: RwSignal::new(window_width()),
+        };
+        let resizes = window_event_listener(leptos::ev::resize, move |_| panels.window_width.set(window_width()));
+        on_cleanup(move || resizes.remove());
+        panels
+    }
+
+    pub fn is_open(self, side: Side) -> bool {
+        if self.is_narrow() { self.only.get() == Some(side) } else { self.wanted.get()[side as usize].1 }
+    }
+
+    pub fn set_open(self, side: Side, is_open: bool) {
+        match untrack(|| self.is_narrow()) {
+            true => set_if_changed(self.only, is_open.then_some(side)),
+            false => self.change(side, |panel| panel.1 = is_open),
+        }
+    }
+
+    pub fn toggle(self, side: Side) {
+        self.set_open(side, !untrack(|| self.is_open(side)));
+    }
+
+    fn is_narrow(self) -> bool {
+        self.window_width.get() < ROOM_FOR_BOTH
+    }
+
+    fn change(self, side: Side, change: impl FnOnce(&mut (i32, bool))) {
+        let mut wanted = self.wanted.get_untracked();
+        change(&mut wanted[side as usize]);
+        _ = LocalStorage::set(STORAGE_KEY, wanted);
+        set_if_changed(self.wanted, wanted);
+    }
+
+    /// As much of `width` as leaves room for the stage, and for `beside` it.
+    fn fitted(self, side: Side, width: i32, beside: i32) -> i32 {
+        let [least, _, most] = side.widths();
+        width.min(most).min(self.window_width.get() - LEAST_STAGE - beside).max(least)
+    }
+
+    /// When the window shrinks, the left panel gives way first.
+    fn width(self, side: Side) -> i32 {
+        let beside = match side {
+            Side::Left => self.width(Side::Right),
+            Side::Right if self.is_open(Side::Left) => Side::Left.widths()[0],
+            Side::Right => 0,
+        };
+        if self.is_open(side) { self.fitted(side, self.wanted.get()[side as usize].0, beside) } else { 0 }
+    }
+
+    fn resize(self, side: Side, width: i32) {
+        let width = untrack(|| self.fitted(side, width, self.width(side.other())));
+        self.change(side, |panel| panel.0 = width);
+    }
+
+    /// For `grid-template-columns`.
+    pub(super) fn columns(self) -> String {
+        format!("{}px minmax(0,1fr) {}px", self.width(Side::Left), self.width(Side::Right))
+    }
+
+    /// The edge by which a panel is dragged.
+    pub(super) fn handle(self, side: Side) -> AnyView {
+        let [least, usual, most] = side.widths();
+        let (class, label, outwards) = match side {
+            Side::Left => ("panel-edge left", "Width of the left panel", 1),
+            Side::Right => ("panel-edge right", "Width of the inspector", -1),
+        };
+        let width = move || untrack(|| self.width(side));
+        // The width that the panel would have with the pointer at the window's left edge.
+        let grip = StoredValue::new(0);
+        let grab = move |event: PointerEvent| {
+            if event.button() == 0 {
+                event.prevent_default();
+                grip.set_value(width() - outwards * event.client_x());
+                _ = event_target::<Element>(&event).set_pointer_capture(event.pointer_id());
+            }
+        };
+        let drag = move |event: PointerEvent| {
+            if event_target::<Element>(&event).has_pointer_capture(event.pointer_id()) {
+                self.resize(side, grip.get_value() + outwards * event.client_x());
+            }
+        };
+        let pressed = move |event: KeyboardEvent| {
+            let asked = match event.key().as_str() {
+                "ArrowRight" => width() + outwards * KEY_STEP,
+                "ArrowLeft" => width() - outwards * KEY_STEP,
+                "Home" => least,
+                "End" => most,
+                "Enter" => usual,
+                _ => return,
+            };
+            event.prevent_default();
+            self.resize(side, asked);
+        };
+        view! {
+            <div
+                class=class
+                role="separator"
+                tabindex="0"
+                aria-label=label
+                aria-orientation="vertical"
+                aria-valuemin=least
+                aria-valuemax=most
+                aria-valuenow=move || self.width(side)
+                on:pointerdown=grab
+                on:pointermove=drag
+                on:dblclick=move |_| self.resize(side, usual)
+                on:keydown=pressed
+            />
+        }
+        .into_any()
+    }
+
+    pub(super) fn toggle_button(self, side: Side) -> AnyView {
+        let (symbol, label) = match side {
+            Side::Left => ("panel-left", "Show or hide the left panel"),
+            Side::Right => ("panel-right", "Show or hide the inspector"),
+        };
+        view! {
+            <button
+                type="button"
+                class="icon-button panel-toggle"
+                title=label
+                aria-label=label
+                aria-expanded=move || self.is_open(side).to_string()
+                on:click=move |_| self.toggle(side)
+            >
+                {icon(symbol)}
+            </button>
+        }
+        .into_any()
+    }
+}

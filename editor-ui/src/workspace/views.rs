@@ -1,0 +1,56 @@
+//! The stage. A new view is one more row of `VIEWS`, and gets its place in the switch and its command with it.
+
+use super::tabs::open_pane;
+use super::{Frame, Pane, banner};
+use crate::canvas::Canvas;
+use crate::ui::icon;
+use leptos::prelude::*;
+
+pub const CANVAS: &str = "canvas";
+
+pub const VIEWS: &[Pane] = &[
+    // The canvas is always there, so that it keeps its place and goes on taking commands.
+    Pane { id: CANVAS, label: "Canvas", icon: "workflow", build: || ().into_any() },
+];
+
+pub(super) fn stage(frame: Frame) -> AnyView {
+    let Frame { session, dragging, .. } = frame;
+    let is_covered = move || frame.view.get() != CANVAS;
+    view! {
+        <main class="stage">
+            <div
+                class="canvas-holder"
+                inert=is_covered
+                on:dragenter=move |event| dragging.allow_drop(&event)
+                on:dragover=move |event| dragging.allow_drop(&event)
+                on:drop=move |event| dragging.drop_at(session, &event)
+            >
+                <Canvas />
+            </div>
+            <div class="stage-view" hidden=move || !is_covered()>{open_pane(VIEWS, frame.view)}</div>
+            <banner::Banner />
+        </main>
+    }
+    .into_any()
+}
+
+pub(super) fn switch(frame: Frame) -> Option<AnyView> {
+    let choice = move |pane: &'static Pane| {
+        view! {
+            <button
+                type="button"
+                title=pane.label
+                aria-label=pane.label
+                aria-pressed=move || (frame.view.get() == pane.id).to_string()
+                on:click=move |_| frame.show_view(pane.id)
+            >
+                {icon(pane.icon)}
+                <span>{pane.label}</span>
+            </button>
+        }
+    };
+    (VIEWS.len() > 1).then(|| {
+        view! { <div class="segments view-switch" role="group" aria-label="View">{VIEWS.iter().map(choice).collect_view()}</div> }
+            .into_any()
+    })
+}
