@@ -1,14 +1,9 @@
 import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 import { type FlowFile, changedLines, expect, test } from "../support/index.ts";
-import { MARKUP, button, smallFlow, step } from "../support/screens.ts";
+import { MARKUP, button, flowSet, smallFlow, step } from "../support/screens.ts";
 
 const BROKEN = smallFlow("broken", [step("lost", "nowhere")]);
-
-function flowSet(...names: string[]): FlowFile {
-  const flow = (name: string) => [name, JSON.parse(smallFlow(name, [step(`in_${name}`, "bye")]).text)];
-  return { name: "set.json", text: JSON.stringify({ flows: Object.fromEntries(names.map(flow)) }, null, 2) };
-}
 
 async function openExport(page: Page): Promise<Locator> {
   await button(page, "Export").click();
