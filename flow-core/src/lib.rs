@@ -14,6 +14,7 @@ pub mod layout;
 pub mod limits;
 pub mod reconcile;
 pub mod search;
+pub mod references;
 pub mod sync;
 pub mod syntax;
 pub mod tree;

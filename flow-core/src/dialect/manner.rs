@@ -25,3 +25,11 @@ pub(super) fn unused_in(list: Option<At<'_>>, field: &str, stem: &str) -> String
 pub(super) fn tool_name(stem: &str) -> String {
     stem.chars().take(56).map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }).collect()
 }
+
+/// Why a model's tool cannot have that name.
+pub(super) fn tool_name_objection(name: &str) -> Option<&'static str> {
+    let fits = name.len() <= 64 && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    (!fits).then_some(
+        "The model calls it by this name, which takes up to 64 letters from A to Z, digits, underscores and hyphens",
+    )
+}

@@ -14,6 +14,7 @@ use crate::check::Diagnostics;
 use crate::convert::{Conversion, Format};
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
+use crate::references::Grammar;
 use crate::tree::{At, Key};
 use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, View};
 
@@ -101,6 +102,11 @@ pub trait Shape: Send + Sync {
 
     /// Reads one of `FlowFacts::nodes`. The result is cached, so it must depend on that entry alone.
     fn node(&self, node: At<'_>) -> NodeFacts;
+
+    /// Where its flows name variables, edges, tools and other flows.
+    fn grammar(&self) -> &'static Grammar {
+        &Grammar::NONE
+    }
 
     /// Whether the positions in the file were made up by a tool and mean nothing.
     fn has_placeholder_layout(&self, _flow: &Flow) -> bool {

@@ -4,6 +4,7 @@ use super::{Input, Widget, line_breaks};
 use crate::catalog::{Control, Presence};
 use crate::document::Document;
 use crate::intent::{Intent, Refusal};
+use crate::references;
 use crate::tree::At;
 use serde_json::{Value as Json, json};
 
@@ -101,7 +102,13 @@ impl Input {
 
     /// For a `Widget::Id`.
     pub fn rename(&self, document: &Document, id: &str) -> Option<Intent> {
-        Some(Intent::RenameNode { node: self.node(document)?.key, id: line_breaks::join(id.trim()) })
+        let id = line_breaks::join(id.trim());
+        match references::declared_at(document, &self.address) {
+            None => Some(Intent::RenameNode { node: self.node(document)?.key, id }),
+            Some(_) if id.is_empty() && self.may_be_absent() => self.clear(document),
+            Some(_) if self.text(document).trim().is_empty() => Some(self.set(json!(id))),
+            Some(symbol) => Some(Intent::RenameSymbol { symbol, to: id }),
+        }
     }
 }
 

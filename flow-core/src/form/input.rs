@@ -4,6 +4,7 @@ use super::{End, line_breaks};
 use crate::catalog::{Control, Field, Presence, Reading, field};
 use crate::document::Document;
 use crate::edit::Address;
+use crate::references;
 use crate::tree::{At, Key, Value};
 use crate::view::Node;
 use compact_str::CompactString;
@@ -109,6 +110,7 @@ impl Input {
         let widget = match self.field.control {
             Control::NodeId => return Widget::Id,
             Control::Any => return Widget::Json,
+            Control::Line if references::declared_at(document, &self.address).is_some() => Widget::Id,
             Control::Line | Control::Prose | Control::Code | Control::Integer => Widget::Text,
             Control::Suggest(_) | Control::FlowRef => Widget::Text,
             Control::Toggle => Widget::Toggle,

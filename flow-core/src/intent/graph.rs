@@ -5,7 +5,7 @@ use crate::catalog::NodeKind;
 use crate::edit::{Address, Transaction};
 use crate::geometry::Point;
 use crate::tree::Key;
-use crate::view::{Flow, Identity, Node, Positions, Reference, Role, Start};
+use crate::view::{Flow, Node, Positions, Role, Start};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
@@ -107,35 +107,6 @@ pub(super) fn delete(change: &mut Transaction<'_>, flow: &Flow, keys: &[Key]) ->
     for &key in keys.iter().filter(|key| flow.node(**key).is_some()) {
         change.remove(key)?;
         change.place(key, None)?;
-    }
-    Ok(())
-}
-
-pub(super) fn rename_node(change: &mut Transaction<'_>, flow: &Flow, key: Key, id: &str) -> Result<(), Refusal> {
-    let node = node(flow, key)?;
-    if id.trim().is_empty() {
-        return Err(Refusal("A node needs an id".into()));
-    }
-    if flow.node_named(id).is_some_and(|other| other.key != key) {
-        return Err(Refusal(format!("Another node already has the id `{id}`")));
-    }
-    match node.identity {
-        Identity::Field(field) => change.set(&Address::new(key, &[field]), &json!(id)).map(drop)?,
-        Identity::Name => change.rename(key, id)?,
-        Identity::None => return Err(Refusal(format!("“{}” has no id", node.title))),
-    }
-    let start = match &flow.start {
-        Start::Named(reference) => Some(reference),
-        Start::Implied(_) => None,
-    };
-    let ends = flow.edges().iter().flat_map(|edge| edge.source.iter().chain([&edge.target]));
-    let names_it =
-        |reference: &&Reference| reference.id.as_ref().and_then(|id| flow.node_named(id)).is_some_and(|n| n.key == key);
-    for reference in ends.chain(start).chain(&flow.mentions).filter(names_it) {
-        // A start that is only implied needs no field to follow the node.
-        if change.find(&reference.address()).is_some() {
-            change.set(&reference.address(), &json!(id))?;
-        }
     }
     Ok(())
 }

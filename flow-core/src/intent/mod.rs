@@ -7,8 +7,9 @@ use crate::catalog::NodeKind;
 use crate::document::{Document, Note};
 use crate::edit::{Address, Cause, Edit, Transaction};
 use crate::geometry::Point;
+use crate::references::{self, Symbol};
 use crate::tree::{Key, KeyMaker};
-use crate::view::{Flow, Positions};
+use crate::view::{Flow, Positions, View};
 use serde_json::Value as Json;
 
 pub use graph::may_connect;
@@ -35,6 +36,11 @@ pub enum Intent {
     RenameNode {
         node: Key,
         id: String,
+    },
+    /// Renames a variable, node, edge, tool or flow, and each true reference to it.
+    RenameSymbol {
+        symbol: Symbol,
+        to: String,
     },
     MakeStart(Key),
     Rewire(Rewiring),
@@ -102,7 +108,7 @@ impl Document {
         }
         let flow = self.view.flow(flow).ok_or_else(Refusal::gone)?;
         let mut change = Transaction::new(&mut self.content, keys);
-        match carry_out(&mut change, flow, intent) {
+        match carry_out(&mut change, &self.view, flow, intent) {
             Ok(added) => {
                 let Transaction { touched, edits, .. } = change;
                 self.view.refresh(&self.content, &touched);
@@ -116,7 +122,7 @@ impl Document {
     }
 }
 
-fn carry_out(change: &mut Transaction<'_>, flow: &Flow, intent: &Intent) -> Result<Option<Key>, Refusal> {
+fn carry_out(change: &mut Transaction<'_>, view: &View, flow: &Flow, intent: &Intent) -> Result<Option<Key>, Refusal> {
     match intent {
         Intent::AddNode { kind, at, pin } => return graph::add_node(change, flow, kind, *at, pin).map(Some),
         Intent::Connect { from, row, to } => return graph::connect(change, flow, *from, *row, *to),
@@ -134,14 +140,18 @@ fn carry_out(change: &mut Transaction<'_>, flow: &Flow, intent: &Intent) -> Resu
         Intent::Rewire(_) => Err(Refusal("That takes several steps, so it cannot be part of another".into())),
         Intent::Move(corners) => graph::place_all(change, flow, corners),
         Intent::Delete(keys) => graph::delete(change, flow, keys),
-        Intent::RenameNode { node, id } => graph::rename_node(change, flow, *node, id),
+        Intent::RenameNode { node, id } => references::rename(change, view, flow, &Symbol::Node(*node), id),
+        Intent::RenameSymbol { symbol, to } => references::rename(change, view, flow, symbol, to),
         Intent::MakeStart(node) => graph::make_start(change, flow, *node),
         Intent::Set { at, value } => in_node(change, flow, at.base, |change| change.set(at, value).map(drop)),
         Intent::Reword(texts) => {
             texts.iter().try_for_each(|(entry, text)| change.set(&(*entry).into(), &text.as_str().into()).map(drop))
         }
         Intent::Remove(entry) => in_node(change, flow, *entry, |change| change.remove(*entry)),
-        Intent::Rename { entry, name } => in_node(change, flow, *entry, |change| change.rename(*entry, name)),
+        Intent::Rename { entry, name } => match references::rename_entry(change, view, flow, *entry, name)? {
+            true => Ok(()),
+            false => in_node(change, flow, *entry, |change| change.rename(*entry, name)),
+        },
         Intent::Reorder { entry, after } => in_node(change, flow, *entry, |change| change.reorder(*entry, *after)),
     }?;
     Ok(None)

@@ -7,6 +7,7 @@ mod form;
 mod layout;
 mod outline;
 mod search;
+mod references;
 mod superdialog;
 pub mod support;
 mod sync;

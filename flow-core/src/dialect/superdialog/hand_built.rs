@@ -9,6 +9,7 @@ use crate::dialect::manner::ordered_like;
 use crate::dialect::{Section, Shape, Subject};
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
+use crate::references::Grammar;
 use crate::tree::{At, Key};
 use crate::view::{EdgeFacts, Exit, Flow, FlowFacts, Node, NodeFacts, Reference};
 use serde_json::json;
@@ -46,6 +47,10 @@ impl Shape for HandBuilt {
     fn palette(&self) -> &'static [&'static NodeKind] {
         static KINDS: &[&NodeKind] = &[&INSTRUCTION, &FINAL];
         KINDS
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        &super::references::GRAMMAR
     }
 
     fn node(&self, node: At<'_>) -> NodeFacts {

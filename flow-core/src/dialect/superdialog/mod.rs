@@ -8,6 +8,7 @@ mod facts;
 mod hand_built;
 mod native;
 mod react_flow;
+mod references;
 mod speech;
 mod spellings;
 mod warnings;

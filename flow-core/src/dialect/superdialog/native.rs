@@ -9,6 +9,7 @@ use crate::dialect::manner::ordered_like;
 use crate::dialect::{Section, Shape, Subject};
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
+use crate::references::Grammar;
 use crate::tree::{At, Children, Key};
 use crate::view::{EdgeFacts, Exit, Flow, FlowFacts, Identity, Node, NodeFacts, Reference, Role};
 use compact_str::CompactString;
@@ -59,6 +60,10 @@ impl Shape for Native {
     fn palette(&self) -> &'static [&'static NodeKind] {
         static KINDS: &[&NodeKind] = &[&INSTRUCTION, &SCRIPTED, &ROUTER, &FINAL, &ANYWHERE];
         KINDS
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        &super::references::GRAMMAR
     }
 
     fn node(&self, node: At<'_>) -> NodeFacts {

@@ -10,6 +10,7 @@ use crate::dialect::manner::ordered_like;
 use crate::dialect::{Section, Shape, Subject};
 use crate::edit::{Address, Transaction};
 use crate::intent::{Refusal, may_connect};
+use crate::references::Grammar;
 use crate::tree::{At, Key};
 use crate::view::{Edge, EdgeFacts, Exit, Flow, FlowFacts, Node, NodeFacts, Positions, Reference};
 use serde_json::json;
@@ -62,6 +63,10 @@ impl Shape for ReactFlow {
     fn palette(&self) -> &'static [&'static NodeKind] {
         static KINDS: &[&NodeKind] = &[&INSTRUCTION, &SCRIPTED, &ROUTER, &FINAL];
         KINDS
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        &super::references::GRAMMAR
     }
 
     fn node(&self, node: At<'_>) -> NodeFacts {

@@ -10,6 +10,7 @@ mod file;
 mod graph;
 mod notes;
 mod recognise;
+mod references;
 mod routing;
 mod shape;
 

@@ -9,6 +9,7 @@ use crate::dialect::{Section, Shape, Subject};
 use crate::edit::{Address, Transaction};
 use crate::geometry::Point;
 use crate::intent::Refusal;
+use crate::references::Grammar;
 use crate::tree::{At, Key};
 use crate::view::{Exit, Flow, FlowFacts, Identity, Node, NodeFacts, Positions, Start, unused_name};
 use rustc_hash::FxHashSet;
@@ -63,6 +64,10 @@ impl Shape for Form {
 
     fn palette(&self) -> &'static [&'static NodeKind] {
         &catalog::PALETTE
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        &super::references::GRAMMAR
     }
 
     fn node(&self, node: At<'_>) -> NodeFacts {

@@ -5,6 +5,7 @@ mod check;
 mod edit;
 mod exits;
 mod placeholders;
+mod references;
 mod shape;
 mod state;
 mod tools;

@@ -90,11 +90,14 @@ pub fn first_flaw(text: &str, can_be_set: impl Fn(&str) -> bool) -> Option<Flaw>
     reached.into_iter().find_map(|found| found.map_or_else(Some, |found| found.flaw))
 }
 
+/// JSON in a prompt is looked up too, but is no variable to a reader.
+pub fn is_name(name: &str) -> bool {
+    name.trim() == name && name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c))
+}
+
 pub fn wording(text: &str) -> Wording {
     let text = text.trim_start();
     let text = text[..text.floor_char_boundary(MOST_BYTES)].trim_end();
-    // JSON in a prompt is looked up too, but is no variable to a reader.
-    let is_name = |name: &str| name.trim() == name && name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c));
     let variables: Vec<Placeholder<'_>> = scan(text).flatten().filter(|found| is_name(found.name)).collect();
     Wording::with_variables(text, |rest| {
         let found = variables.iter().find(|found| found.start == text.len() - rest.len())?;

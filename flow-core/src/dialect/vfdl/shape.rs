@@ -8,6 +8,7 @@ use crate::check::pydantic::loaded_entries;
 use crate::dialect::{Section, Shape, Subject};
 use crate::edit::Transaction;
 use crate::intent::Refusal;
+use crate::references::Grammar;
 use crate::tree::{At, Key};
 use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Positions, Reference, Start};
 
@@ -68,6 +69,10 @@ impl Shape for States {
     fn palette(&self) -> &'static [&'static NodeKind] {
         static KINDS: &[&NodeKind] = &[&CONVERSATION, &GATE, &END, &FORM, &OPTIONS, &SCREEN];
         KINDS
+    }
+
+    fn grammar(&self) -> &'static Grammar {
+        &super::references::GRAMMAR
     }
 
     fn node(&self, node: At<'_>) -> NodeFacts {

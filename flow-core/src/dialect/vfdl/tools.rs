@@ -34,13 +34,12 @@ pub fn add(change: &mut Transaction<'_>, flow: &Flow, from: &Node, to: &Node) ->
     Ok(name)
 }
 
-/// Follows a definition that has just been renamed, removed or added. `node` is the state as it was.
+/// Follows a definition that has just been removed or added. `node` is the state as it was.
 pub fn keep_in_step(change: &mut Transaction<'_>, node: &Node) -> Result<(), Refusal> {
     for port in &node.ports {
         let (Some(definition), Some((_, old))) = (port.declared_by, Trigger::of(&port.handle)) else { continue };
-        let new = change.at(definition).ok().map(|definition| definition.name().to_owned());
-        if new.as_deref() != Some(old) {
-            follow(change, node, old, new.as_deref())?;
+        if change.at(definition).is_err() {
+            withdraw(change, node, old)?;
         }
     }
     let state = change.at(node.key)?;
@@ -51,13 +50,11 @@ pub fn keep_in_step(change: &mut Transaction<'_>, node: &Node) -> Result<(), Ref
     Ok(())
 }
 
-/// Gives the other uses of the tool `old` its new name, or removes them.
-fn follow(change: &mut Transaction<'_>, node: &Node, old: &str, new: Option<&str>) -> Result<(), Refusal> {
+/// Removes the other uses of the tool `old`.
+fn withdraw(change: &mut Transaction<'_>, node: &Node, old: &str) -> Result<(), Refusal> {
     let state = change.at(node.key)?;
     let offers = state.get_path(OFFERED).into_iter().flat_map(At::items).filter(|offer| offer.as_shown() == Some(old));
     let offers: Vec<Key> = offers.map(At::key).collect();
     let transition = state.get_path(&Trigger::Tool.path()).and_then(|transitions| transitions.get(old)).map(At::key);
-    let Some(new) = new else { return offers.into_iter().chain(transition).try_for_each(|key| change.remove(key)) };
-    offers.into_iter().try_for_each(|offer| change.set(&offer.into(), &json!(new)).map(drop))?;
-    transition.map_or(Ok(()), |transition| change.rename(transition, new))
+    offers.into_iter().chain(transition).try_for_each(|key| change.remove(key))
 }

@@ -1,0 +1,108 @@
+//! Where a chat flow names slots, tools and other flows.
+
+mod spel;
+
+use super::catalog::{DECISION_SLOT, NodeType};
+use super::file::DEFINITION;
+use crate::references::Access::{Declares, Reads, Sets};
+use crate::references::Kind::{self, Edge, Flow, Tool, Variable};
+use crate::references::lexer::{self, Escape, Lexeme};
+use crate::references::{Evidence, Grammar, Language, Meaning, Site, Token, trimmed};
+use std::ops::Range;
+
+/// Slots belong to the agent, and a sub-flow runs on its caller's.
+pub static GRAMMAR: Grammar = Grammar {
+    meaning,
+    shares_names: true,
+    is_built_in: |name| name.starts_with("__") || [DECISION_SLOT, "handoff_offered"].contains(&name),
+    objection,
+};
+
+const BRACES: &[(&str, &str)] = &[("{{", "}}")];
+
+static TEMPLATE: Language = Language { scan: |_, text, found| placeholders(text, found), braces: BRACES, bare: &[] };
+
+static CONDITION: Language = Language {
+    scan: |_, text, found| {
+        placeholders(text, found);
+        found.extend(spel::slots(text).into_iter().flatten().map(|(range, evidence)| reading(text, range, evidence)));
+    },
+    braces: &[],
+    bare: &[Variable],
+};
+
+static SLOT: Language = Language {
+    scan: |_, text, found| found.push(reading(text, 0..text.len(), Evidence::Syntax)),
+    braces: &[],
+    bare: &[Variable],
+};
+
+static INHERITANCE: Language = Language { scan: |_, text, found| inheritance(text, found), braces: &[], bare: &[] };
+
+fn meaning(site: &Site<'_>) -> Meaning {
+    let wrappers = site.path.iter().take_while(|name| ["chatFlow", "graph", DEFINITION].contains(name)).count();
+    match &site.path[wrappers..] {
+        ["id"] if site.path.iter().all(|name| ["chatFlow", "id"].contains(name)) => Meaning::naming(Flow, Declares),
+        ["slots", "", "name"] => Meaning::naming(Variable, Declares),
+        ["slotInheritanceJson"] => Meaning::text(&INHERITANCE),
+        ["edges", "", "id"] => Meaning::naming(Edge, Declares),
+        ["nodes", "", "data", field @ ..] | ["nodes", "", field @ ..] => in_node(field, &|node_type| {
+            site.holder(wrappers + 2).and_then(|node| NodeType::named(node.text("type")?)) == Some(node_type)
+        }),
+        _ => Meaning::NONE,
+    }
+}
+
+fn in_node(field: &[&str], is: &dyn Fn(NodeType) -> bool) -> Meaning {
+    match field {
+        ["label" | "aiInstruction"] | ["nodeVariants", "", "aiInstruction"] | ["humanApproval", "template"] => {
+            Meaning::text(&TEMPLATE)
+        }
+        // A `slot` node stores its value as it is written.
+        ["slotValue"] if is(NodeType::WriteSlot) => Meaning::text(&TEMPLATE),
+        ["conditionExpression"] => Meaning::text(&CONDITION),
+        ["switchVariable"] => Meaning::text(&SLOT),
+        ["outputVariable"] if is(NodeType::IteratePlan) => Meaning::naming(Variable, Reads),
+        ["outputVariable" | "slotName"] | ["formFields", "", "name"] | ["humanApproval", "approvalSlot"] => {
+            Meaning::naming(Variable, Sets)
+        }
+        ["subFlowId"] | ["switchOptions", "", "subFlowId"] => Meaning::naming(Flow, Reads),
+        ["functionName"] if is(NodeType::FunctionCall) => Meaning::naming(Tool, Reads),
+        ["requiredTools", ""] => Meaning::naming(Tool, Reads),
+        _ => Meaning::NONE,
+    }
+}
+
+/// The engine keeps its confidence in an answer under the slot's name and a suffix.
+fn reading(text: &str, range: Range<usize>, evidence: Evidence) -> Token {
+    let range = trimmed(text, range);
+    let name = &text[range.clone()];
+    Token::reading(range.start..range.start + name.strip_suffix("__confidence").unwrap_or(name).len(), evidence)
+}
+
+fn placeholders(text: &str, found: &mut Vec<Token>) {
+    for (close, _) in text.match_indices("}}") {
+        let Some(brace) = text[..close].rfind(['{', '}']) else { continue };
+        if text[..=brace].ends_with("{{") {
+            found.push(reading(text, brace + 1..close, Evidence::Syntax));
+        }
+    }
+}
+
+/// JSON text that maps each receiving slot to its source.
+fn inheritance(text: &str, found: &mut Vec<Token>) {
+    for (_, range) in lexer::lex(text, 0, Escape::Backslash).filter(|(lexeme, _)| *lexeme == Lexeme::Quoted) {
+        let access = if text[range.end + 1..].trim_start().starts_with(':') { Sets } else { Reads };
+        found.extend((&text[range.clone()] != "*").then(|| Token::certain(range, Variable, access)));
+    }
+}
+
+fn objection(kind: Kind, name: &str) -> Option<&'static str> {
+    match kind {
+        Variable if !(name.is_ascii() && lexer::is_identifier(name) && name.len() <= 100) => {
+            Some("A slot's name has up to 100 letters from A to Z, digits and underscores, and starts with no digit")
+        }
+        Variable if spel::is_keyword(name) => Some("That word has a meaning of its own in conditions"),
+        _ => None,
+    }
+}

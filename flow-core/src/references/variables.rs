@@ -1,0 +1,53 @@
+//! Each variable of a flow, with where it is used.
+
+use super::{Access, Kind, mentions, sharing};
+use crate::document::Document;
+use crate::tree::Key;
+use crate::view::Flow;
+use compact_str::CompactString;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub name: CompactString,
+    /// The runtime sets it, and its name is fixed.
+    pub is_built_in: bool,
+    /// Where it is declared, then set, then read.
+    pub uses: Vec<Use>,
+}
+
+/// All the mentions of one sort in one node, edge or flow's settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Use {
+    pub access: Access,
+    pub flow: Key,
+    pub node: Option<Key>,
+    pub edge: Option<Key>,
+}
+
+impl Variable {
+    pub fn is_set(&self) -> bool {
+        self.is_built_in || self.uses.iter().any(|found| found.access.sets())
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.uses.iter().any(|found| found.access == Access::Reads)
+    }
+}
+
+/// The variables of `flow` and of the flows that share them, in alphabetical order.
+pub fn variables(document: &Document, flow: &Flow) -> Vec<Variable> {
+    let mut by_name: BTreeMap<(CompactString, CompactString), BTreeSet<Use>> = BTreeMap::new();
+    let all = mentions(document.root(), &sharing(document.view(), flow, Kind::Variable));
+    for mention in all.into_iter().filter(|mention| mention.kind == Kind::Variable) {
+        let found = Use { access: mention.access, flow: mention.flow, node: mention.node, edge: mention.edge };
+        by_name.entry((mention.name.to_lowercase(), mention.name)).or_default().insert(found);
+    }
+    let is_built_in = flow.shape.grammar().is_built_in;
+    let listed = by_name.into_iter().map(|((_, name), uses)| Variable {
+        is_built_in: is_built_in(&name),
+        name,
+        uses: uses.into_iter().collect(),
+    });
+    listed.collect()
+}
