@@ -7,30 +7,20 @@ type Page = Editor["page"];
 
 const median = (times: number[]): number => Math.round(times.toSorted((a, b) => a - b)[times.length >> 1] * 10) / 10;
 
-/** The page's own work for one input event: its listeners, then the frame that shows the result. */
-async function cost(page: Page, type: string, act: () => Promise<void>): Promise<number> {
-  const timing = await page.evaluateHandle((type) => {
-    const afterThisTask = (): Promise<number> =>
-      new Promise((done) => {
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => done(performance.now());
-        port2.postMessage(null);
-      });
-    const spent = new Promise<number>((done) => {
-      const heard = async (): Promise<void> => {
-        const [start, handled] = [performance.now(), afterThisTask()];
-        await new Promise(requestAnimationFrame);
-        const frame = performance.now();
-        const end = await afterThisTask();
-        // The wait for the screen's next refresh is not work.
-        done(end - start - Math.max(0, frame - (await handled)));
-      };
-      addEventListener(type, heard, { once: true, capture: true });
-    });
-    return { spent };
-  }, type);
-  await act();
-  return timing.evaluate(({ spent }) => spent);
+/** Gives the processor time that the page's thread spends on an action and on the two frames after it. */
+async function stopwatch(editor: Editor): Promise<(act: () => Promise<void>) => Promise<number>> {
+  const devtools = await editor.page.context().newCDPSession(editor.page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const spent = async (): Promise<number> => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return metrics.find(({ name }) => name === "TaskDuration")!.value * 1000;
+  };
+  return async (act) => {
+    const before = await spent();
+    await act();
+    await editor.painted();
+    return (await spent()) - before;
+  };
 }
 
 /** From a click until `attribute` of `selector` changes and is painted, and the longest gap between frames meanwhile. */
@@ -62,12 +52,13 @@ async function untilChanged(page: Page, selector: string, attribute: string, act
 for (const subject of [...real, generated(5000, Number(process.env.SEED ?? 1))]) {
   test(subject.name, async ({ edit, page }) => {
     const editor = await edit(subject, `node=${subject.node}`);
+    const cost = await stopwatch(editor);
     await sleep(2000);
 
     await editor.field(subject.field).focus();
     const keystrokes: number[] = [];
     for (const key of "Keep this short and friendly please ") {
-      keystrokes.push(await cost(page, "keydown", () => page.keyboard.type(key)));
+      keystrokes.push(await cost(() => page.keyboard.type(key)));
       await sleep(60);
     }
     expect(await editor.exported()).toContain("Keep this short and friendly please ");
@@ -78,7 +69,7 @@ for (const subject of [...real, generated(5000, Number(process.env.SEED ?? 1))])
       await page.mouse.move(x, y);
       await page.mouse.down();
       await page.mouse.move(x + step, y + step, { steps: 4 });
-      releases.push(await cost(page, "pointerup", () => page.mouse.up()));
+      releases.push(await cost(() => page.mouse.up()));
       await editor.saved();
     }
 
@@ -87,7 +78,8 @@ for (const subject of [...real, generated(5000, Number(process.env.SEED ?? 1))])
     const searches: number[] = [];
     for (const word of ["the", "address", "day", "offer", "which"]) {
       const before = await summary.textContent();
-      searches.push(await cost(page, "input", () => find.fill(word)));
+      await find.selectText();
+      searches.push(await cost(() => page.keyboard.insertText(word)));
       expect(await summary.textContent()).not.toBe(before);
     }
 
