@@ -9,7 +9,7 @@ mod field;
 mod focus;
 mod fold;
 mod form;
-mod keyed;
+pub(crate) mod keyed;
 mod members;
 mod notes;
 mod on_card;
@@ -19,6 +19,7 @@ mod text_box;
 
 pub use focus::focus_soon;
 pub use on_card::{CardPart, field_on_card};
+pub(crate) use text_box::show as show_text;
 
 use crate::session::{Selection, Session};
 use flow_core::Key;

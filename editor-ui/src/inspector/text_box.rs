@@ -181,7 +181,7 @@ impl TextBox {
 }
 
 /// Replaces only what differs, so that the caret and the scroll stay with their text.
-fn show(area: &HtmlTextAreaElement, text: &str) {
+pub fn show(area: &HtmlTextAreaElement, text: &str) {
     let Some(Splice { start, end, text }) = Splice::between(&area.value(), text) else { return };
     let scroll = area.scroll_top();
     _ = area.set_range_text_with_start_and_end(text, start, end);

@@ -6,7 +6,9 @@ mod command;
 mod live;
 mod open;
 mod outbox;
+mod retype;
 mod selection;
+pub mod storage;
 
 pub use autosave::SaveState;
 pub use command::{Command, Spot};
@@ -193,10 +195,7 @@ impl Session {
         match self.ask(Job::Export { filename, to: to.map(Into::into), syntax }).await {
             Answer::Exported(exported) => Ok(exported),
             Answer::Faults(faults) => Err(ExportFailure::Faults(faults)),
-            Answer::Failed(why) => Err(ExportFailure::Failed(why)),
-            Answer::Findings(_) | Answer::Corners(_) => {
-                Err(ExportFailure::Failed("the answer was to another job".into()))
-            }
+            other => Err(ExportFailure::Failed(other.into_failure())),
         }
     }
 

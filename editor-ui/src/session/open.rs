@@ -106,7 +106,7 @@ fn asked_for(document: &Document) -> (Key, Selection) {
     (flow.key, node.map_or(Selection::Nothing, |node| Selection::node(node.key)))
 }
 
-fn random_seed() -> u64 {
+pub(super) fn random_seed() -> u64 {
     let half = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
     half() << 32 | half()
 }

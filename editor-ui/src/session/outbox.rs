@@ -1,16 +1,11 @@
 //! Batches that the server has not taken yet, kept in the browser so that they outlive the tab.
 
+use super::storage::{names_under, storage};
 use flow_core::sync::Batch;
-use leptos::prelude::window;
-use web_sys::Storage;
 
 /// What one tab has stored for one flow.
 pub(super) struct Outbox {
     name: String,
-}
-
-fn storage() -> Option<Storage> {
-    window().local_storage().ok()?
 }
 
 fn prefix(flow: &str) -> String {
@@ -25,11 +20,7 @@ impl Outbox {
 
     /// Those of earlier tabs. Sending the batches of a tab that is still open is harmless.
     pub fn left_behind(flow: &str) -> Vec<Self> {
-        let Some(storage) = storage() else { return Vec::new() };
-        let names = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
-        let mut names: Vec<String> = names.filter(|name| name.starts_with(&prefix(flow))).collect();
-        names.sort();
-        names.into_iter().map(|name| Self { name }).collect()
+        names_under(&prefix(flow)).into_iter().map(|name| Self { name }).collect()
     }
 
     pub fn read(&self) -> Vec<Batch> {

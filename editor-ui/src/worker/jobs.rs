@@ -2,9 +2,12 @@
 
 use flow_core::check::Finding;
 use flow_core::convert::{ConvertError, Converted, File};
-use flow_core::edit::Edit;
+use flow_core::document::{Listing, Unapplied};
+use flow_core::edit::{Edit, Rebase};
 use flow_core::geometry::Point;
+use flow_core::script::sheet::{self, Review};
 use flow_core::syntax::Syntax;
+use flow_core::tree::KeyMaker;
 use flow_core::view::Flow;
 use flow_core::{Document, Key, layout};
 use serde::{Deserialize, Serialize};
@@ -24,6 +27,18 @@ pub enum Job {
     Arrange(Key),
     /// Lays out those nodes of a flow, or all of them.
     Tidy(Key, Option<Vec<Key>>),
+    /// The file as the Source view shows it.
+    Listing,
+    /// The edit that makes the file say `typed`, which was typed over `base`.
+    Retype {
+        base: String,
+        typed: String,
+        how: Rebase,
+        seed: u64,
+    },
+    /// The wording as CSV.
+    WriteSheet,
+    ReviewSheet(String),
     Export {
         filename: String,
         to: Option<String>,
@@ -36,6 +51,10 @@ pub enum Answer {
     Findings(Vec<Finding>),
     Corners(Vec<(Key, Point)>),
     Exported(Exported),
+    Listing(Listing),
+    Sheet(String),
+    Reviewed(Review),
+    Retyped(Result<Option<Edit>, Unapplied>),
     Faults(Vec<Finding>),
     Failed(String),
 }
@@ -52,6 +71,13 @@ pub enum ExportFailure {
     /// These stand in the way of a conversion.
     Faults(Vec<Finding>),
     Failed(String),
+}
+
+impl Answer {
+    /// Why this is not the answer that was wanted.
+    pub fn into_failure(self) -> String {
+        if let Self::Failed(why) = self { why } else { "the answer was to another job".into() }
+    }
 }
 
 impl Request {
@@ -71,6 +97,12 @@ impl Request {
             Job::Tidy(flow, None) => corners(document.view().flow(flow), layout::tidy),
             Job::Tidy(flow, Some(nodes)) => {
                 corners(document.view().flow(flow).map(|flow| flow.part(&nodes)).as_ref(), layout::tidy)
+            }
+            Job::WriteSheet => Answer::Sheet(sheet::write(document)?),
+            Job::ReviewSheet(file) => Answer::Reviewed(Review::of(document, &file)?),
+            Job::Listing => Answer::Listing(document.listing()?),
+            Job::Retype { base, typed, how, seed } => {
+                Answer::Retyped(document.retype(&base, &typed, how, &mut KeyMaker::seeded(seed)))
             }
             Job::Export { filename, to: None, .. } => {
                 let files = vec![File { name: filename, text: document.export()? }];

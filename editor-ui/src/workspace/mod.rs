@@ -45,6 +45,7 @@ pub fn Workspace(id: String) -> impl IntoView {
 #[component]
 fn Editor(session: Session) -> impl IntoView {
     provide_context(session);
+    crate::source::Draft::provide(session);
     Effect::new(move || document().set_title(&format!("{} · Turnwise", session.summary.read().name)));
     let frame = Frame::new(session);
     provide_context(frame);

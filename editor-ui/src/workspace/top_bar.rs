@@ -161,7 +161,10 @@ fn remember_in_address(session: Session) -> Option<()> {
 #[component]
 fn SaveStatus() -> impl IntoView {
     let session = Session::current();
+    let draft = crate::source::Draft::current();
     let shown = move || match *session.save_state.read() {
+        SaveState::Saved | SaveState::Saving if draft.trouble.read().is_some() => ("unapplied", "Source not applied"),
+        SaveState::Saved if draft.is_ahead.get() => ("saving", "Saving…"),
         SaveState::Saved => ("saved", "Saved"),
         SaveState::Saving => ("saving", "Saving…"),
         SaveState::Offline => ("offline", "Offline, not saved yet"),

@@ -4,13 +4,17 @@ use super::tabs::open_pane;
 use super::{Frame, Pane, banner};
 use crate::canvas::Canvas;
 use crate::ui::icon;
+use crate::{script, source};
 use leptos::prelude::*;
 
 pub const CANVAS: &str = "canvas";
+const SOURCE: &str = "source";
 
 pub const VIEWS: &[Pane] = &[
     // The canvas is always there, so that it keeps its place and goes on taking commands.
     Pane { id: CANVAS, label: "Canvas", icon: "workflow", build: || ().into_any() },
+    Pane { id: "script", label: "Script", icon: "file-text", build: script::view },
+    Pane { id: SOURCE, label: "Source", icon: "code", build: source::view },
 ];
 
 pub(super) fn stage(frame: Frame) -> AnyView {
@@ -29,6 +33,7 @@ pub(super) fn stage(frame: Frame) -> AnyView {
             </div>
             <div class="stage-view" hidden=move || !is_covered()>{open_pane(VIEWS, frame.view)}</div>
             <banner::Banner />
+            {source::notice(move || frame.show_view(SOURCE))}
         </main>
     }
     .into_any()

@@ -69,6 +69,11 @@ pub trait Dialect: Send + Sync {
         None
     }
 
+    /// The ranges of a prose field's text that are said word for word, in order.
+    fn speech(&self, _field: &Field, text: &str) -> Vec<crate::script::Speech> {
+        crate::script::quoting::cued(text)
+    }
+
     /// The formats that `convert` writes.
     fn formats(&self) -> &'static [Format];
 

@@ -1,10 +1,14 @@
 //! One file, holding one flow or several.
 
 mod export;
+mod listing;
 mod notes;
+mod retype;
 mod snapshot;
 
+pub use listing::{Listing, Spot};
 pub use notes::Note;
+pub use retype::Unapplied;
 pub use snapshot::{Snapshot, Source};
 
 use crate::dialect::{self, Dialect};

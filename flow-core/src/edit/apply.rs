@@ -1,7 +1,7 @@
 //! Applying edits exactly. They may come from the network, so nothing about them is taken on trust.
 
 use super::{Cause, Conflict, Edit};
-use crate::document::Content;
+use crate::document::{Content, Snapshot};
 use crate::limits::MAX_DEPTH;
 use crate::syntax::Syntax;
 use crate::tree::{At, Key, Row, Value};
@@ -111,6 +111,11 @@ impl Content {
     fn syntax_within(&self, holder: Option<At<'_>>) -> Syntax {
         let is_embedded = holder.into_iter().flat_map(At::ancestors).any(|at| *at.value() == Value::EmbeddedMap);
         if is_embedded { Syntax::Json } else { self.syntax }
+    }
+
+    /// Whether a `Replace` made at `snapshot` applies as it is. One that cannot be read is left for `apply` to refuse.
+    pub(super) fn is_at(&self, snapshot: &Snapshot) -> bool {
+        Self::restore(snapshot).map_or(true, |then| self.equals(&then))
     }
 
     fn equals(&self, other: &Self) -> bool {

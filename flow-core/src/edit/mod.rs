@@ -10,6 +10,7 @@ mod transaction;
 pub use diff::diff;
 pub use history::{History, Step};
 pub use rebase::Rebase;
+pub(crate) use text_merge::merge_words;
 pub use transaction::{Address, Transaction};
 
 use crate::document::{Note, Snapshot};

@@ -3,12 +3,12 @@
 
 use super::text_merge::merge_text;
 use super::{Cause, Conflict, Edit};
-use crate::document::{Content, Note};
+use crate::document::{Content, Note, Unapplied};
 use crate::tree::{At, Key, Name, Row, Value};
 use crate::view::Touched;
 
 /// What to do where both sides changed the same thing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Rebase {
     /// Merge texts, and refuse the batch if anything else clashes.
     Merge,
@@ -50,7 +50,11 @@ impl Content {
                 let text = |note: &Note| note.text.clone();
                 (new.as_ref().map(text), self.notes.get(key).map(text))
             }
-            Edit::Reorder { .. } | Edit::Place { .. } | Edit::Replace { .. } => (None, None),
+            Edit::Replace { old, new } => match self.replace_over(old, new, Rebase::Merge) {
+                Err(Unapplied::Clash { mine, theirs }) => (Some(mine), Some(theirs)),
+                _ => (None, None),
+            },
+            Edit::Reorder { .. } | Edit::Place { .. } => (None, None),
         };
         Conflict { key: standing.map_or(edit.subject(), At::key), cause, mine, theirs }
     }
@@ -99,7 +103,8 @@ impl Rebase {
                 self.insist(merged.is_some())?;
                 Edit::Note { key: *key, old: current.cloned(), new: merged.unwrap_or_else(|| new.clone()) }
             }
-            Edit::Replace { .. } => edit.clone(),
+            Edit::Replace { old, new } if content.is_at(old) => Edit::Replace { old: old.clone(), new: new.clone() },
+            Edit::Replace { old, new } => content.replace_over(old, new, self).map_err(|_| Cause::Changed)?,
         };
         Ok(vec![edit])
     }

@@ -1,7 +1,13 @@
+use super::Rebase;
 use similar::{DiffableStr, MergeResolution, TextMerge};
 
 /// Merges two changes of one text, word by word. None if they touch the same words.
 pub(super) fn merge_text(base: &str, mine: &str, theirs: &str) -> Option<String> {
+    merge_words(base, mine, theirs, Rebase::Merge).ok()
+}
+
+/// Fails with where the first clash starts in `mine` and in `theirs`, in bytes.
+pub(crate) fn merge_words(base: &str, mine: &str, theirs: &str, how: Rebase) -> Result<String, [usize; 2]> {
     let [base, mine, theirs] = [base, mine, theirs].map(DiffableStr::tokenize_words);
     // The library merges lines, so each word stands on one, escaped.
     let lines = |words: &[&str]| words.iter().flat_map(|word| word.escape_debug().chain(['\n'])).collect::<String>();
@@ -10,13 +16,16 @@ pub(super) fn merge_text(base: &str, mine: &str, theirs: &str) -> Option<String>
     let mut merged = String::new();
     for region in merge.regions() {
         let words = match region.resolution() {
-            MergeResolution::Conflict => return None,
-            MergeResolution::Theirs => theirs.get(region.theirs_range())?,
-            _ => mine.get(region.ours_range())?,
+            MergeResolution::Conflict if how == Rebase::Merge => {
+                let length = |words: &[&str], count| words.iter().take(count).map(|word| word.len()).sum();
+                return Err([length(&mine, region.ours_range().start), length(&theirs, region.theirs_range().start)]);
+            }
+            MergeResolution::Theirs => theirs.get(region.theirs_range()),
+            _ => mine.get(region.ours_range()),
         };
-        merged.extend(words.iter().copied());
+        merged.extend(words.into_iter().flatten().copied());
     }
-    Some(merged)
+    Ok(merged)
 }
 
 #[cfg(test)]

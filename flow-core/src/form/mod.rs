@@ -7,7 +7,7 @@ mod change;
 mod exits;
 mod faults;
 mod input;
-mod line_breaks;
+pub mod line_breaks;
 mod members;
 mod offers;
 mod others;

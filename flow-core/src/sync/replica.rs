@@ -90,6 +90,15 @@ impl Replica {
         Ok(performed)
     }
 
+    /// Applies an edit that was worked out elsewhere, exactly as it is, as one undo step.
+    pub fn apply(&mut self, edit: Edit) -> Result<(), Conflict> {
+        let edits = vec![edit];
+        self.document.apply(&edits)?;
+        self.history.record(Step { edits: edits.clone(), typing: None });
+        self.submit(edits, None);
+        Ok(())
+    }
+
     pub fn end_typing(&mut self) {
         self.history.end_typing();
     }

@@ -11,6 +11,7 @@ mod react_flow;
 mod references;
 mod speech;
 mod spellings;
+mod spoken;
 mod warnings;
 
 use super::{Dialect, Template};
@@ -158,6 +159,10 @@ impl Dialect for SuperDialog {
 
     fn empty_flow(&self) -> &'static str {
         "{\n  \"system_prompt\": \"\",\n  \"initial_node\": \"\",\n  \"nodes\": []\n}\n"
+    }
+
+    fn speech(&self, field: &crate::catalog::Field, text: &str) -> Vec<crate::script::Speech> {
+        if field.label == catalog::SCRIPT.label { spoken::in_script(text) } else { spoken::in_instruction(text) }
     }
 
     fn template(&self) -> Template {

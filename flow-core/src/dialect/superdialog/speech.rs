@@ -1,5 +1,7 @@
 //! What a node's wording tells: whether it is silent, and the words for its card.
 
+use super::spoken::DIRECTIONS;
+use crate::script::quoting;
 use crate::view::Wording;
 
 /// Upstream treats an instruction as silent if one line has the parts of one of these, in order.
@@ -58,35 +60,15 @@ fn tagged_block<'t>(text: &'t str, tag: &str) -> Option<&'t str> {
     let rest = &rest[..rest.floor_char_boundary(MOST_BYTES)];
     let is_tag =
         |four: &[u8]| matches!(four, [b'[', b'A'..=b'Z', b'A'..=b'Z', b']'] | [b'{', b'A'..=b'Z', b'A'..=b'Z', b'}']);
-    let directions = ["<wait for response>", "\nROUTING:", "\nCapture only"].map(|marker| rest.find(marker));
+    let directions = DIRECTIONS.map(|marker| rest.find(marker));
     let next_tag = rest.as_bytes().windows(5).position(|five| five[0] != b'{' && is_tag(&five[1..])).map(|at| at + 1);
     Some(&rest[..directions.into_iter().chain([next_tag]).flatten().min().unwrap_or(rest.len())])
 }
 
-/// The quotation that `text` starts with. Authors double an apostrophe in it, or forget to.
+/// The start of the quotation that `text` starts with.
 fn quotation(text: &str) -> Option<String> {
-    let mut characters = text.chars();
-    let close = match characters.next()? {
-        quote @ ('\'' | '"') => quote,
-        '“' => '”',
-        _ => return None,
-    };
-    let mut line = String::new();
-    let mut in_template = false;
-    while let Some(next) = characters.next().filter(|_| line.len() < MOST_BYTES) {
-        let rest = characters.as_str();
-        in_template = next == '{' || (in_template && next != '}');
-        if next == close && !in_template {
-            let is_apostrophe = close == '\'' && line.ends_with(char::is_alphabetic) && !rest.starts_with('\n');
-            if rest.starts_with(close) {
-                characters.next();
-            } else if rest.is_empty() || !is_apostrophe {
-                break;
-            }
-        }
-        line.push(next);
-    }
-    Some(line)
+    let (close, inside) = quoting::opening(text)?;
+    Some(quoting::read(&inside[..inside.floor_char_boundary(MOST_BYTES)], close).0)
 }
 
 /// Skips the `name={{value}}` lines that hand data to the model, and a paragraph that only orders silence.
