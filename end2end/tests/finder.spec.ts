@@ -90,12 +90,22 @@ test("matches are replaced one by one, and variables are left", async ({ edit, p
   const editor = await edit(smallFlow("desk", [{ id: "n", name: "N", instruction: "Day {{day}} day, day" }]));
   await find(page, "day", "weekday");
   await button(page, "Match case").click();
-  await expect(summary(page)).toHaveText("3 results. Replacing leaves 1 reference.");
+  await expect(summary(page)).toHaveText("3 results, with 1 name to keep");
   const box = page.getByRole("textbox", { name: "Replace with" });
   for (const expected of ["Day {{day}} day, day", "Day {{day}} day, day", "Day {{day}} weekday, day", "Day {{day}} weekday, weekday"]) {
     await box.press("Enter");
     await expect(editor.field("instruction")).toHaveValue(expected);
   }
+});
+
+test("a click selects the match in its box, far down a long prompt", async ({ edit, page }) => {
+  const instruction = `${"Be kind 🙂\r\n".repeat(200)}Offer a refund.`;
+  const editor = await edit(smallFlow("desk", [{ id: "n", name: "N", instruction }]));
+  await find(page, "refund");
+  await options(page, "Results").last().click();
+  await expect(editor.field("instruction")).toBeFocused();
+  const state = (box: HTMLTextAreaElement) => [box.value.slice(box.selectionStart, box.selectionEnd), box.scrollTop > 2000];
+  expect(await editor.field("instruction").evaluate(state)).toEqual(["refund", true]);
 });
 
 test("results name their field, follow edits, and keep markup as text", async ({ edit, page }) => {

@@ -24,7 +24,8 @@ pub enum Offer {
     Kinds(Spot),
 }
 
-const ALIGNMENTS: [(&str, &str, Alignment, usize); 6] = [
+/// The icon, the label, and the fewest nodes that it makes sense for.
+pub const ALIGNMENTS: [(&str, &str, Alignment, usize); 6] = [
     ("align-start-vertical", "Align left", Alignment::Left, 2),
     ("align-start-horizontal", "Align tops", Alignment::Top, 2),
     ("align-center-horizontal", "Align middles", Alignment::Middle, 2),

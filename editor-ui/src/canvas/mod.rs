@@ -7,6 +7,8 @@ mod model;
 mod notes;
 mod stage;
 
+pub use menus::ALIGNMENTS;
+
 use crate::session::Session;
 use crate::ui::{button, icon};
 use draw::{CardLayer, Cards, Minimap, Sheet};

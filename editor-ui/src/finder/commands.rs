@@ -1,6 +1,7 @@
 //! What the command box can do. A new command is one more row of `COMMANDS`.
 
 use super::{SEARCH_TAB, flow_label};
+use crate::canvas::ALIGNMENTS;
 use crate::inspector::focus_soon;
 use crate::session::{Command, Selection};
 use crate::ui::keys::CTRL;
@@ -49,6 +50,13 @@ const COMMANDS: &[Row] = &[
         frame.enter_inspector();
     }),
     row("Tidy the flow", "wand-sparkles", |frame| on_canvas(frame, Command::Tidy)),
+    row("Tidy the selection", "wand-sparkles", |frame| on_canvas(frame, Command::TidySelection))
+        .when(|frame| selected_nodes(frame) > 1),
+    row("Show what leads to and from the node", "route", |frame| on_canvas(frame, Command::ShowPaths))
+        .keys(&["P"])
+        .when(|frame| selected_nodes(frame) == 1),
+    row("Add a note", "sticky-note", |frame| on_canvas(frame, Command::AddNote(None))).keys(&["N"]),
+    row("Select every node", "layers", |frame| on_canvas(frame, Command::SelectAll)).keys(&[CTRL, "A"]),
     row("Fit the flow", "maximize", |frame| on_canvas(frame, Command::Fit)).keys(&["Shift", "1"]),
     row("Zoom in", "plus", |frame| on_canvas(frame, Command::ZoomIn)).keys(&["+"]),
     row("Zoom out", "minus", |frame| on_canvas(frame, Command::ZoomOut)).keys(&["−"]),
@@ -65,6 +73,10 @@ const COMMANDS: &[Row] = &[
 
 fn has_selection(frame: Frame) -> bool {
     frame.session.selection.get() != Selection::Nothing
+}
+
+fn selected_nodes(frame: Frame) -> usize {
+    frame.session.selection.read().nodes().len()
 }
 
 fn on_canvas(frame: Frame, command: Command) {
@@ -97,6 +109,9 @@ pub fn offers(frame: Frame) -> Vec<Offer> {
             frame.enter_inspector();
         };
         offer(format!("Add {}", kind.label), Look::Kind(kind), &[][..], Arc::new(add));
+    }
+    for (icon, label, how, _) in ALIGNMENTS.into_iter().filter(|(.., fewest)| selected_nodes(frame) >= *fewest) {
+        offer(label.into(), Look::Icon(icon), &[], Arc::new(move || on_canvas(frame, Command::Align(how))));
     }
     for row in COMMANDS.iter().filter(|row| (row.applies)(frame)) {
         offer(row.label.into(), Look::Icon(row.icon), row.keys, Arc::new(move || (row.run)(frame)));

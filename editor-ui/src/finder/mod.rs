@@ -5,6 +5,7 @@ mod commands;
 mod outline;
 mod search;
 mod search_results;
+mod spotlight;
 
 pub use outline::outline;
 pub use search::search;

@@ -2,9 +2,10 @@
 
 use super::after_edits;
 use super::search_results::{Line, Results, line_view};
+use super::spotlight::select_in_inspector;
 use crate::session::{Command, Selection, Session};
 use crate::ui::{ListBox, Options, icon, search_box, toast, words};
-use flow_core::search::Query;
+use flow_core::search::{Query, Reserved};
 use leptos::prelude::*;
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -23,12 +24,22 @@ struct Search {
     query: Memo<Query>,
     replacement: RwSignal<String>,
     results: RwSignal<Results>,
+    /// With the version of the document that it is of.
+    reserved: StoredValue<Option<(u64, Arc<Reserved>)>>,
     list: ListBox,
 }
 
 impl Search {
+    fn reserved(self) -> Arc<Reserved> {
+        let version = self.session.version();
+        let kept = self.reserved.get_value().filter(|(of, _)| *of == version).map(|(_, reserved)| reserved);
+        let reserved = kept.unwrap_or_else(|| Arc::new(self.session.with_document(Reserved::of)));
+        self.reserved.set_value(Some((version, reserved.clone())));
+        reserved
+    }
+
     fn refresh(self) {
-        let results = untrack(|| Results::of(self.session, &self.query.read()));
+        let results = untrack(|| Results::of(self.session, &self.reserved(), &self.query.read()));
         self.list.active.update(|active| *active = active.filter(|line| *line < results.lines.len()));
         self.results.set(results);
     }
@@ -116,7 +127,7 @@ impl Search {
             _ if self.query.read().text.is_empty() => String::new(),
             _ if all == 0 => "No results".into(),
             0 => words::count(all, "result"),
-            kept => format!("{}. Replacing leaves {}.", words::count(all, "result"), words::count(kept, "reference")),
+            kept => format!("{}, with {} to keep", words::count(all, "result"), words::count(kept, "name")),
         }
     }
 }
@@ -130,7 +141,8 @@ pub fn search() -> AnyView {
         Memo::new(move |_| Query { text: text.get(), match_case: match_case.get(), whole_word: whole_word.get() });
     let results = RwSignal::new(Results::default());
     let list = ListBox::new("search-results", ROW_HEIGHT, Signal::derive(move || results.read().lines.len()));
-    let search = Search { session, query, replacement: RwSignal::default(), results, list };
+    let search =
+        Search { session, query, replacement: RwSignal::default(), results, reserved: StoredValue::default(), list };
     Effect::new(move || {
         LAST.set(query.get());
         list.active.set(None);
@@ -138,7 +150,12 @@ pub fn search() -> AnyView {
         search.refresh();
     });
     let edits = after_edits(session);
-    Effect::watch(move || edits.track(), move |_, _, _| _ = search.catch_up(), false);
+    let follow = move || {
+        if !text.read_untracked().is_empty() {
+            search.catch_up();
+        }
+    };
+    Effect::watch(move || edits.track(), move |_, _, _| follow(), false);
 
     let is_enter = |event: &KeyboardEvent| event.key() == "Enter" && !event.is_composing();
     let browse = move |event: KeyboardEvent| match list.step(&event, &|line| search.hit_at(line).is_some()) {
@@ -153,7 +170,10 @@ pub fn search() -> AnyView {
             (move || line_view(session, &results.read(), line, &search.replacement.read())).into_any()
         }),
         is_selected: Callback::new(move |line| list.active.get() == Some(line)),
-        choose: Callback::new(move |(line, _)| search.go_to(line)),
+        choose: Callback::new(move |(line, _)| {
+            search.go_to(line);
+            search.hit_at(line).into_iter().for_each(|hit| select_in_inspector(&results.read_untracked().found, hit));
+        }),
     };
     let has_none = Memo::new(move |_| results.read().found.replaceable() == 0);
     let action = move |label: &'static str, run: fn(Search)| {

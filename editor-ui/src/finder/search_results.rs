@@ -4,7 +4,7 @@ use super::{flow_label, node_label};
 use crate::session::Session;
 use crate::ui::{icon, kind_icon};
 use flow_core::Key;
-use flow_core::search::{Excerpt, Found, Place, Query};
+use flow_core::search::{Excerpt, Found, Place, Query, Reserved};
 use leptos::prelude::*;
 
 /// Each holds an index into the hits: for a group, that of its first.
@@ -23,8 +23,8 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn of(session: Session, query: &Query) -> Self {
-        let found = session.with_document(|document| Found::of(document, query));
+    pub fn of(session: Session, reserved: &Reserved, query: &Query) -> Self {
+        let found = session.with_document(|document| Found::of(document, reserved, query));
         let (mut lines, mut group) = (Vec::new(), None);
         for hit in 0..found.hits.len() {
             let owner = Some(found.place(hit).node.unwrap_or(found.place(hit).flow));
@@ -83,7 +83,7 @@ fn excerpt(found: &Found, hit: usize, replacement: &str) -> AnyView {
     view! {
         <span class="result">
             <span class="truncate" dir="auto">{before}{change}{after}</span>
-            <small class="truncate">{label}{is_reference.then_some(" · a reference")}</small>
+            <small class="truncate">{label}{is_reference.then_some(" · a name, not replaced")}</small>
         </span>
     }
     .into_any()

@@ -50,7 +50,7 @@ pub fn Home() -> impl IntoView {
         <div class="home">
             <header class="home-bar">
                 <a class="brand" href="/"><img src="/assets/favicon.svg" alt="" />"Turnwise"</a>
-                <nav class="tabs" hidden=is_signed_out>{tab("Flows", Shelf::Flows)} {tab("Bin", Shelf::Bin)}</nav>
+                <nav class="home-tabs" hidden=is_signed_out>{tab("Flows", Shelf::Flows)} {tab("Bin", Shelf::Bin)}</nav>
                 <span class="spacer" />
                 <ThemeMenu />
                 <div hidden=is_signed_out class="contents">{icon_button("log-out", "Sign out", move || library.sign_out())}</div>

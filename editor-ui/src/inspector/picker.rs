@@ -31,7 +31,7 @@ impl Picker {
         Self { element, search, active: RwSignal::new(None), offers, pick: StoredValue::new(pick) }
     }
 
-    fn is_open(self) -> bool {
+    pub fn is_open(self) -> bool {
         self.search.with(Option::is_some)
     }
 
@@ -95,7 +95,6 @@ impl Picker {
     pub fn attributes(self) -> impl leptos::attr::Attribute {
         view! {
             <{..}
-                aria-expanded=move || self.is_open().then_some("true")
                 aria-controls=move || self.is_open().then(|| self.element.of("options"))
                 aria-activedescendant=move || self.active.get().filter(|_| self.is_open()).map(|i| self.option_id(i))
             />
@@ -199,6 +198,7 @@ pub fn node_picker(
                 node_ref=element
                 class="input suggest"
                 role="combobox"
+                aria-expanded=move || picker.is_open().to_string()
                 autocomplete="off"
                 spellcheck="false"
                 placeholder=placeholder

@@ -160,6 +160,7 @@ impl TextBox {
                     class=move || format!("input {}", self.look())
                     rows=rows
                     role=move || suggests().then_some("combobox")
+                    aria-expanded=move || suggests().then(|| picker.is_open().to_string())
                     spellcheck=move || (self.look() == "prose").to_string()
                     placeholder=move || bound.input.with(Input::placeholder)
                     prop:value=text.get_untracked()

@@ -1,8 +1,7 @@
 //! The matches of a query in a file, and replacing them.
 
 use super::matcher::Matcher;
-use super::reserved::Reserved;
-use super::{Passage, Query, each_passage};
+use super::{Passage, Query, Reserved, each_passage};
 use crate::catalog::Field;
 use crate::document::Document;
 use crate::intent::Intent;
@@ -27,13 +26,14 @@ pub struct Place {
     pub edge: Option<Key>,
     pub field: &'static Field,
     pub holder: Option<&'static Field>,
+    pub text: String,
     entry: Key,
-    text: String,
 }
 
 pub struct Hit {
     place: usize,
-    range: Range<usize>,
+    /// In the text of its place.
+    pub range: Range<usize>,
     /// It is in a variable or in the name of an exit or tool, which only renaming may change.
     pub is_reference: bool,
 }
@@ -47,7 +47,7 @@ pub struct Excerpt {
 }
 
 impl Found {
-    pub fn of(document: &Document, query: &Query) -> Self {
+    pub fn of(document: &Document, reserved: &Reserved, query: &Query) -> Self {
         let (mut found, matcher) = (Self::default(), Matcher::new(query));
         if query.text.is_empty() {
             return found;
@@ -58,8 +58,8 @@ impl Found {
             if matches.peek().is_none() {
                 return;
             }
-            let (place, reserved) = (found.places.len(), Reserved::in_passage(passage));
-            found.hits.extend(matches.map(|range| Hit { place, is_reference: reserved.is_cut_by(&range), range }));
+            let (place, is_reserved) = (found.places.len(), reserved.test(document, entry.key(), text));
+            found.hits.extend(matches.map(|range| Hit { place, is_reference: is_reserved(&range), range }));
             let (node, edge) = (node.map(|node| node.key), edge.map(|edge| edge.key));
             found.places.push(Place {
                 flow: flow.key,

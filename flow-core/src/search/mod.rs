@@ -10,3 +10,4 @@ pub use found::{Excerpt, Found, Hit, Place};
 pub use fuzzy::Fuzzy;
 pub use matcher::Query;
 pub use passages::{Passage, each_passage};
+pub use reserved::Reserved;

@@ -11,6 +11,7 @@ mod script;
 mod search;
 mod sheet;
 mod source;
+mod search;
 mod superdialog;
 pub mod support;
 mod sync;

@@ -4,7 +4,8 @@ use crate::support::{Editing, whole_corpus};
 use flow_core::Document;
 use flow_core::dialect::DIALECTS;
 use flow_core::intent::Intent;
-use flow_core::search::{Excerpt, Found, Fuzzy, Query, each_passage};
+use flow_core::references::{Evidence, mentions};
+use flow_core::search::{Excerpt, Found, Fuzzy, Query, Reserved, each_passage};
 use serde_json::json;
 
 /// From such as `a>b,c b c`, starting at `a`. The exits of `*` can be taken anywhere.
@@ -122,6 +123,10 @@ fn query(text: &str) -> Query {
     Query { text: text.into(), ..Query::default() }
 }
 
+fn search(document: &Document, query: &Query) -> Found {
+    Found::of(document, &Reserved::of(document), query)
+}
+
 fn saying(text: &str) -> Editing {
     Editing::open(
         &json!({ "system_prompt": text, "initial_node": "a", "nodes": [{ "id": "a", "name": "" }] }).to_string(),
@@ -129,7 +134,7 @@ fn saying(text: &str) -> Editing {
 }
 
 fn replace_all(editing: &mut Editing, query: &Query, with: &str) {
-    let found = Found::of(&editing.document, query);
+    let found = search(&editing.document, query);
     found.replace(0..found.hits.len(), with).map(|intent| editing.perform(intent));
 }
 
@@ -163,7 +168,7 @@ fn whole_words_and_letters_are_respected_in_any_script() {
 #[test]
 fn a_variable_is_found_but_replaced_only_as_a_whole() {
     let text = "Your name is {{ name }}{% if name %}!{% endif %}";
-    assert_eq!(Found::of(&saying(text).document, &query("name")).hits.len(), 3);
+    assert_eq!(search(&saying(text).document, &query("name")).hits.len(), 3);
     assert_eq!(blanked(text, query("name")), "Your _ is {{ name }}{% if name %}!{% endif %}");
     assert_eq!(blanked("Hi {{name}}", query("Hi {{name}}")), "_");
 }
@@ -179,16 +184,15 @@ fn replacing_all_leaves_ids_choices_and_the_rest_of_the_text() {
 #[test]
 fn replacing_one_goes_on_past_its_own_replacement() {
     let mut editing = saying("cat, cat, cat");
-    let found = Found::of(&editing.document, &query("cat"));
+    let found = search(&editing.document, &query("cat"));
     editing.perform(found.replace(1..2, "cat cat").unwrap());
     assert_eq!(wording(&editing.document)[0], "cat, cat cat, cat");
-    assert_eq!(Found::of(&editing.document, &query("cat")).first_past(1, found.end_after(1, "cat cat")), 3);
+    assert_eq!(search(&editing.document, &query("cat")).first_past(1, found.end_after(1, "cat cat")), 3);
 }
 
 #[test]
 fn an_excerpt_is_one_line_and_starts_at_a_word() {
-    let found =
-        Found::of(&saying("First\r\nNow ask the caller politely which Day suits\r\nLast").document, &query("day"));
+    let found = search(&saying("First\r\nNow ask the caller politely which Day suits\r\nLast").document, &query("day"));
     assert_eq!(found.excerpt(0), Excerpt { before: "…which ".into(), matched: "Day".into(), after: " suits".into() });
 }
 
@@ -203,4 +207,28 @@ fn fuzzy_matching_prefers_runs_word_starts_and_short_names() {
     assert_eq!(best("out zoom", &["Zoom in", "Zoom out"]), Some("Zoom out"));
     assert_eq!(best("ЗКЗ", &["Заказ", "Отказ"]), Some("Заказ"));
     assert_eq!(best("ka", &["Ask"]), None);
+}
+
+#[test]
+fn ids_in_prose_are_left_but_a_brand_that_is_spelt_like_one_is_not() {
+    assert_eq!(blanked("A booking, _booking_ or booking_id", query("booking")), "A _, ___ or booking_id");
+    assert_eq!(blanked("Call TeeTime", query("teetime")), "Call _");
+    let mut editing = Editing::open(&FORM.replace("prompt: Ask", "prompt: 'Call `desk` at the desk'"));
+    replace_all(&mut editing, &query("desk"), "till");
+    assert_eq!(wording(&editing.document)[1], "Call `desk` at the till");
+}
+
+#[test]
+fn replacing_a_common_letter_in_a_real_file_keeps_every_variable() {
+    let variables = |document: &Document| -> Vec<_> {
+        let found = mentions(document.root(), &document.view().flows().iter().collect::<Vec<_>>()).into_iter();
+        found.filter(|mention| mention.evidence == Evidence::Syntax).map(|mention| mention.name).collect()
+    };
+    for text in real_files() {
+        let mut editing = Editing::open(&text);
+        let before = variables(&editing.document);
+        replace_all(&mut editing, &query("m"), "w");
+        assert_ne!(editing.export(), text);
+        assert_eq!(variables(&editing.document), before);
+    }
 }

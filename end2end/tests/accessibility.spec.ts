@@ -1,0 +1,109 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { expect, samples, templates, test } from "../support/index.ts";
+import { button, flowSet, smallFlow, step, tab } from "../support/screens.ts";
+
+/** Checks the page as it stands, in both themes, and goes on so that one run lists every fault. */
+async function audit(page: Page, screen: string): Promise<void> {
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    // There are no frames, so there is no need for the second page that gathers their results.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
+    const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    const faults = grave.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.any[0]?.message ?? ""}`));
+    expect.soft(faults, `${screen}, ${colorScheme}`).toEqual([]);
+  }
+}
+
+/** Checks the dialog or menu that `open` brings up, and closes it. */
+async function auditPopup(page: Page, screen: string, open: () => Promise<unknown>): Promise<void> {
+  const popup = page.getByRole("dialog").or(page.getByRole("menu"));
+  await open();
+  await expect(popup).toBeVisible();
+  await audit(page, screen);
+  await page.keyboard.press("Escape");
+  await expect(popup).toHaveCount(0);
+}
+
+test.use({ viewport: { width: 1280, height: 720 } });
+
+test("the home page and its dialogs", async ({ page, upload }) => {
+  await page.goto("/");
+  await expect(button(page, "Choose files")).toBeVisible();
+  await audit(page, "first run");
+  for (const sample of samples) await upload(sample);
+  await page.reload();
+  await expect(button(page, "Actions")).toHaveCount(3);
+  await audit(page, "library");
+  for (const name of ["New flow", "Paste", "Theme", "Actions"]) await auditPopup(page, name, () => button(page, name).first().click());
+  await button(page, "Bin").click();
+  await expect(button(page, "Actions")).toHaveCount(0);
+  await audit(page, "bin");
+  await page.goto("/flows/none");
+  await expect(page.getByText("There is no flow")).toBeVisible();
+  await audit(page, "missing flow");
+  await page.context().clearCookies();
+  await page.goto("/");
+  await expect(page.getByText("You are signed out")).toBeVisible();
+  await audit(page, "signed out");
+});
+
+for (const template of templates) {
+  test(`the canvas and the inspector of ${template.name}`, async ({ edit, page }) => {
+    await edit(template);
+    await expect(button(page, "No problems")).toBeVisible();
+    await audit(page, "flow settings");
+    await tab(page, "Outline").click();
+    await page.getByRole("option").nth(1).click();
+    await page.locator(".inspector").getByRole("button", { name: /Advanced/ }).first().click();
+    await audit(page, "node and outline");
+    await button(page, "Edit this edge").first().click();
+    await audit(page, "edge");
+  });
+}
+
+test("every tab and view, with faults showing", async ({ edit, page }) => {
+  await edit(smallFlow("broken", [step("lost", "nowhere")]), "node=lost");
+  await page.getByRole("button", { name: "1 error" }).click();
+  for (const panel of await page.getByRole("tab").all()) {
+    await panel.click();
+    await audit(page, `${await panel.getAttribute("aria-label")} tab`);
+  }
+  await tab(page, "Search").click();
+  await page.getByRole("searchbox", { name: "Find" }).fill("help");
+  await page.keyboard.press("Enter");
+  await page.getByRole("textbox", { name: "Replace with" }).fill("serve");
+  await audit(page, "search results");
+  for (const view of (await page.getByRole("group", { name: "View" }).getByRole("button").all()).slice(1)) {
+    await view.click();
+    await expect(page.locator(".stage-view")).toContainText("You answer the phone");
+    await audit(page, `${await view.getAttribute("aria-label")} view`);
+  }
+});
+
+test("the editor's dialogs and menus", async ({ edit, page }) => {
+  const editor = await edit(flowSet("sales", "support"), "node=greet");
+  for (const name of ["Commands", "Shortcuts", "Export", "Flows in this file"]) await auditPopup(page, name, () => button(page, name).click());
+  await auditPopup(page, "node menu", () => editor.header("greet").click({ button: "right" }));
+  await page.getByRole("combobox", { name: "Add an exit" }).click();
+  await audit(page, "node picker");
+  await editor.press("n");
+  await audit(page, "note");
+});
+
+test("a conflict, and being offline", async ({ edit, page, server }) => {
+  await page.routeWebSocket(/live/, () => {});
+  const editor = await edit(smallFlow(), "node=greet");
+  const other = await editor.inNewTab("node=greet");
+  await other.field("instruction").fill("Theirs");
+  await expect.poll(() => other.stored()).toContain("Theirs");
+  await other.page.close();
+  await editor.field("instruction").fill("Mine");
+  await expect(button(page, "Keep mine")).toBeVisible();
+  await audit(page, "conflict");
+  await server.kill();
+  await button(page, "Keep mine").click();
+  await expect(page.locator(".banner")).toBeVisible();
+  await audit(page, "offline");
+});
