@@ -9,8 +9,10 @@ pub mod script;
 pub mod session;
 pub mod source;
 pub mod ui;
+pub mod variables;
 pub mod worker;
 pub mod workspace;
+pub mod writer;
 
 use leptos::prelude::*;
 

@@ -58,6 +58,7 @@ fn enlarge(bound: Bound) -> AnyView {
         view! {
             <Dialog title=bound.label().get() wide=true on_close=move |()| is_open.set(false)>
                 {field(wide, Dress::Bare)}
+                {crate::writer::legend(bound.panel.session, &bound.input.read().address)}
             </Dialog>
         }
         .into_any()

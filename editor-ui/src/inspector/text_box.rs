@@ -175,6 +175,7 @@ impl TextBox {
                     }
                 />
                 {picker.view()}
+                {crate::writer::assist(bound.panel.session, area, Signal::derive(move || bound.input.read().address.clone()))}
             </div>
         }
         .into_any()

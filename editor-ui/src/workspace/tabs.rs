@@ -5,6 +5,7 @@ use super::palette::palette;
 use crate::finder;
 use crate::inspector::focus_soon;
 use crate::ui::icon;
+use crate::variables::VariablesPanel;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
@@ -21,6 +22,7 @@ pub const TABS: &[Pane] = &[
     Pane { id: "add", label: "Add", icon: "square-plus", build: palette },
     Pane { id: "outline", label: "Outline", icon: "list-tree", build: finder::outline },
     Pane { id: finder::SEARCH_TAB, label: "Search", icon: "text-search", build: finder::search },
+    Pane { id: "variables", label: "Variables", icon: "variable", build: || VariablesPanel().into_any() },
 ];
 
 /// The open one of `panes`. It is keyed, so that none takes over the elements of another.

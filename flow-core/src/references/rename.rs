@@ -100,7 +100,7 @@ pub(crate) fn rename(
         _ => other.access.declares() || would_merge,
     };
     if all.iter().any(|other| other.name == to && is_rival(other)) {
-        return Err(Refusal(format!("Another {} is already called `{to}`", kind.noun())));
+        return Err(Refusal(format!("The name `{to}` is already taken by another {}", kind.noun())));
     }
     write(change, &chosen.iter().map(|mention| (*mention, to)).collect::<Vec<_>>())?;
     if would_merge && of_kind(change)?.iter().filter(|mention| mention.name == to).count() < chosen.len() {

@@ -85,10 +85,6 @@ impl Vocabulary {
         Some(Self { address: address.clone(), language, names })
     }
 
-    pub fn language(&self) -> &'static Language {
-        self.language
-    }
-
     /// The references in `text`, from left to right, were it the field's.
     pub fn marks(&self, document: &Document, text: &str) -> Vec<Mark> {
         let Some((flow, site)) = site_of(document, &self.address) else { return Vec::new() };
@@ -126,7 +122,8 @@ impl Vocabulary {
         };
         let is_member =
             lead.ends_with('.') || (is_variable && (lead.ends_with(['\'', '"']) || lead.trim_end().ends_with('|')));
-        if is_member || typed.chars().count() < least {
+        let is_inside_word = !is_opened && rest.len() < after.len();
+        if is_member || is_inside_word || typed.chars().count() < least {
             return None;
         }
         // Prose that follows the caret directly is not the rest of a name, unless braces close it.
@@ -149,7 +146,9 @@ impl Vocabulary {
         let starts = |name: &str| name.get(..typed.len()).is_some_and(|start| start.to_lowercase() == typed);
         let inside = named().filter(|(_, name)| is_asked_for && !starts(name) && name.to_lowercase().contains(&typed));
         let found = named().filter(|(_, name)| starts(name)).chain(inside).take(MOST_SUGGESTIONS);
-        let suggestions: Vec<Suggestion> = found.map(suggestion).collect();
+        let (mut suggestions, others): (Vec<_>, Vec<_>) =
+            found.map(suggestion).partition(|it| it.name.starts_with(&before[lead.len()..]));
+        suggestions.extend(others);
         let range = lead.len()..if is_closed { text.len() - rest.len() } else { caret };
         let has_news = suggestions.iter().any(|suggestion| suggestion.text != text[range.clone()]);
         has_news.then_some(Completion { range, suggestions, is_asked_for })
@@ -157,8 +156,14 @@ impl Vocabulary {
 }
 
 impl Language {
+    /// Whether `before` ends where a name is more likely than an ordinary word.
+    pub fn expects_name(&self, before: &str) -> bool {
+        let starts_id = !self.bare.is_empty() && before.ends_with(['`', '_']);
+        starts_id || self.bare.contains(&Kind::Variable) || self.closing(before).is_some()
+    }
+
     /// If `before` ends inside braces: what would close them after a first name, and nothing further in.
-    pub fn closing(&self, before: &str) -> Option<String> {
+    fn closing(&self, before: &str) -> Option<String> {
         let line = before.rsplit('\n').next()?;
         let opened = self.braces.iter().filter_map(|(open, close)| Some((line.rfind(open)? + open.len(), open, close)));
         let (start, open, close) = opened.max_by_key(|(start, ..)| *start)?;

@@ -94,7 +94,10 @@ fn a_sub_flow_keeps_its_callers() {
     let marked = json!([flow("main", calls), flow("§", json!([]))]).to_string();
     let second = |editing: &Editing| Symbol::Flow(editing.document.view().flows()[1].key);
     check(&marked, "part", second);
-    assert_eq!(refusal(&marked.replace('§', "part"), second, "main"), "Another flow is already called `main`");
+    assert_eq!(
+        refusal(&marked.replace('§', "part"), second, "main"),
+        "The name `main` is already taken by another flow"
+    );
 }
 
 #[test]
@@ -183,12 +186,12 @@ fn vfdl_variables_take_their_gate_tools_along_and_tools_their_prompts() {
 fn names_that_are_taken_or_would_not_work_are_refused() {
     let text = superdialog("{% set other = 1 %}{{ name }}", json!({})).replace('§', "name");
     let refused = |to| refusal(&text, |_| variable("name"), to);
-    assert_eq!(refused("name2"), "Another variable is already called `name2`");
+    assert_eq!(refused("name2"), "The name `name2` is already taken by another variable");
     assert!(refused("full name").contains("only letters"));
     assert!(refused("not").contains("meaning of its own"));
     assert!(refused("current_date").contains("built-in"));
     assert!(refused("other").contains("means something else"));
-    assert_eq!(refusal(&text, edge(0), "done"), "Another exit is already called `done`");
+    assert_eq!(refusal(&text, edge(0), "done"), "The name `done` is already taken by another exit");
     assert!(refusal(&text, edge(0), "go on").contains("up to 64"));
 }
 
@@ -223,6 +226,7 @@ fn names_are_completed_in_the_syntax_of_their_format() {
         ("Call go_^", Some("Call go_on")),
         ("Call `^", Some("Call `done`")),
         ("{{ name.n^", None),
+        ("Call go_^on", None),
         ("{{ name }} na^", None),
     ] {
         assert_eq!(completed(&flow, &["instruction"], typed).as_deref(), wanted, "{typed}");
