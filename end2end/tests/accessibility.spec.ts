@@ -107,3 +107,15 @@ test("a conflict, and being offline", async ({ edit, page, server }) => {
   await expect(page.locator(".banner")).toBeVisible();
   await audit(page, "offline");
 });
+
+test("the controls for schemas, free data and exits", async ({ edit, page }) => {
+  const schema = { type: "object", properties: { day: { type: "string", enum: ["Friday"] } }, required: ["day"] };
+  const edges = [{ id: "a", condition: "One", target_node_id: "bye", input_schema: schema }, { id: "b", condition: "Two", target_node_id: "ask" }];
+  await edit(smallFlow("desk", [{ ...step("more", "bye"), edges, extra: { on: true, size: 2, list: ["a"] } }]), "node=more");
+  await page.getByRole("button", { name: /^Other fields/ }).click();
+  await audit(page, "free data and exits");
+  await auditPopup(page, "kinds of value", () => button(page, "Kind of value").first().click());
+  await button(page, "Edit this edge").first().click();
+  await expect(page.getByRole("switch", { name: "Required" })).toBeChecked();
+  await audit(page, "schema");
+});

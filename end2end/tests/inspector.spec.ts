@@ -89,11 +89,16 @@ test("text, switches, numbers, suggestions and JSON each change exactly their fi
   await page.getByRole("option", { name: "Router" }).click();
   await expectChange({ node_type: "router" });
 
+  await button(list(editor, "langGraph"), "Kind of value").click();
+  await page.getByRole("menuitem", { name: "Edit as JSON" }).click();
   await editor.field("langGraph").fill('{"a": ');
   await expect(editor.field("langGraph")).toHaveAccessibleDescription(/Not valid JSON/);
   await editor.field("langGraph").pressSequentially("[1]}");
   await expectChange({ langGraph: { a: [1] } });
   await expect(editor.field("langGraph")).toHaveValue('{"a": [1]}');
+  await editor.field("langGraph").blur();
+  await list(editor, "a").locator("textarea").fill("2.5");
+  await expectChange({ langGraph: { a: [2.5] } });
 });
 
 test("selects, lists of texts and groups each change exactly their field", async ({ edit }) => {
@@ -134,7 +139,7 @@ test("the flow's settings edit pairs, rows, the start and unknown fields", async
   const name = list(editor, "env_vars").getByLabel("Name", { exact: true }).nth(1);
   await name.fill("city");
   await name.press("Enter");
-  await expect(name).toHaveAccessibleDescription(/already taken/);
+  await expect(name).toHaveAccessibleDescription(/already called/);
   await name.fill("shop");
   await name.press("Enter");
   await editor.field("shop").fill("North");
@@ -350,6 +355,26 @@ test("F6: reordering or relabelling a choice keeps its target", async ({ edit, p
   data.graph.nodes[2].data.switchOptions = [{ id: "b", label: "Coffee" }, { id: "a", label: "Green tea" }];
   await expectFile(editor, data);
   await expect(page.getByLabel("Where “Green tea” leads")).toHaveValue("tea");
+});
+
+test("moving an exit moves its option, and the focus goes along", async ({ edit }) => {
+  const data = chat();
+  const editor = await edit(file(data), "node=pick");
+  await button(panel(editor), "Move this exit down").press("Enter");
+  data.graph.nodes[2].data.switchOptions.reverse();
+  await expectFile(editor, data);
+  await expect(panel(editor).getByRole("button", { name: "Move this exit down" }).nth(1)).toBeFocused();
+});
+
+test("a persona is picked by its name", async ({ edit, page }) => {
+  const data = chat({ personas: [{ id: "p1", name: "Barista" }] });
+  data.graph.nodes.push(step("voice", "persona", { personaId: "" }));
+  const editor = await edit(file(data), "node=voice");
+  await editor.field("personaId").click();
+  await page.getByRole("option", { name: "Barista" }).click();
+  data.graph.nodes[5].data.personaId = "p1";
+  await expectFile(editor, data);
+  await expect(panel(editor).getByText("Barista")).toBeVisible();
 });
 
 /** Unfolds everything, then enters and leaves each control. Returns how many there are. */

@@ -5,15 +5,16 @@ use super::field::labelled;
 use super::focus::focus_soon;
 use super::fold::tool;
 use super::keyed::{self, PAGE};
-use super::notes;
 use super::picker::{node_picker, tile};
+use super::{exit_kinds, notes};
 use crate::session::{Selection, Session};
 use crate::ui::icon;
 use flow_core::Key;
 use flow_core::form::{End, ExitRow, Offer, exit_rows, retarget};
-use flow_core::intent::Intent;
+use flow_core::intent::{Intent, swappable};
 use flow_core::view::{EdgeStyle, Flow};
 use leptos::prelude::*;
+use web_sys::KeyboardEvent;
 
 pub fn exits(panel: Panel, node: Key) -> AnyView {
     let session = panel.session;
@@ -24,12 +25,22 @@ pub fn exits(panel: Panel, node: Key) -> AnyView {
     let count = move || session.with(|_, flow| flow.node(node).map(|node| node.exits.len())).flatten().unwrap_or(0);
     let takes_more = move || session.with(|_, flow| flow.node(node).is_some_and(|it| it.takes_new_exits)) == Some(true);
     let add = move || {
-        let pick = move |id: String| {
-            most.update(|most| *most += 1);
-            connect(session, node, count(), &id);
+        let kind = RwSignal::new(session.peek(|_, flow| flow.shape.exit_kinds().first()).flatten());
+        let pick = move |id: String| match kind.get().zip(node_named(session, &id)) {
+            Some((kind, to)) => exit_kinds::add(session, node, to, kind),
+            None => {
+                most.update(|most| *most += 1);
+                connect(session, node, count(), &id);
+            }
         };
+        let kinds = kind.get().map(|_| {
+            let current = Signal::derive(move || kind.get().map_or("", |kind| kind.id));
+            exit_kinds::select(session, "A new exit is taken when", current, Box::new(move |it| kind.set(Some(it))))
+        });
         let identity = Identity::labelled("Add an exit".into());
-        node_picker(session, identity, End::Target, "Add an exit to…", Memo::new(|_| None), Box::new(pick))
+        let picker =
+            node_picker(session, identity, End::Target, "Add an exit to…", Memo::new(|_| None), Box::new(pick));
+        (kinds, picker).into_any()
     };
     let section = move || {
         view! {
@@ -45,9 +56,43 @@ pub fn exits(panel: Panel, node: Key) -> AnyView {
     keyed::when(move || count() > 0 || takes_more(), section)
 }
 
+fn node_named(session: Session, id: &str) -> Option<Key> {
+    session.peek(|_, flow| flow.node_named(id).map(|node| node.key))?
+}
+
 fn connect(session: Session, from: Key, row: usize, id: &str) {
-    let to = session.peek(|_, flow| flow.node_named(id).map(|node| node.key)).flatten();
-    to.map(|to| session.perform(Intent::Connect { from, row, to }));
+    node_named(session, id).map(|to| session.perform(Intent::Connect { from, row, to }));
+}
+
+/// One way of moving the exit in a row.
+#[derive(Clone, Copy)]
+struct Mover {
+    session: Session,
+    node: Key,
+    row: Memo<ExitRow>,
+    by: isize,
+}
+
+impl Mover {
+    /// The upper of the two rows that would change places, if they can.
+    fn upper(self) -> Option<usize> {
+        let upper = self.row.read().row.checked_add_signed(self.by.min(0))?;
+        self.session
+            .with(|document, flow| swappable(document.root(), flow, flow.node(self.node)?, upper))?
+            .map(|_| upper)
+    }
+
+    /// The focus goes along, to the `control` of the row in its new place.
+    fn go(self, control: &str) {
+        let (Some(upper), row) = (self.upper(), self.row.read().row) else { return };
+        self.session.perform(Intent::SwapExits { node: self.node, row: upper });
+        focus_soon(format!(".inspector [data-exit='{}'] {control}", row.saturating_add_signed(self.by)));
+    }
+
+    fn button(self, symbol: &'static str, label: &'static str) -> AnyView {
+        let button = tool(symbol, label, move || self.go(&format!("[aria-label='{label}']")));
+        view! { <span data-at-end=move || self.upper().is_none().then_some("true")>{button}</span> }.into_any()
+    }
 }
 
 fn exit(Panel { session, faults, .. }: Panel, node: Key, row: Memo<ExitRow>) -> AnyView {
@@ -80,11 +125,27 @@ fn exit(Panel { session, faults, .. }: Panel, node: Key, row: Memo<ExitRow>) -> 
         EdgeStyle::Fallback => "fallback",
         EdgeStyle::Inactive => "inactive",
     };
+    let [up, down] = [-1, 1].map(|by| Mover { session, node, row, by });
+    let movers = move || {
+        let (up, down) = (up.button("arrow-up", "Move this exit up"), down.button("arrow-down", "Move this exit down"));
+        view! { <div class="member-tools">{up}{down}</div> }.into_any()
+    };
+    let pressed = move |event: KeyboardEvent| {
+        let mover = match event.key().as_str() {
+            "ArrowUp" if event.alt_key() => up,
+            "ArrowDown" if event.alt_key() => down,
+            _ => return,
+        };
+        event.prevent_default();
+        event.stop_propagation();
+        mover.go("input");
+    };
     view! {
-        <div class="field exit" data-style=style>
+        <div class="field exit" data-style=style data-exit=move || row.read().row on:keydown:capture=pressed>
             <div class="field-head">
                 <label for=identity.element.of("input") dir="auto" title=label>{label}</label>
                 <span class="spacer" />
+                {keyed::when(move || up.upper().or(down.upper()).is_some(), movers)}
                 {keyed::when(move || edge().is_some(), tools)}
             </div>
             {picker}

@@ -3,11 +3,11 @@
 use super::bound::{Bound, ElementId};
 use super::focus::focus_soon;
 use super::fold::{Fold, tool};
-use super::{choices, form, keyed, members, notes, text_box};
+use super::{choices, data, form, keyed, members, notes, text_box};
 use crate::ui::Dialog;
 use flow_core::catalog::Control;
 use flow_core::check::Severity;
-use flow_core::form::{Form, Widget};
+use flow_core::form::{Form, Input, Widget};
 use leptos::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,9 +26,10 @@ pub fn field(bound: Bound, dress: Dress) -> AnyView {
     });
     keyed::switch(widget, move |widget| {
         let notes = notes_of(bound, widget, dress);
+        let menu = move || (dress == Dress::Labelled).then(|| data::menu(bound, Some(is_typing_json))).into_any();
         let control = match (widget, dress) {
-            (Widget::Members, _) => return members::members(bound, notes),
-            (Widget::Group, Dress::Labelled) => return (group(bound), notes).into_any(),
+            (Widget::Members, _) => return members::members(bound, dress, menu(), notes),
+            (Widget::Group, Dress::Labelled) => return (group(bound, is_typing_json), notes).into_any(),
             (Widget::Group, Dress::Bare) => return (notes, inner_form(bound)).into_any(),
             (Widget::Text, _) => text_box::text(bound),
             (Widget::Json, _) => text_box::json(bound, is_typing_json),
@@ -43,6 +44,7 @@ pub fn field(bound: Bound, dress: Dress) -> AnyView {
                     <label for=bound.element.of("input") dir="auto">{bound.label()}</label>
                     {notes::help(bound)}
                     {matches!(widget, Widget::Text | Widget::Json).then(|| enlarge(bound))}
+                    {menu()}
                 </div>
             }
         });
@@ -95,14 +97,40 @@ pub fn worst_within(bound: Bound) -> Memo<Option<Severity>> {
     Memo::new(move |_| bound.panel.faults.read().worst(bound.read(|input, document| input.key(document))?))
 }
 
-fn group(bound: Bound) -> AnyView {
+fn group(bound: Bound, as_json: RwSignal<bool>) -> AnyView {
+    let is_absent = Memo::new(move |_| bound.read(|input, document| input.begin(document).is_some()));
+    let view = keyed::switch(is_absent, move |is_absent| match is_absent {
+        true => absent_group(bound, as_json),
+        false => present_group(bound, as_json),
+    });
+    view! { <div id=bound.element.of("group") data-group=bound.name()>{view}</div> }.into_any()
+}
+
+fn absent_group(bound: Bound, as_json: RwSignal<bool>) -> AnyView {
+    let add = move || {
+        bound.perform(Input::begin);
+        focus_soon(format!("#{} :is(input, textarea, select)", bound.element.of("group")));
+    };
+    view! {
+        <div class="fold-head">
+            <span class="fold-toggle">{bound.label()}</span>
+            {notes::help(bound)}
+            <span class="spacer" />
+            {data::menu(bound, Some(as_json))}
+            {tool("plus", Signal::derive(move || format!("Add “{}”", bound.label().get())), add)}
+        </div>
+    }
+    .into_any()
+}
+
+fn present_group(bound: Bound, as_json: RwSignal<bool>) -> AnyView {
     let fold = Fold {
         class: "group",
         title: bound.label(),
         count: 0.into(),
         is_open: RwSignal::new(bound.read(|input, document| input.is_set(document) || !input.may_be_absent())),
         worst: worst_within(bound),
-        tools: view! { {notes::help(bound)}<span class="spacer" />{choices::clear(bound, "trash-2")} }.into_any(),
+        tools: view! { {notes::help(bound)}<span class="spacer" />{data::menu(bound, Some(as_json))}{choices::clear(bound, "trash-2")} }.into_any(),
         body: Box::new(move || inner_form(bound)),
     };
     fold.opening_on_faults().view()

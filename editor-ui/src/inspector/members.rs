@@ -5,13 +5,14 @@ use super::field::{Dress, field, labelled, worst_within};
 use super::focus::focus_soon;
 use super::fold::{Fold, tool};
 use super::keyed::{self, PAGE};
-use super::{notes, text_box};
+use super::{data, notes, text_box};
 use crate::ui::icon;
 use flow_core::Key;
 use flow_core::catalog::Control;
 use flow_core::form::{Input, Member, Widget};
 use flow_core::intent::Intent;
 use leptos::prelude::*;
+use web_sys::KeyboardEvent;
 
 /// A longer list starts folded.
 const MOST_UNFOLDED: usize = 12;
@@ -26,7 +27,7 @@ struct List {
     kept: RwSignal<Vec<Key>>,
 }
 
-pub fn members(bound: Bound, notes: AnyView) -> AnyView {
+pub fn members(bound: Bound, dress: Dress, menu: AnyView, notes: AnyView) -> AnyView {
     let count = Memo::new(move |_| bound.read(Input::count));
     let list = List { bound, count, kept: RwSignal::new(Vec::new()) };
     let is_open = RwSignal::new(count.get() <= MOST_UNFOLDED);
@@ -35,8 +36,12 @@ pub fn members(bound: Bound, notes: AnyView) -> AnyView {
         list.add();
     };
     let add_label = Signal::derive(move || format!("Add {}", bound.input.with(Input::noun)));
-    let tools = view! { {notes::help(bound)}<span class="spacer" />{tool("plus", add_label, add)} }.into_any();
-    let (title, worst, body) = (bound.label(), worst_within(bound), Box::new(move || list.body()));
+    let tools = view! { {notes::help(bound)}<span class="spacer" />{menu}{tool("plus", add_label, add)} }.into_any();
+    let title = match dress {
+        Dress::Labelled => bound.label(),
+        Dress::Bare => Signal::derive(move || bound.read(Input::data_kind).label().to_owned()),
+    };
+    let (worst, body) = (worst_within(bound), Box::new(move || list.body()));
     let fold = Fold { class: "list", title, count: count.into(), is_open, worst, tools, body };
     view! {
         <div class="field" id=bound.element.of("list") data-list=bound.name() class:empty=move || count.get() == 0>
@@ -117,20 +122,33 @@ impl List {
                 (name, notes(), field(value, Dress::Bare)).into_any()
             };
             let size = fields.iter().filter(|field| !field.rare).count() + usize::from(is_named);
-            let is_open = self.count.get() * size <= MOST_UNFOLDED_FIELDS || self.kept.read().contains(&key);
+            let is_small = self.count.get() == 1 || self.count.get() * size <= MOST_UNFOLDED_FIELDS;
+            let is_open = is_small || self.kept.read().contains(&key);
             let fold = Fold {
                 class: "card-member",
                 title: Signal::derive(move || member.read().title.clone()),
                 count: 0.into(),
                 is_open: RwSignal::new(is_open),
                 worst: worst_within(value),
-                tools: self.tools(member),
+                tools: self.tools(member, ().into_any()),
                 body: Box::new(body),
             };
             fold.opening_on_faults().view()
         } else {
-            let (value, tools) = (field(value, Dress::Bare), self.tools(member));
-            view! { <div class="plain-member" class:pair=is_named>{name_box()}{value}{tools}</div>{notes()} }.into_any()
+            // Enter at the end of a list of texts starts the next.
+            let pressed = move |event: KeyboardEvent| {
+                let ends_a_line = event.key() == "Enter" && event.default_prevented() && !is_named;
+                if ends_a_line && member.read().move_down.is_none() && !value.read(Input::text).is_empty() {
+                    event.stop_propagation();
+                    self.add();
+                }
+            };
+            let (value, tools) = (field(value, Dress::Bare), self.tools(member, data::menu(value, None)));
+            view! {
+                <div class="plain-member" class:pair=is_named on:keydown=pressed>{name_box()}{value}{tools}</div>
+                {notes()}
+            }
+            .into_any()
         };
         view! { <div class="member" id=self.row_id(key) on:focusin=move |_| self.keep(key)>{content}</div> }.into_any()
     }
@@ -141,10 +159,22 @@ impl List {
             let intent = session.with_document(|document| member.read().rename(document, name));
             identity.problem.set(intent.and_then(|intent| session.try_perform(intent)).err().map(|refusal| refusal.0));
         };
-        text_box::name(identity, Memo::new(move |_| member.read().name.clone().unwrap_or_default()), Box::new(rename))
+        let name = Memo::new(move |_| member.read().name.clone().unwrap_or_default());
+        (text_box::name(identity, name, Box::new(rename)), self.names_on_offer(member, identity)).into_any()
     }
 
-    fn tools(self, member: Memo<Member>) -> AnyView {
+    /// Looked for once the member has been entered.
+    fn names_on_offer(self, member: Memo<Member>, identity: Identity) -> AnyView {
+        let (Self { bound, kept, .. }, key) = (self, member.read().key);
+        let list = move || {
+            let offers = bound.panel.session.peek(|document, flow| bound.input.read().name_offers(document, flow));
+            let options = offers.into_iter().flatten().map(|name| view! { <option value=name /> }).collect_view();
+            view! { <datalist id=identity.element.of("names")>{options}</datalist> }.into_any()
+        };
+        keyed::when(move || bound.input.read().field.pool.is_some() && kept.read().contains(&key), list)
+    }
+
+    fn tools(self, member: Memo<Member>, menu: AnyView) -> AnyView {
         let key = member.read().key;
         let mover = move |symbol, label: &'static str, intent: fn(&Member) -> Option<Intent>| {
             let action = move || {
@@ -160,6 +190,7 @@ impl List {
         };
         view! {
             <div class="member-tools">
+                {menu}
                 {mover("arrow-up", "Move up", |member| member.move_up.clone())}
                 {mover("arrow-down", "Move down", |member| member.move_down.clone())}
                 {tool("trash-2", format!("Remove {}", self.bound.input.with(Input::noun)), remove)}

@@ -4,6 +4,8 @@
 
 mod bound;
 mod choices;
+mod data;
+mod exit_kinds;
 mod exits;
 mod field;
 mod focus;

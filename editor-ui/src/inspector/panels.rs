@@ -2,7 +2,7 @@
 
 use super::bound::Panel;
 use super::picker::tile;
-use super::{exits, form, keyed, notes};
+use super::{exit_kinds, exits, form, keyed, notes};
 use crate::session::Session;
 use crate::ui::{button, icon, icon_button};
 use flow_core::Key;
@@ -130,7 +130,8 @@ pub fn edge(session: Session, key: Key) -> AnyView {
     let delete = icon_button("trash-2", "Delete this edge", move || session.delete_selection());
     let help = "Takes the conversation from one node to the next.";
     let head = head(plain_tile("corner-down-right"), "Edge".into(), help.into(), delete);
-    sheet.view(head, exits::ends(session, key), ().into_any(), Memo::new(|_| Vec::new()))
+    let leading = (exits::ends(session, key), exit_kinds::of_edge(session, key)).into_any();
+    sheet.view(head, leading, ().into_any(), Memo::new(|_| Vec::new()))
 }
 
 pub fn several(session: Session) -> AnyView {

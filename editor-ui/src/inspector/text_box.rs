@@ -122,7 +122,7 @@ impl TextBox {
             Control::Prose => "prose",
             Control::Code => "code",
             Control::Any => "json",
-            Control::Suggest(_) | Control::FlowRef => "suggest",
+            _ if input.suggests() => "suggest",
             _ => "line",
         })
     }
@@ -195,7 +195,11 @@ pub fn text(bound: Bound) -> AnyView {
         move || bound.read(Input::keep_as_text).is_some(),
         move || button("button small", None, "Turn it into text", move || bound.perform(Input::keep_as_text)),
     );
-    (TextBox::new(bound).view(), mend).into_any()
+    let caption =
+        Memo::new(move |_| bound.panel.session.with(|document, flow| bound.input.read().caption(document, flow))?);
+    let caption = move || caption.get().map(|caption| view! { <p class="caption" dir="auto">{caption}</p> });
+    let as_text = Bound { input: Memo::new(move |_| bound.input.with(Input::as_text)), ..bound };
+    (TextBox::new(as_text).view(), caption, mend).into_any()
 }
 
 pub fn json(bound: Bound, has_focus: RwSignal<bool>) -> AnyView {
@@ -251,6 +255,7 @@ pub fn name(identity: Identity, name: Memo<String>, rename: Box<dyn Fn(&str)>) -
             {..identity.attributes()}
             node_ref=element
             class="input code"
+            list=identity.element.of("names")
             autocomplete="off"
             spellcheck="false"
             prop:value=name.get_untracked()

@@ -1,5 +1,9 @@
 //! How a dialect describes its node kinds and fields. The palette, cards, inspector and type checks derive from it.
 
+mod pool;
+
+pub use pool::{Holds, Names, Pool, names_in};
+
 use crate::tree::At;
 
 #[derive(Debug)]
@@ -109,6 +113,37 @@ pub struct Field {
     pub rare: bool,
     pub reading: Reading,
     pub worded: Worded,
+    pub storage: Storage,
+    /// What is offered for its text, or for the items or names of its members.
+    pub pool: Option<&'static Pool>,
+    /// For a group that is added as a whole: the JSON that a new one holds.
+    pub starter: Option<&'static str>,
+}
+
+/// Where a field's value is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// Under its name.
+    Entry,
+    /// Under its name, or in place of its owner while that has no other field.
+    Shorthand,
+    /// A switch on a named member. It is on while the list of this name, beside the member's map, names the member.
+    Listed,
+}
+
+/// A way in which an exit can be taken, where a format has several.
+#[derive(Debug, PartialEq, Eq)]
+pub struct ExitKind {
+    pub id: &'static str,
+    pub label: &'static str,
+    pub named_after: Option<Cue>,
+}
+
+/// What sets an exit off, and gives its entry its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cue {
+    Tool,
+    Event,
 }
 
 /// Which of a field's texts are wording, which search may replace and translators may change.
@@ -126,6 +161,8 @@ pub enum Worded {
 pub enum Reading {
     /// Refuses any type but that of the control. For `Control::Any` that is a map.
     Typed,
+    /// Takes any map, whatever it holds.
+    AnyMap,
     /// Converts other shapes first: a map to text, a list of `{key, value}` to pairs.
     Coerced,
     /// Passes any value on.
@@ -171,7 +208,7 @@ pub enum Control {
     Rows(&'static Collection),
     /// A map of maps, under names that the designer chooses.
     Named(&'static Collection),
-    /// Data of any shape, edited as JSON.
+    /// Data of any shape, edited according to what it holds.
     Any,
 }
 
@@ -216,6 +253,9 @@ pub const fn field(name: &'static str, label: &'static str, control: Control, he
         rare: false,
         reading,
         worded,
+        storage: Storage::Entry,
+        pool: None,
+        starter: None,
     }
 }
 
@@ -242,6 +282,18 @@ impl Field {
 
     pub const fn read(self, reading: Reading) -> Self {
         Self { reading, ..self }
+    }
+
+    pub const fn stored(self, storage: Storage) -> Self {
+        Self { storage, ..self }
+    }
+
+    pub const fn offering(self, pool: &'static Pool) -> Self {
+        Self { pool: Some(pool), ..self }
+    }
+
+    pub const fn starting_as(self, json: &'static str) -> Self {
+        Self { starter: Some(json), ..self }
     }
 
     pub const fn or(self, default: &'static str) -> Self {

@@ -111,6 +111,7 @@ impl<'t> Loader<'t> {
             (Reading::Ignored, _) => self.ignored.push(entry),
             (Reading::Free, _) => {}
             _ if entry.is_null() && field.presence == Presence::Nullable => {}
+            (Reading::AnyMap, _) => drop(self.named(entry)),
             (Reading::Coerced, Control::Pairs) if !entry.is_map() => self.listed_pairs(entry),
             (Reading::Coerced, Control::Code) if entry.is_map() => {}
             (_, control) => self.value(entry, field.name, control),

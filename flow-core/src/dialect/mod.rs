@@ -9,14 +9,14 @@ mod vfdl;
 
 pub use resemblance::resembles_flow;
 
-use crate::catalog::{Field, NodeKind};
+use crate::catalog::{ExitKind, Field, NodeKind};
 use crate::check::Diagnostics;
 use crate::convert::{Conversion, Format};
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
 use crate::references::Grammar;
 use crate::tree::{At, Key};
-use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, View};
+use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Port, View};
 
 /// In the order in which they are asked to recognise a file.
 pub const DIALECTS: &[&dyn Dialect] = &[&turing::Turing, &superdialog::SuperDialog, &vfdl::Vfdl];
@@ -140,6 +140,34 @@ pub trait Shape: Send + Sync {
 
     fn disconnect(&self, change: &mut Transaction<'_>, _flow: &Flow, edge: &Edge) -> Result<(), Refusal> {
         change.remove(edge.key)
+    }
+
+    /// The entry whose place among its siblings gives a port its place on the card. None if that is fixed.
+    fn entry_of_port(&self, _node: At<'_>, port: &Port) -> Option<Key> {
+        port.declared_by
+    }
+
+    /// The kinds of exit to choose among, the one that `connect` makes first. None if exits are all alike.
+    fn exit_kinds(&self) -> &'static [ExitKind] {
+        &[]
+    }
+
+    /// Which of `exit_kinds` an edge is.
+    fn exit_kind(&self, _root: At<'_>, _edge: &Edge) -> Option<&'static ExitKind> {
+        None
+    }
+
+    /// Adds an exit of one of `exit_kinds` that leads to the id `to`, perhaps in place of another. Returns its edge.
+    fn add_exit(
+        &self,
+        _change: &mut Transaction<'_>,
+        _flow: &Flow,
+        _from: &Node,
+        _to: &str,
+        _kind: &ExitKind,
+        _replacing: Option<&Edge>,
+    ) -> Result<Key, Refusal> {
+        Err(Refusal("This format has only one kind of exit".into()))
     }
 
     /// Mends what depends on the fields of `node`, which have just been changed.

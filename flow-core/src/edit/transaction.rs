@@ -159,7 +159,8 @@ impl<'d> Transaction<'d> {
     /// Entries that stay keep their keys, so that they keep their spelling and comments too. Those that read
     /// the same as JSON are left alone, since JSON cannot tell a date from text or `1.10` from `1.1`.
     fn overwrite(&mut self, key: Key, value: &Json) -> Result<(), Refusal> {
-        let (at, new) = (self.at(key)?, Value::of(value));
+        let at = self.at(key)?;
+        let new = self.value_of(at.name(), value);
         let old = at.value().clone();
         let children: Vec<(Key, CompactString)> =
             at.children().map(|child| (child.key(), child.name().into())).collect();
@@ -188,6 +189,12 @@ impl<'d> Transaction<'d> {
         Ok(())
     }
 
+    /// A map under a name that the format keeps as JSON text is written so.
+    fn value_of(&self, name: &str, value: &Json) -> Value {
+        let is_embedded = value.is_object() && self.content.dialect.embedded_names().contains(&name);
+        if is_embedded { Value::EmbeddedMap } else { Value::of(value) }
+    }
+
     fn require_unused(&self, map: At<'_>, name: Option<&str>) -> Result<(), Refusal> {
         match name.filter(|name| map.get(name).is_some()) {
             Some(name) => Err(Refusal(format!("The name `{name}` is already taken here"))),
@@ -197,7 +204,12 @@ impl<'d> Transaction<'d> {
 
     fn rows(&mut self, rows: &mut Subtree, depth: u8, name: Option<&str>, value: &Json) -> Key {
         let key = self.keys.key();
-        rows.push(Row { depth, key, name: name.map(Name::from), value: Value::of(value) });
+        rows.push(Row {
+            depth,
+            key,
+            name: name.map(Name::from),
+            value: self.value_of(name.unwrap_or_default(), value),
+        });
         let items = value.as_array().into_iter().flatten().map(|item| (None, item));
         let entries = value.as_object().into_iter().flatten().map(|(name, entry)| (Some(name.as_str()), entry));
         for (name, child) in items.chain(entries) {

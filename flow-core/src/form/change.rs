@@ -24,7 +24,10 @@ impl Input {
         let value = match self.field.control {
             Control::Integer | Control::Any if text.trim().is_empty() => return Ok(Typed::Nothing),
             Control::Integer => json!(whole_number(text.trim())?),
-            Control::Any => serde_json::from_str(text).map_err(|error| Refusal(format!("Not valid JSON: {error}.")))?,
+            Control::Any => serde_json::from_str(text).map_err(|error| match entry.and_then(At::as_f64) {
+                Some(_) => Refusal("Enter a number, such as 2.5.".into()),
+                None => Refusal(format!("Not valid JSON: {error}.")),
+            })?,
             _ if text == self.text(document) => return Ok(Typed::Nothing),
             control => {
                 let old = entry.and_then(At::as_str).unwrap_or_default();
@@ -57,7 +60,20 @@ impl Input {
     }
 
     pub fn set(&self, value: Json) -> Intent {
-        Intent::Set { at: self.address.clone(), value }
+        self.prepared(Intent::Set { at: self.address.clone(), value })
+    }
+
+    pub(super) fn prepared(&self, intent: Intent) -> Intent {
+        match self.prelude.as_deref() {
+            Some(prelude) => Intent::Together(vec![prelude.clone(), intent]),
+            None => intent,
+        }
+    }
+
+    /// Adds a group that is added as a whole, while it is absent.
+    pub fn begin(&self, document: &Document) -> Option<Intent> {
+        let starter = self.field.starter.filter(|_| !self.is_set(document))?;
+        Some(self.set(serde_json::from_str(starter).ok()?))
     }
 
     /// Removes an optional field, with the groups that were made here only to hold it.
@@ -71,7 +87,8 @@ impl Input {
 
     /// For a number, a date or true or false where text belongs: writes it as text, spelt the same.
     pub fn keep_as_text(&self, document: &Document) -> Option<Intent> {
-        let wants_text = self.widget(document) == Widget::Text && self.field.control != Control::Integer;
+        let wants_text =
+            self.widget(document) == Widget::Text && !matches!(self.field.control, Control::Integer | Control::Any);
         let entry = self.entry(document).filter(|entry| wants_text && entry.as_str().is_none())?;
         Some(self.set(json!(entry.as_shown()?)))
     }
@@ -95,6 +112,9 @@ impl Input {
 
     /// Switching on and off again leaves the file as it was.
     pub fn toggle(&self, document: &Document, on: bool) -> Intent {
+        if let Some(member) = self.listed {
+            return self.list(document, member, on);
+        }
         let made_here = self.key(document).is_some_and(|key| !key.is_imported());
         let is_default = self.field.default.is_some_and(|default| (default == "true") == on);
         self.clear(document).filter(|_| made_here && is_default).unwrap_or_else(|| self.set(json!(on)))

@@ -1,7 +1,11 @@
 //! A node's exits, as rows that can be wired without a pointer.
 
 use super::Offer;
-use crate::intent::Intent;
+use super::members::tidy_name;
+use crate::catalog::Cue;
+use crate::document::Document;
+use crate::intent::{Intent, Refusal};
+use crate::references::Symbol;
 use crate::tree::Key;
 use crate::view::{Edge, EdgeStyle, Flow, Node};
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -38,6 +42,15 @@ pub fn exit_rows(flow: &Flow, node: &Node, most: usize) -> Vec<ExitRow> {
         }
     });
     rows.collect()
+}
+
+/// Names an edge's event, or its tool wherever that is named.
+pub fn rename_exit(document: &Document, edge: Key, cue: Cue, typed: &str) -> Result<Intent, Refusal> {
+    let (old, name) = (document.get(edge).ok_or_else(Refusal::gone)?.name(), tidy_name(typed)?);
+    Ok(match cue {
+        Cue::Tool => Intent::RenameSymbol { symbol: Symbol::Tool(old.into()), to: name },
+        Cue::Event => Intent::Rename { entry: edge, name },
+    })
 }
 
 /// Leads an edge to the node with that id. This works even for one that leaves no node.

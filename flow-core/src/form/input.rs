@@ -1,9 +1,10 @@
 //! One control: where its value is, and how to show it.
 
 use super::{End, line_breaks};
-use crate::catalog::{Control, Field, Presence, Reading, field};
+use crate::catalog::{Control, Field, Presence, Reading, Storage, field};
 use crate::document::Document;
 use crate::edit::Address;
+use crate::intent::Intent;
 use crate::references;
 use crate::tree::{At, Key, Value};
 use crate::view::Node;
@@ -25,6 +26,10 @@ pub struct Input {
     pub end: End,
     /// How many optional groups stand directly above it.
     pub(super) optional_holders: usize,
+    /// What must be done before there is a place to write it.
+    pub(super) prelude: Option<Box<Intent>>,
+    /// For `Storage::Listed`, the member that it is about. Its address is that of the list.
+    pub(super) listed: Option<Key>,
 }
 
 /// What to draw for an input, given the value that it has.
@@ -46,27 +51,40 @@ impl Input {
     pub(super) fn of_field(root: At<'_>, owner: &Address, field: &Field) -> Self {
         let name = owner.find(root).and_then(|owner| field.find(owner)).map_or(field.name, At::name);
         let holder = owner.join(field.within);
+        let listed = owner.find(root).filter(|_| field.storage == Storage::Listed);
+        let id = FxBuildHasher.hash_one((&holder, field.name, listed.is_some()));
+        let holder = listed.and_then(|member| member.ancestors().nth(2)).map_or(holder, |above| above.key().into());
         Self {
-            id: FxBuildHasher.hash_one((&holder, field.name)),
+            id,
             field: *field,
             address: holder.join(&[name]),
             name: name.into(),
             heading: None,
             end: End::Target,
             optional_holders: 0,
+            prelude: None,
+            listed: listed.map(At::key),
         }
+    }
+
+    /// Has it edit its owner, which is written in shorthand.
+    pub(super) fn stand_for(&mut self, owner: &Address) {
+        (self.address, self.field) = (owner.clone(), self.field.required());
     }
 
     /// For an entry that no field of the catalog describes. Emptying it does not remove it.
     pub(super) fn of_entry(entry: At<'_>, name: &str, control: Control) -> Self {
+        let reading = if control == Control::Any { Reading::Free } else { Reading::Typed };
         Self {
             id: entry.key().0,
-            field: field("", "", control, "").required(),
+            field: field("", "", control, "").required().read(reading),
             address: entry.key().into(),
             name: name.into(),
             heading: None,
             end: End::Target,
             optional_holders: 0,
+            prelude: None,
+            listed: None,
         }
     }
 
@@ -88,7 +106,7 @@ impl Input {
     }
 
     /// Its entry, unless that is a null which only stands for its absence.
-    fn written<'d>(&self, document: &'d Document) -> Option<At<'d>> {
+    pub(super) fn written<'d>(&self, document: &'d Document) -> Option<At<'d>> {
         if self.field.presence == Presence::Nullable { self.filled(document) } else { self.entry(document) }
     }
 
@@ -107,9 +125,9 @@ impl Input {
     }
 
     pub fn widget(&self, document: &Document) -> Widget {
-        let widget = match self.field.control {
+        let widget = match self.control(document) {
             Control::NodeId => return Widget::Id,
-            Control::Any => return Widget::Json,
+            Control::Any => return self.data_widget(document),
             Control::Line if references::declared_at(document, &self.address).is_some() => Widget::Id,
             Control::Line | Control::Prose | Control::Code | Control::Integer => Widget::Text,
             Control::Suggest(_) | Control::FlowRef => Widget::Text,
@@ -124,15 +142,25 @@ impl Input {
         if self.wanted(value).is_none() || (shows_any_scalar && !value.is_container()) { widget } else { Widget::Json }
     }
 
+    /// The field's control, unless it holds a list or map that upstream takes in place of the usual value.
+    pub(super) fn control(&self, document: &Document) -> Control {
+        let is_other = |entry: At<'_>| entry.value().is_container() && self.wanted(entry.value()).is_some();
+        if !self.is_strict() && self.entry(document).is_some_and(is_other) { Control::Any } else { self.field.control }
+    }
+
     /// Otherwise upstream takes other types too, and a value keeps the one that it has.
-    fn is_strict(&self) -> bool {
-        self.field.reading == Reading::Typed
+    pub(super) fn is_strict(&self) -> bool {
+        matches!(self.field.reading, Reading::Typed | Reading::AnyMap)
     }
 
     /// What belongs here, if `value` is something else.
     fn wanted(&self, value: &Value) -> Option<&'static str> {
         let (fits, noun) = match self.field.control {
             Control::Any | Control::NodeId => return None,
+            Control::Toggle if self.listed.is_some() => (*value == Value::List, "a list"),
+            Control::Group(fields) if is_text(value) && fields.iter().any(|it| it.storage == Storage::Shorthand) => {
+                return None;
+            }
             Control::Line | Control::Prose | Control::Code | Control::Choice(_) => (is_text(value), "text"),
             Control::Suggest(_) | Control::NodeRef | Control::FlowRef => (is_text(value), "text"),
             Control::Toggle => (matches!(value, Value::Bool(_)), "true or false"),
@@ -169,6 +197,9 @@ impl Input {
 
     /// Whether a toggle is on, by its value or else its default.
     pub fn is_on(&self, document: &Document) -> bool {
+        if let Some(member) = self.listed {
+            return self.lists(document, member);
+        }
         self.entry(document).and_then(At::as_bool).unwrap_or(self.field.default == Some("true"))
     }
 
@@ -176,8 +207,8 @@ impl Input {
     pub fn placeholder(&self) -> &'static str {
         match (self.default_label(), self.field.control) {
             ("", Control::Prose | Control::Code | Control::Any) => self.field.help,
-            ("", Control::FlowRef) => "The id of a flow",
-            ("", _) if !self.may_be_absent() && !self.field.label.is_empty() => "Required",
+            ("", _) if self.suggests() => "Choose or type…",
+            ("", _) if !self.may_be_absent() && !self.field.help.is_empty() => "Required",
             (default, _) => default,
         }
     }

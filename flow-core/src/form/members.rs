@@ -1,7 +1,8 @@
 //! The items of a list and the named entries of a map.
 
+use super::listed::with_lists;
 use super::{Input, line_breaks};
-use crate::catalog::{Control, Field, field};
+use crate::catalog::{Control, Field, Reading, field};
 use crate::document::Document;
 use crate::intent::{Intent, Refusal};
 use crate::tree::{At, Key};
@@ -37,8 +38,8 @@ impl Input {
     pub fn noun(&self) -> &'static str {
         match self.field.control {
             Control::Rows(collection) | Control::Named(collection) => collection.noun,
-            Control::Pairs => "entry",
-            _ => "item",
+            Control::Lines => "item",
+            _ => "entry",
         }
     }
 
@@ -53,12 +54,13 @@ impl Input {
         let matches = |member: At<'_>| {
             search.is_empty() || holds(member.name()) || member.descendants().filter_map(At::as_shown).any(holds)
         };
+        let control = self.control(document);
         let (mut members, mut found) = (Members::default(), 0);
         for (index, at) in self.entry(document).into_iter().flat_map(At::children).enumerate() {
             let is_match = matches(at);
             found += usize::from(is_match);
             if (is_match && found <= most) || kept.contains(&at.key()) {
-                members.shown.push(self.member(at, index));
+                members.shown.push(self.member(control, at, index));
             } else if is_match {
                 members.hidden += 1;
             }
@@ -66,21 +68,27 @@ impl Input {
         members
     }
 
-    fn member(&self, at: At<'_>, index: usize) -> Member {
+    fn member(&self, control: Control, at: At<'_>, index: usize) -> Member {
         let key = at.key();
         let mut name = at.full_name().map(|name| name.as_str().to_owned());
         let whole = |control| Input::of_entry(at, name.as_deref().unwrap_or(&self.name), control);
-        let (mut value, fields) = match self.field.control {
+        let is_free = matches!(self.field.reading, Reading::Free | Reading::Ignored);
+        let (mut value, fields) = match control {
             Control::Rows(of) | Control::Named(of) => (whole(Control::Group(of.fields)), of.fields),
             Control::Pairs if name.is_none() && at.is_map() => {
                 name = Some(PAIR_NAME.find(at).and_then(At::as_shown).unwrap_or_default().to_owned());
                 (Input::of_field(at, &key.into(), &PAIR_VALUE), &[][..])
             }
             Control::Pairs if name.is_none() => (whole(Control::Any), &[][..]),
+            Control::Any => (whole(Control::Any), &[][..]),
+            _ if is_free => (whole(Control::Any), &[][..]),
             _ => (whole(Control::Line), &[][..]),
         };
-        if fields.is_empty() {
-            value.field.reading = self.field.reading;
+        if value.field.control == Control::Line {
+            (value.field.reading, value.field.pool) = (self.field.reading, self.field.pool);
+        }
+        if name.is_none() {
+            value.field.label = self.field.label;
         }
         let title = name.as_deref().filter(|name| !name.is_empty()).or_else(|| wording(at, fields));
         let title = title
@@ -101,36 +109,46 @@ impl Input {
             let taken: FxHashSet<&str> = names.collect();
             unused_name(&stem.replace(' ', "_"), |name| taken.contains(name))
         };
-        let (name, value) = match self.field.control {
+        let (name, value) = match self.control(document) {
             Control::Rows(of) => (None, (of.blank)(existing)),
             Control::Named(of) => (Some(unused(of.noun)), (of.blank)(existing)),
             Control::Pairs if existing.is_some_and(At::is_list) => {
                 (None, json!({ PAIR_NAME.name: unused("name"), PAIR_VALUE.name: "" }))
             }
-            Control::Pairs => (Some(unused("name")), json!("")),
+            Control::Pairs | Control::Any if !existing.is_some_and(At::is_list) => (Some(unused("name")), json!("")),
             _ => (None, json!("")),
         };
-        Intent::Append { to: self.address.clone(), name, value }
+        self.prepared(Intent::Append { to: self.address.clone(), name, value })
     }
 
     /// Adding a first member and removing it again leaves the file as it was.
     pub fn remove_member(&self, document: &Document, member: Key) -> Intent {
         let made_for_it = self.key(document).is_some_and(|key| !key.is_imported()) && self.count(document) == 1;
-        self.clear(document).filter(|_| made_for_it).unwrap_or(Intent::Remove(member))
+        let removal = self.clear(document).filter(|_| made_for_it).unwrap_or(Intent::Remove(member));
+        match document.get(member) {
+            Some(member) => with_lists(removal, self.field.control, member, None),
+            None => removal,
+        }
     }
 }
 
 impl Member {
     pub fn rename(&self, document: &Document, name: &str) -> Result<Intent, Refusal> {
-        let (at, name) = (document.get(self.key).ok_or_else(Refusal::gone)?, line_breaks::join(name.trim()));
-        if name.is_empty() {
-            Err(Refusal("This needs a name.".into()))
-        } else if at.full_name().is_some() {
-            Ok(Intent::Rename { entry: self.key, name })
-        } else {
-            Ok(Input::of_field(at, &self.key.into(), &PAIR_NAME).set(json!(name)))
-        }
+        let (at, name) = (document.get(self.key).ok_or_else(Refusal::gone)?, tidy_name(name)?);
+        Ok(match at.full_name() {
+            Some(_) => with_lists(
+                Intent::Rename { entry: self.key, name: name.clone() },
+                self.value.field.control,
+                at,
+                Some(&name),
+            ),
+            None => Input::of_field(at, &self.key.into(), &PAIR_NAME).set(json!(name)),
+        })
     }
+}
+
+pub(super) fn tidy_name(typed: &str) -> Result<String, Refusal> {
+    Some(line_breaks::join(typed.trim())).filter(|name| !name.is_empty()).ok_or(Refusal("This needs a name.".into()))
 }
 
 /// The first text among its fields.

@@ -4,27 +4,31 @@
 //! when they are shown, so a form costs only as much as is unfolded.
 
 mod change;
+mod data;
 mod exits;
 mod faults;
 mod input;
 pub mod line_breaks;
+mod listed;
 mod members;
 mod offers;
 mod others;
 mod splice;
 
 pub use change::Typed;
-pub use exits::{ExitRow, exit_rows, retarget};
+pub use data::DataKind;
+pub use exits::{ExitRow, exit_rows, rename_exit, retarget};
 pub use faults::{Fault, Faults};
 pub use input::{Input, Widget};
 pub use members::{Member, Members};
 pub use offers::{End, Offer, Offers, node_offers};
 pub use splice::{Splice, composed};
 
-use crate::catalog::{Control, Presence};
+use crate::catalog::{Control, Presence, Storage};
 use crate::dialect::{Section, Subject};
 use crate::document::Document;
 use crate::edit::Address;
+use crate::intent::Intent;
 use crate::tree::{At, Key};
 use crate::view::{Edge, Flow, Reference};
 
@@ -74,6 +78,9 @@ impl Form {
         let optional = Some(group).filter(|group| group.field.presence != Presence::Required);
         let mut form = Self::resolve(root, &sections, optional);
         form.others = others::of_group(root, group, &sections, &form);
+        for input in form.main.iter_mut().chain(&mut form.advanced).filter(|_| group.prelude.is_some()) {
+            input.prelude.clone_from(&group.prelude);
+        }
         form
     }
 
@@ -81,8 +88,13 @@ impl Form {
         let mut form = Self::default();
         for section in sections {
             let mut heading = section.title;
+            let shorthand = shorthand(root, section);
             for field in section.fields {
                 let mut input = Input::of_field(root, &section.owner, field);
+                match &shorthand {
+                    Some(_) if field.storage == Storage::Shorthand => input.stand_for(&section.owner),
+                    spell_out => input.prelude = spell_out.clone().map(Box::new),
+                }
                 input.optional_holders =
                     optional_group.filter(|_| field.within.is_empty()).map_or(0, |group| group.optional_holders + 1);
                 if form.inputs().any(|earlier| earlier.id == input.id) {
@@ -118,6 +130,13 @@ impl Form {
     pub fn entries(&self, document: &Document) -> Vec<Key> {
         self.inputs().filter_map(|input| input.key(document)).collect()
     }
+}
+
+/// If the owner is written as the value of just one of its fields, what makes a map of it.
+fn shorthand(root: At<'_>, section: &Section) -> Option<Intent> {
+    let field = section.fields.iter().find(|field| field.storage == Storage::Shorthand)?;
+    let text = section.owner.find(root)?.as_str()?;
+    Some(Intent::Set { at: section.owner.clone(), value: serde_json::json!({ field.name: text }) })
 }
 
 /// Moves the inputs that `to` held last time back into it.

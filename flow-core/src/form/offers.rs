@@ -1,10 +1,11 @@
 //! The options of a picker. They are looked for only while it is open.
 
 use super::Input;
-use crate::catalog::{Control, Hue, Icon};
+use crate::catalog::{Control, Holds, Hue, Icon, Names, Pool};
 use crate::document::Document;
 use crate::intent::may_connect;
 use crate::view::{Flow, Node};
+use rustc_hash::FxHashSet;
 
 /// More than fit on a screen. The rest are reached by searching.
 const MOST_OFFERS: usize = 50;
@@ -77,18 +78,58 @@ impl Input {
         unset.into_iter().chain(known).chain(unknown).collect()
     }
 
+    /// Whether values are offered as it is typed in.
+    pub fn suggests(&self) -> bool {
+        match self.field.control {
+            Control::Suggest(_) | Control::FlowRef => true,
+            control => control == Control::Line && self.field.pool.is_some(),
+        }
+    }
+
     /// The values to suggest for a text.
     pub fn offers(&self, document: &Document, flow: &Flow, search: &str) -> Offers {
-        match self.field.control {
-            Control::Suggest(choices) => {
-                find(&mut choices.iter().map(|choice| (choice.value, choice.label, None)), search)
+        let mut names = self.names(document, flow);
+        if self.field.pool.is_some_and(|pool| pool.holds == Holds::Variables) {
+            // What is being typed is a variable already, but no news.
+            let (own, saved) = (self.text(document), flow.nodes().iter().flat_map(|node| &node.saves));
+            names.extend(saved.map(|name| (name.as_str(), "")));
+            names.retain(|(name, _)| *name != own);
+        }
+        let mut seen = FxHashSet::default();
+        let names = names.into_iter().filter(|(value, _)| !value.is_empty() && seen.insert(*value));
+        find(&mut names.map(|(value, label)| (value, label, None)), search)
+    }
+
+    /// The names to suggest for a member.
+    pub fn name_offers(&self, document: &Document, flow: &Flow) -> Vec<String> {
+        // What pairs offer is for their values, and for their names only where those are variables.
+        let is_for_names = |pool: &Pool| self.field.control != Control::Pairs || pool.holds == Holds::Variables;
+        let offers = self.field.pool.filter(|pool| is_for_names(pool)).map(|_| self.offers(document, flow, ""));
+        offers.unwrap_or_default().shown.into_iter().map(|offer| offer.value).collect()
+    }
+
+    /// What to say under a box that holds an id: whose it is, or where such things are made.
+    pub fn caption(&self, document: &Document, flow: &Flow) -> Option<String> {
+        let advice = match (self.field.control, self.field.pool.map(|pool| pool.holds)) {
+            (Control::FlowRef, _) => "",
+            (Control::Line, Some(Holds::Members(advice))) if !advice.is_empty() => advice,
+            _ => return None,
+        };
+        let (names, id) = (self.names(document, flow), self.text(document));
+        let label = names.iter().find(|(value, _)| *value == id).map(|(_, label)| *label);
+        let caption = label.or((names.is_empty() && id.is_empty()).then_some(advice));
+        caption.filter(|caption| !caption.is_empty() && *caption != id).map(Into::into)
+    }
+
+    fn names<'d>(&self, document: &'d Document, flow: &'d Flow) -> Names<'d> {
+        match (self.field.control, self.field.pool.zip(document.get(flow.key))) {
+            (_, Some((pool, entry))) => (pool.find)(flow, entry),
+            (Control::Suggest(choices), _) => choices.iter().map(|choice| (choice.value, choice.label)).collect(),
+            (Control::FlowRef, _) => {
+                let others = document.view().flows().iter().filter(|other| other.key != flow.key);
+                others.map(|other| (other.id.as_str(), other.name.as_str())).collect()
             }
-            Control::FlowRef => {
-                let others =
-                    document.view().flows().iter().filter(|other| other.key != flow.key && !other.id.is_empty());
-                find(&mut others.map(|other| (other.id.as_str(), other.name.as_str(), None)), search)
-            }
-            _ => Offers::default(),
+            _ => Vec::new(),
         }
     }
 }

@@ -62,11 +62,13 @@ fn unknown(
     let misshapen = Some(subject).filter(|at| !at.is_map() && sections.iter().any(|s| s.owner.base == at.key()));
     // A card may borrow a field from its flow, whose other entries are still the flow's own.
     let is_own = |holder: &&At<'_>| subject.ancestors().skip(1).all(|above| above.key() != holder.key());
-    let entries = holders
-        .iter()
-        .filter(is_own)
-        .flat_map(|holder| holder.entries())
-        .filter(|entry| !(drawn.contains(&entry.name()) && entry.value().is_container()));
+    let repeats_a_field = |entry: At<'_>| {
+        subject.get(entry.name()).is_some_and(|it| it.key() != entry.key() && it.value() == entry.value())
+    };
+    let entries =
+        holders.iter().filter(is_own).flat_map(|holder| holder.entries()).filter(|entry| {
+            !(drawn.contains(&entry.name()) && (entry.value().is_container() || repeats_a_field(*entry)))
+        });
     misshapen.into_iter().chain(entries).filter(|entry| !known.contains(&entry.key())).map(input).collect()
 }
 

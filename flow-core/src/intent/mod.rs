@@ -1,9 +1,10 @@
 //! What a designer means to do, turned into edits.
 
+mod exits;
 mod graph;
 mod rewiring;
 
-use crate::catalog::NodeKind;
+use crate::catalog::{ExitKind, NodeKind};
 use crate::document::{Document, Note};
 use crate::edit::{Address, Cause, Edit, Transaction};
 use crate::geometry::Point;
@@ -12,6 +13,7 @@ use crate::tree::{Key, KeyMaker};
 use crate::view::{Flow, Positions, View};
 use serde_json::Value as Json;
 
+pub use exits::swappable;
 pub use graph::may_connect;
 pub use rewiring::{Rewiring, may_splice};
 
@@ -53,6 +55,21 @@ pub enum Intent {
         key: Key,
         note: Option<Note>,
     },
+    /// Has the exit in that row of a card and the one below it change places.
+    SwapExits {
+        node: Key,
+        row: usize,
+    },
+    AddExit {
+        from: Key,
+        to: Key,
+        kind: &'static ExitKind,
+    },
+    /// Replaces an edge by one of another kind between the same nodes.
+    RecastExit {
+        edge: Key,
+        kind: &'static ExitKind,
+    },
     Set {
         at: Address,
         value: Json,
@@ -66,6 +83,8 @@ pub enum Intent {
         value: Json,
     },
     Remove(Key),
+    /// Changes to fields that belong together, in order. Each sees the graph as it was before the first.
+    Together(Vec<Intent>),
     Rename {
         entry: Key,
         name: String,
@@ -138,6 +157,12 @@ fn carry_out(change: &mut Transaction<'_>, view: &View, flow: &Flow, intent: &In
         }
         Intent::SetNote { key, note } => change.set_note(*key, note.clone()),
         Intent::Rewire(_) => Err(Refusal("That takes several steps, so it cannot be part of another".into())),
+        Intent::AddExit { from, to, kind } => return exits::add(change, flow, *from, *to, kind).map(Some),
+        Intent::RecastExit { edge, kind } => return exits::recast(change, flow, *edge, kind).map(Some),
+        Intent::SwapExits { node, row } => exits::swap(change, flow, *node, *row),
+        Intent::Together(intents) => {
+            return intents.iter().try_fold(None, |added, intent| Ok(carry_out(change, view, flow, intent)?.or(added)));
+        }
         Intent::Move(corners) => graph::place_all(change, flow, corners),
         Intent::Delete(keys) => graph::delete(change, flow, keys),
         Intent::RenameNode { node, id } => references::rename(change, view, flow, &Symbol::Node(*node), id),

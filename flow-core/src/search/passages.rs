@@ -64,7 +64,7 @@ impl<'d> Walk<'d, '_> {
     fn fields(&mut self, owner: At<'d>, fields: &'static [Field], holder: Option<&'static Field>) {
         for field in fields {
             match field.control {
-                Control::Group(inner) => {
+                Control::Group(inner) if field.worded == Worded::No => {
                     field.find(owner).into_iter().for_each(|group| self.fields(group, inner, Some(field)));
                 }
                 Control::Rows(of) | Control::Named(of) => {

@@ -9,7 +9,7 @@ use flow_core::intent::Intent;
 use serde_json::{Value as Json, json};
 
 /// A SuperDialog flow with more fields on the flow and on its node `ask`.
-fn flow_with(on_flow: Json, on_node: Json) -> Editing {
+pub fn flow_with(on_flow: Json, on_node: Json) -> Editing {
     let edge = json!({ "id": "done", "condition": "They have answered", "target_node_id": "bye" });
     let mut file = json!({
         "system_prompt": "Be kind.",
@@ -21,40 +21,40 @@ fn flow_with(on_flow: Json, on_node: Json) -> Editing {
     Editing::open(&format!("{file:#}"))
 }
 
-fn node_with(fields: Json) -> Editing {
+pub fn node_with(fields: Json) -> Editing {
     flow_with(json!({}), fields)
 }
 
-fn named(form: &Form, name: &str) -> Input {
+pub fn named(form: &Form, name: &str) -> Input {
     form.inputs().find(|input| input.name == name).unwrap_or_else(|| panic!("no input `{name}`")).clone()
 }
 
-fn names(inputs: &[Input]) -> Vec<&str> {
+pub fn names(inputs: &[Input]) -> Vec<&str> {
     inputs.iter().map(|input| input.name.as_str()).collect()
 }
 
 impl Editing {
-    fn form(&self, subject: Subject<'_>) -> Form {
+    pub fn form(&self, subject: Subject<'_>) -> Form {
         Form::of(&self.document, self.flow(), subject)
     }
 
-    fn input(&self, name: &str) -> Input {
+    pub fn input(&self, name: &str) -> Input {
         named(&self.form(Subject::Node(self.node("ask"))), name)
     }
 
-    fn setting(&self, name: &str) -> Input {
+    pub fn setting(&self, name: &str) -> Input {
         named(&self.form(Subject::Flow), name)
     }
 
-    fn members(&self, list: &Input) -> Vec<Member> {
+    pub fn members(&self, list: &Input) -> Vec<Member> {
         list.members(&self.document, "", usize::MAX, &[]).shown
     }
 
-    fn of_ask(&self, name: &str) -> Option<Json> {
+    pub fn of_ask(&self, name: &str) -> Option<Json> {
         self.data()["nodes"][0].get(name).cloned()
     }
 
-    fn type_in(&mut self, input: &Input, text: &str) {
+    pub fn type_in(&mut self, input: &Input, text: &str) {
         if let Typed::Write(value) = input.typed(&self.document, text).unwrap() {
             self.perform(input.set(value));
         }
@@ -346,14 +346,13 @@ fn every_text_of_real_flows_reads_back_unchanged_and_the_graph_is_not_among_othe
 
 #[test]
 fn a_field_keeps_its_place_when_the_kind_changes_under_it() {
-    let mut editing =
-        Editing::open("id: f\ninitial_state: ask\nstates:\n  ask:\n    agent: {prompt: Hi}\n    transitions: {}\n");
+    let nodes = json!([{ "id": "start", "type": "start" }, { "id": "ask", "type": "formCapture" }]);
+    let mut editing = Editing::open(&json!({ "name": "F", "nodes": nodes, "edges": [] }).to_string());
     let form = |editing: &Editing| editing.form(Subject::Node(editing.node("ask")));
     let before = form(&editing);
-    let gate = Form::within(&editing.document, &named(&before, "confirmation_gate"));
-    editing.perform(named(&gate, "on_confirm").choose(&editing.document, Some("ask")).unwrap());
-    assert!(names(&form(&editing).main).contains(&"confirmation_gate"));
-    assert_eq!(names(&form(&editing).following(&before, None).advanced), names(&before.advanced));
+    editing.perform(named(&before, "type").choose(&editing.document, Some("aiQuestion")).unwrap());
+    assert!(names(&form(&editing).main).contains(&"inlineOptions"));
+    assert!(names(&form(&editing).following(&before, None).advanced).contains(&"inlineOptions"));
 }
 
 #[test]

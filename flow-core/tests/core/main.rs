@@ -2,6 +2,9 @@
 
 mod building;
 mod empty;
+mod every_field;
+mod exits;
+mod fields;
 mod files;
 mod form;
 mod layout;
@@ -11,7 +14,6 @@ mod script;
 mod search;
 mod sheet;
 mod source;
-mod search;
 mod superdialog;
 pub mod support;
 mod sync;

@@ -1,11 +1,33 @@
 //! The node kinds and fields of SuperDialog's own model.
 
+use super::schema::input_schema;
 use crate::catalog::Control::{
     self, Any, Code, Integer, Line, Lines, NodeId, NodeRef, Pairs, Prose, Rows, Suggest, Toggle,
 };
-use crate::catalog::{Choice, Collection, Field, Hue, Icon, NodeKind, Reading, choice, field};
+use crate::catalog::{Choice, Collection, Field, Holds, Hue, Icon, NodeKind, Pool, Reading, choice, field, names_in};
 use crate::dialect::manner::unused_in;
+use crate::tree::{At, Children};
 use serde_json::json;
+
+pub static VARIABLES: Pool = Pool {
+    holds: Holds::Variables,
+    find: |_, flow| {
+        let values = ENVIRONMENT.find(flow).into_iter().flat_map(At::children);
+        let values = values.map(|value| (value.text("key").unwrap_or(value.name()), ""));
+        let actions = || actions_of(flow);
+        let copies = names_in(actions().flat_map(|action| action.list("env_updates")), "env_key", "");
+        values.chain(names_in(actions(), "store_response_as", "")).chain(copies).collect()
+    },
+};
+
+fn actions_of(flow: At<'_>) -> Children<'_> {
+    ACTION_LIST.find(flow).map(At::items).unwrap_or_default()
+}
+
+static DEFINED_ACTIONS: Pool = Pool {
+    holds: Holds::Members("This flow has no actions yet. Click the empty canvas to add one in its settings."),
+    find: |_, flow| names_in(actions_of(flow), "id", "name"),
+};
 
 pub static INSTRUCTION: NodeKind = NodeKind {
     id: "instruction",
@@ -109,11 +131,8 @@ pub const TARGET: Field = field("target_node_id", "Leads to", NodeRef, "The node
 pub const EDGE_ID: Field = field("id", "Id", Line, "The name by which the model picks this exit.");
 pub const IS_FALLBACK: Field =
     field("is_fallback", "Fallback", Toggle, "Also taken when the node's turns have run out.").or("false");
-const SCHEMA_WORDING: &[&str] = &["description"];
 pub const INPUT_SCHEMA: Field =
-    field("input_schema", "Saves", Any, "A JSON Schema. Each of its properties becomes a variable.")
-        .worded_under(SCHEMA_WORDING)
-        .nullable();
+    input_schema("Saves", "What the model collects on taking this exit. Each value becomes a variable.");
 pub const GUARD: Field =
     field("guard", "Guard", Code, "A Jinja expression, without braces, that lets a router decide without the model.")
         .nullable()
@@ -137,7 +156,9 @@ const MOMENTS: &[Choice] = &[choice("on_enter", "On arriving"), choice("on_exit"
 const TRIGGERS: Collection = Collection {
     noun: "action call",
     fields: &[
-        field("action_id", "Action", Line, "The id of one of the flow's actions.").required(),
+        field("action_id", "Action", Line, "One of the actions in the flow's settings.")
+            .required()
+            .offering(&DEFINED_ACTIONS),
         field("trigger", "When", Control::Choice(MOMENTS), "On an exit, both mean the same.")
             .spelt(&["trigger", "trigger_type"])
             .required(),
@@ -151,7 +172,7 @@ const TRIGGERS: Collection = Collection {
 const CRITERIA: Collection = Collection {
     noun: "criterion",
     fields: &[
-        field("key", "Variable", Line, "Where the answer is kept.").required(),
+        field("key", "Variable", Line, "Where the answer is kept.").required().offering(&VARIABLES),
         field("description", "Description", Line, "What counts as an answer.").worded().required(),
         field("required", "Required", Toggle, "The node waits until this is known.").or("true"),
     ],
@@ -162,16 +183,20 @@ pub const SYSTEM_PROMPT: Field =
     field("system_prompt", "System prompt", Prose, "Who the agent is and how it behaves, at every node.");
 pub const INITIAL_NODE: Field = field("initial_node", "Starts at", NodeRef, "The first node of every conversation.");
 
+const ENVIRONMENT: Field =
+    field("environment_variables", "Environment values", Pairs, "Values that every wording and request can use.")
+        .spelt(&["environment_variables", "env_vars"])
+        .read(Reading::Coerced);
+const ACTION_LIST: Field = field("actions", "Actions", Rows(&ACTIONS), "Web requests that nodes and exits can make.")
+    .spelt(&["actions", "global_actions"]);
+
 pub const FLOW: &[Field] = &[
     SYSTEM_PROMPT.required(),
     INITIAL_NODE.required(),
     field("agent_language", "Language", Line, "A code such as en or hi. It picks among scripted translations.")
         .or("en"),
-    field("environment_variables", "Variables", Pairs, "Values that every wording and request can use.")
-        .spelt(&["environment_variables", "env_vars"])
-        .read(Reading::Coerced),
-    field("actions", "Actions", Rows(&ACTIONS), "Web requests that nodes and exits can make.")
-        .spelt(&["actions", "global_actions"]),
+    ENVIRONMENT,
+    ACTION_LIST,
     field("agent_gender", "Voice's gender", Suggest(GENDERS), "For languages whose grammar depends on it.").rare(),
     field("agent_tone", "Tone", Line, "Stored only; no effect on the conversation.").rare(),
     field("objective", "Objective", Prose, "Stored only; no effect on the conversation.").rare(),
@@ -196,11 +221,13 @@ const ACTIONS: Collection = Collection {
         field("method", "Method", Control::Choice(METHODS), "The HTTP method.").required(),
         field("url", "Address", Code, "May hold {{variables}}.").required(),
         field("headers", "Headers", Pairs, "Values may hold {{variables}}.").read(Reading::Coerced),
-        field("body", "Body", Code, "JSON or other text to send. May hold {{variables}}.")
+        field("body", "Body", Code, "What to send, as text or as names and values. May hold {{variables}}.")
             .spelt(&["body", "body_template"])
             .nullable()
             .read(Reading::Coerced),
-        field("store_response_as", "Saves to", Line, "The variable that gets the status and the data.").nullable(),
+        field("store_response_as", "Saves to", Line, "The variable that gets the status and the data.")
+            .nullable()
+            .offering(&VARIABLES),
         field("description", "Description", Line, "A note for other designers.").worded().rare(),
         field("timeout", "Time limit", Integer, "In seconds.").or("30").rare(),
         field("condition", "Only if", Code, "A template. The request is skipped when it comes out blank.")
@@ -221,7 +248,7 @@ const ACTIONS: Collection = Collection {
 const ENV_UPDATES: Collection = Collection {
     noun: "copy",
     fields: &[
-        field("env_key", "Variable", Line, "Where the value is kept.").required(),
+        field("env_key", "Variable", Line, "Where the value is kept.").required().offering(&VARIABLES),
         field("result_path", "From", Code, "A path into the answer, such as data.token.").required(),
     ],
     blank: |copies| json!({ "env_key": unused_in(copies, "env_key", "VALUE"), "result_path": "data" }),
@@ -237,7 +264,7 @@ const TOOLS: Collection = Collection {
         field("name", "Name", Line, "What the model calls it.").required(),
         field("description", "Description", Prose, "Tells the model when to use it.").required(),
         field("id", "Id", Line, "What the host calls it.").required(),
-        field("input_schema", "Arguments", Any, "A JSON Schema.").worded_under(SCHEMA_WORDING).nullable(),
+        input_schema("Arguments", "What the model gives with each call."),
         field("type", "Runs as", Control::Choice(TOOL_TYPES), "How the host runs it.").or("python").rare(),
         field("handler_id", "Handler", Line, "The function that a Python tool runs.").nullable().rare(),
         field("url", "Address", Code, "Where an HTTP tool sends its request.").nullable().rare(),

@@ -139,6 +139,7 @@ fn start(at: At<'_>, form: Form, flow: &Flow, found: &mut Diagnostics) {
         return;
     }
     match found.unknown_node(at, flow, start) {
+        Some((key, _)) if start.id.is_none() => found.error("no-start", key, "the flow has no node to start at"),
         Some((key, name)) => {
             found.error("no-start", key, format!("the flow starts at a node that does not exist: {name}"))
         }

@@ -9,6 +9,7 @@ mod hand_built;
 mod native;
 mod react_flow;
 mod references;
+mod schema;
 mod speech;
 mod spellings;
 mod spoken;

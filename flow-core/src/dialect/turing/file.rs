@@ -6,6 +6,9 @@ use crate::tree::{At, Children};
 /// The entry of an import payload that holds the graph as JSON text.
 pub const DEFINITION: &str = "definitionJson";
 
+/// The setting that holds a map of slots as JSON text.
+pub const INHERITANCE: &str = "slotInheritanceJson";
+
 /// Flow settings that no other format has.
 pub const OWN_SETTINGS: &[&str] = &["guardrailMethod", "triggerMode", "triggerLanguage", "triggerDescription"];
 

@@ -42,7 +42,7 @@ impl Dialect for Turing {
     }
 
     fn embedded_names(&self) -> &'static [&'static str] {
-        &[file::DEFINITION]
+        &[file::DEFINITION, file::INHERITANCE]
     }
 
     fn flows(&self, root: At<'_>) -> Vec<FlowFacts> {

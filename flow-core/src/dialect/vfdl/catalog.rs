@@ -3,9 +3,22 @@
 use crate::catalog::Control::{
     self, Any, Group, Integer, Line, Lines, Named, NodeId, NodeRef, Pairs, Prose, Rows, Suggest, Toggle,
 };
-use crate::catalog::{Choice, Collection, Field, Hue, Icon, NodeKind, Reading, choice, field};
+use crate::catalog::{Choice, Collection, Field, Holds, Hue, Icon, NodeKind, Pool, Reading, Storage, choice, field};
 use crate::dialect::manner::unused_in;
 use serde_json::json;
+
+static VARIABLE_NAMES: Pool =
+    Pool { holds: Holds::Variables, find: |_, flow| flow.map("variables").map(|it| (it.name(), "")).collect() };
+
+static TOOL_NAMES: Pool = Pool {
+    holds: Holds::Members(""),
+    find: |_, flow| flow.map("states").flat_map(|state| state.map("tools")).map(|tool| (tool.name(), "")).collect(),
+};
+
+static STATE_NAMES: Pool = Pool {
+    holds: Holds::Members(""),
+    find: |flow, _| flow.nodes().iter().map(|state| (state.id.as_str(), "")).collect(),
+};
 
 pub static CONVERSATION: NodeKind = NodeKind {
     id: "conversation",
@@ -24,7 +37,7 @@ pub static GATE: NodeKind = NodeKind {
     group: "Talk",
     icon: Icon::Gate,
     hue: Hue::Amber,
-    fields: &state(CONFIRMATION_GATE),
+    fields: STATE,
 };
 
 pub static END: NodeKind = NodeKind {
@@ -146,27 +159,23 @@ const VARIABLES: Field = field(
 );
 
 /// As the inspector shows a state.
-const fn state(gate: Field) -> [Field; 15] {
-    [
-        field("id", "Name", NodeId, "What exits call this state. They follow when you change it.").required(),
-        AGENT[0].within(&["agent"]),
-        gate,
-        TOOLS,
-        UI,
-        AGENT[1].within(&["agent"]),
-        TRANSITIONS[0].within(&["transitions"]),
-        TRANSITIONS[1].within(&["transitions"]),
-        TRANSITIONS[2].within(&["transitions"]),
-        TRANSITIONS[3].within(&["transitions"]),
-        TRANSITIONS[4].within(&["transitions"]),
-        AGENT[2].within(&["agent"]),
-        HOOKS[0],
-        HOOKS[1],
-        HOOKS[2],
-    ]
-}
-
-const STATE: &[Field] = &state(CONFIRMATION_GATE.rare());
+const STATE: &[Field] = &[
+    field("id", "Name", NodeId, "What exits call this state. They follow when you change it.").required(),
+    AGENT[0].within(&["agent"]),
+    TOOLS,
+    UI,
+    CONFIRMATION_GATE,
+    AGENT[1].within(&["agent"]),
+    TRANSITIONS[0].within(&["transitions"]),
+    TRANSITIONS[1].within(&["transitions"]),
+    TRANSITIONS[2].within(&["transitions"]),
+    TRANSITIONS[3].within(&["transitions"]),
+    TRANSITIONS[4].within(&["transitions"]),
+    AGENT[2].within(&["agent"]),
+    HOOKS[0],
+    HOOKS[1],
+    HOOKS[2],
+];
 
 /// A state as the engine loads it.
 pub const STATE_MODEL: &[&[Field]] = &[
@@ -182,20 +191,55 @@ pub const STATE_MODEL: &[&[Field]] = &[
 
 const AGENT: &[Field] = &[
     field("prompt", "Prompt", Prose, "What the agent should do here. {name} fills in a variable.").required(),
-    field("tools", "Offered tools", Lines, "The tools that the agent is meant to call here, by name.").rare(),
-    ignored!("response_constraint", "Reply limits", Any, "Length, temperature and stop phrases."),
+    field("tools", "Offered tools", Lines, "The tools that the agent is meant to call here, by name.")
+        .offering(&TOOL_NAMES)
+        .rare(),
+    ignored!("response_constraint", "Reply limits", Group(LIMITS), "Length, temperature and stop phrases."),
+];
+
+const LIMITS: &[Field] = &[
+    free("max_tokens", "Most tokens", Integer, "How long a reply may be."),
+    free("temperature", "Temperature", Any, "A number: the higher, the more varied the replies."),
+    free("stop_phrases", "Stop phrases", Lines, "A reply ends at any of these."),
+];
+
+const HOOK: Collection = Collection {
+    noun: "step",
+    fields: &[
+        free("set", "Sets", Pairs, "Variables and the values that they get.").offering(&VARIABLE_NAMES),
+        free("emit", "Sends event", Line, "The name of the event."),
+    ],
+    blank: |_| json!({}),
+};
+
+const BLOCKED: &[Field] = &[
+    free("notify_llm", "Tell the agent", Toggle, "The agent learns why it cannot move on."),
+    free("notify_client", "Tell the app", Toggle, "The app gets a message."),
+    free("log_level", "Log level", Line, "Such as warning."),
 ];
 
 const HOOKS: &[Field] = &[
-    ignored!("on_enter", "On arriving", Any, "Variables to set and events to send."),
-    ignored!("on_exit", "On leaving", Any, "Variables to set and events to send."),
-    ignored!("on_transition_blocked", "When an exit is blocked", Any, "Who is told."),
+    ignored!("on_enter", "On arriving", Rows(&HOOK), "Variables to set and events to send."),
+    ignored!("on_exit", "On leaving", Rows(&HOOK), "Variables to set and events to send."),
+    ignored!("on_transition_blocked", "When an exit is blocked", Group(BLOCKED), "Who is told."),
 ];
 
 const TRANSITIONS: &[Field] = &[
-    field("on_tool_call", "Exits by tool", Any, "Each tool's name, and the state that calling it leads to.").rare(),
-    field("on_ui_event", "Exits by event", Pairs, "Each event from the app, and the state that it leads to.").rare(),
-    field("on_action", "Exits by action", Any, "As events, but these can also set variables.").rare(),
+    field(
+        "on_tool_call",
+        "Exits by tool",
+        Named(&TOOL_EXITS),
+        "Each tool's name, and the state that calling it leads to.",
+    )
+    .read(Reading::AnyMap)
+    .offering(&TOOL_NAMES)
+    .rare(),
+    field("on_ui_event", "Exits by event", Pairs, "Each event from the app, and the state that it leads to.")
+        .offering(&STATE_NAMES)
+        .rare(),
+    field("on_action", "Exits by action", Named(&ACTIONS), "As events, but these can also set variables.")
+        .read(Reading::AnyMap)
+        .rare(),
     ignored!("on_utterance", "Exits by phrase", Rows(&UTTERANCES), "Patterns to match in what the user says."),
     ignored!("on_timeout", "Exit on silence", Group(TIMEOUT), "Where to go when the user says nothing."),
 ];
@@ -204,17 +248,50 @@ const TARGET: Field =
     free("target", "Leads to", NodeRef, "The state that comes next. Left empty, the flow stays here.");
 
 pub const TOOL_TRANSITION: &[Field] = &[
-    TARGET,
-    ignored!("set", "Sets", Any, "Variables and their values."),
-    ignored!("guard", "Guard", Any, "What must hold for the exit to be taken."),
+    TARGET.stored(Storage::Shorthand),
+    ignored!("set", "Sets", Pairs, "Variables and their values.").offering(&VARIABLE_NAMES),
+    ignored!("guard", "Guard", Group(GUARD), "What must hold for the exit to be taken."),
 ];
 
-pub const ACTION: &[Field] = &[TARGET, field("set", "Sets", Any, "Variables and the values that they get.")];
+const TOOL_EXITS: Collection = Collection { noun: "exit", fields: TOOL_TRANSITION, blank: |_| json!({}) };
+
+const GUARD: &[Field] = &[free("all", "All of these", Rows(&TESTS), "Every test must pass.")];
+
+const OPERATORS: &[Choice] = &[
+    choice("eq", "Is"),
+    choice("neq", "Is not"),
+    choice("in", "Is one of"),
+    choice("not_in", "Is none of"),
+    choice("empty", "Is empty"),
+    choice("not_empty", "Is not empty"),
+    choice("gt", "Is more than"),
+    choice("lt", "Is less than"),
+    choice("gte", "Is at least"),
+    choice("lte", "Is at most"),
+    choice("matches", "Matches the pattern"),
+];
+
+const TESTS: Collection = Collection {
+    noun: "test",
+    fields: &[
+        free("variable", "Variable", Line, "What is tested.").offering(&VARIABLE_NAMES),
+        free("operator", "Test", Control::Choice(OPERATORS), "How it is compared."),
+        free("value", "Value", Any, "What it is compared with."),
+    ],
+    blank: |_| json!({ "variable": "", "operator": "not_empty" }),
+};
+
+pub const ACTION: &[Field] = &[
+    TARGET.stored(Storage::Shorthand),
+    field("set", "Sets", Any, "Variables and the values that they get.").offering(&VARIABLE_NAMES),
+];
+
+const ACTIONS: Collection = Collection { noun: "action", fields: ACTION, blank: |_| json!({}) };
 
 pub const UTTERANCE: &[Field] = &[
     field("pattern", "Pattern", Control::Code, "A regular expression. The engine ignores this exit."),
     TARGET,
-    field("capture_to", "Saves to", Line, "The variable that gets the match."),
+    field("capture_to", "Saves to", Line, "The variable that gets the match.").offering(&VARIABLE_NAMES),
     field("requires_confirmation", "Needs confirming", Toggle, "The user is asked first.").or("false").rare(),
 ];
 
@@ -236,12 +313,19 @@ const TOOLS: Field = field(
 
 pub const TOOL: &[Field] = &[
     field("description", "When to call it", Prose, "The agent reads this to decide."),
-    field("parameters", "Saves", Named(&PARAMETERS), "Each parameter sets the variable of its name."),
+    field("parameters", "Saves", Named(&PARAMETERS), "Each parameter sets the variable of its name.")
+        .offering(&VARIABLE_NAMES),
     field("speech_cue", "Cue", Prose, "What the agent is told after a call that stays in the state.").nullable().rare(),
-    ignored!("auto_extract", "Patterns", Any, "Ways to fill parameters without the model."),
-    ignored!("sets_variable", "Sets variable", Line, "The variable that gets the result."),
+    ignored!("auto_extract", "Patterns", Named(&EXTRACTS), "Ways to fill parameters without the model."),
+    ignored!("sets_variable", "Sets variable", Line, "The variable that gets the result.").offering(&VARIABLE_NAMES),
     ignored!("advances", "Moves on", Toggle, "Whether a call leaves the state."),
 ];
+
+const EXTRACTS: Collection = Collection {
+    noun: "parameter",
+    fields: &[free("patterns", "Patterns", Lines, "Regular expressions that find its value.")],
+    blank: |_| json!({ "patterns": [] }),
+};
 
 const PARAMETERS: Collection = Collection {
     noun: "parameter",
@@ -294,10 +378,11 @@ const UI: Field = field(
         ignored!("feedback_type", "Feedback type", Line, "Put it in Other data."),
         ignored!("target_id", "What to clear", Line, "Put it in Other data."),
         ignored!("component", "Component", Line, "Put it in Other data."),
-        ignored!("props", "Component's data", Any, "Put it in Other data."),
+        ignored!("props", "Component's data", Pairs, "Put it in Other data."),
     ]),
     "What the app shows on arriving. Without it, the screen stays as it was.",
 )
+.starting_as(r#"{"artifact_type": "card"}"#)
 .nullable();
 
 const INPUT_TYPES: &[Choice] = &[choice("text", "Text"), choice("number", "Number"), choice("email", "Email address")];
@@ -306,7 +391,7 @@ const FORM_FIELDS: Collection = Collection {
     noun: "field",
     fields: &[
         free("label", "Label", Line, "Shown beside the box.").worded(),
-        free("id", "Variable", Line, "Where the answer is kept."),
+        free("id", "Variable", Line, "Where the answer is kept.").offering(&VARIABLE_NAMES),
         free("type", "Type", Suggest(INPUT_TYPES), "The kind of box."),
         free("required", "Required", Toggle, "The app will not send the form without it.").or("false"),
         free("placeholder", "Example", Line, "Shown while the box is empty.").worded().rare(),
@@ -330,10 +415,11 @@ const CONFIRMATION_GATE: Field = field(
     Group(GATE_FIELDS),
     "Once its variables are set, the agent asks the user to confirm them.",
 )
+.starting_as(r#"{"variables": []}"#)
 .nullable();
 
 pub const GATE_FIELDS: &[Field] = &[
-    field("variables", "Variables", Lines, "What the user must confirm.").required(),
+    field("variables", "Variables", Lines, "What the user must confirm.").offering(&VARIABLE_NAMES).required(),
     field("on_confirm", "If confirmed", NodeRef, "The state that comes next.").required(),
     field("on_reject", "If rejected", Group(REJECTION), "The variable is cleared, to be asked for again."),
     ignored!("prompt", "Question", Prose, "How to ask."),

@@ -57,7 +57,11 @@ pub fn graph(root: At<'_>, flow: &Flow, found: &mut Diagnostics) {
     if let Start::Named(start) = &flow.start
         && let Some((key, name)) = found.unknown_node(root, flow, start)
     {
-        found.error("no-start", key, format!("the flow starts at a state that does not exist: {name}"));
+        let message = match start.id {
+            Some(_) => format!("the flow starts at a state that does not exist: {name}"),
+            None => "the flow has no state to start at".into(),
+        };
+        found.error("no-start", key, message);
     }
     for (name, state) in repeats(root.map("states").map(|state| (state.name(), state))) {
         let message = format!("an earlier state is also called {}, and this one replaces it", quoted(name));

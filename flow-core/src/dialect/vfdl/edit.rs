@@ -93,6 +93,14 @@ pub fn disconnect(change: &mut Transaction<'_>, flow: &Flow, edge: &Edge) -> Res
     }
 }
 
+/// Removes a transition, and the map or list of its kind if that was made for it.
+pub fn remove_transition(change: &mut Transaction<'_>, key: Key) -> Result<(), Refusal> {
+    let is_spent = |holder: &At<'_>| {
+        holder.name() != "transitions" && !holder.key().is_imported() && holder.children().nth(1).is_none()
+    };
+    change.remove(change.at(key)?.parent().filter(is_spent).map_or(key, At::key))
+}
+
 /// Whether this transaction made the entry.
 pub fn is_new(change: &Transaction<'_>, entry: At<'_>) -> bool {
     let made = |edit: &Edit| matches!(edit, Edit::Insert { rows, .. } if rows.iter().any(|row| row.key == entry.key()));
@@ -116,6 +124,11 @@ pub fn complete_new_parts(change: &mut Transaction<'_>, node: &Node) -> Result<(
         if change.find(&part).is_some_and(|at| is_begun(at) && at.get(field).is_none()) {
             change.set(&part.join(&[field]), &value)?;
         }
+    }
+    // Nothing can release a gate without variables.
+    let variables = Address::new(node.key, &["confirmation_gate", "variables"]);
+    if change.find(&variables).is_some_and(|list| list.first_child().is_none() && is_new(change, list)) {
+        change.append(&variables, None, &json!(node.saves.first().map_or("answer", |name| name)))?;
     }
     Ok(())
 }

@@ -72,6 +72,15 @@ pub fn confirmation_that_stays(state: At<'_>) -> Option<At<'_>> {
     state.get_path(&Trigger::Confirm.path()).filter(|target| target.as_str() == Some(state.name()))
 }
 
+/// The event that the app sends once the user has answered on the state's screen.
+pub fn event_of_screen(state: At<'_>) -> Option<&'static str> {
+    match state.get("ui")?.text("artifact_type")? {
+        "form" => Some("form_submit"),
+        "options" => Some("option_select"),
+        _ => None,
+    }
+}
+
 #[derive(Default)]
 pub struct Exits {
     pub ports: Vec<Port>,
@@ -112,11 +121,7 @@ impl Exits {
     fn events(&mut self, state: At<'_>) {
         let [events, actions] =
             [Trigger::Event, Trigger::Action].map(|kind| loaded_entries(state.get_path(&kind.path())));
-        let expected = match state.get("ui").and_then(|ui| ui.text("artifact_type")) {
-            Some("form") => Some("form_submit"),
-            Some("options") => Some("option_select"),
-            _ => None,
-        };
+        let expected = event_of_screen(state);
         if let Some(name) = expected.filter(|name| events.iter().chain(&actions).all(|entry| entry.name() != *name)) {
             self.port(Trigger::Event, name, None, None, EdgeStyle::Normal);
         }

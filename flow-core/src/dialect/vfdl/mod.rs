@@ -3,6 +3,7 @@
 mod catalog;
 mod check;
 mod edit;
+mod exit_kinds;
 mod exits;
 mod placeholders;
 mod references;

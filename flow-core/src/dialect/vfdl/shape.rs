@@ -2,15 +2,15 @@
 
 use super::catalog::{self, CONVERSATION, END, FORM, GATE, OPTIONS, SCREEN};
 use super::exits::{Trigger, confirmation_that_stays};
-use super::{edit, state, tools};
-use crate::catalog::{Field, NodeKind};
+use super::{edit, exit_kinds, state, tools};
+use crate::catalog::{ExitKind, Field, NodeKind};
 use crate::check::pydantic::loaded_entries;
 use crate::dialect::{Section, Shape, Subject};
 use crate::edit::Transaction;
 use crate::intent::Refusal;
 use crate::references::Grammar;
 use crate::tree::{At, Key};
-use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Positions, Reference, Start};
+use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Port, Positions, Reference, Start};
 
 struct States;
 
@@ -49,9 +49,13 @@ fn edge_sections(root: At<'_>, flow: &Flow, edge: &Edge) -> Option<Vec<Section>>
     let sections = match edge.handle.as_deref().and_then(Trigger::of) {
         Some((Trigger::Tool, name)) => {
             let definition = root.tree().get(flow.source_of(edge)?.key)?.get_path(&["tools", name]);
-            [definition.map(|tool| section(tool.key(), catalog::TOOL)), own(catalog::TOOL_TRANSITION)]
+            [
+                definition.map(|tool| section(tool.key(), catalog::TOOL)),
+                Some(section(edge.key, catalog::TOOL_TRANSITION)),
+            ]
         }
-        Some((Trigger::Event | Trigger::Action, _)) => [own(catalog::ACTION), None],
+        Some((Trigger::Event, _)) => [own(catalog::ACTION), None],
+        Some((Trigger::Action, _)) => [Some(section(edge.key, catalog::ACTION)), None],
         Some((Trigger::Confirm, _)) => [Some(section(holder.key(), catalog::GATE_FIELDS)), None],
         Some((Trigger::Reject, _)) => [own(catalog::REJECTION), None],
         None if holder.is_list() => [own(catalog::UTTERANCE), None],
@@ -109,7 +113,7 @@ impl Shape for States {
         match exit.and_then(|exit| Trigger::of(&from.port(exit)?.handle)) {
             Some((trigger, name)) => edit::lead(change, from, trigger, name, to),
             None => {
-                let name = tools::add(change, flow, from, to)?;
+                let name = tools::add(change, flow, from, &to.id)?;
                 edit::lead(change, from, Trigger::Tool, &name, to)
             }
         }
@@ -117,6 +121,30 @@ impl Shape for States {
 
     fn disconnect(&self, change: &mut Transaction<'_>, flow: &Flow, edge: &Edge) -> Result<(), Refusal> {
         edit::disconnect(change, flow, edge)
+    }
+
+    fn entry_of_port(&self, node: At<'_>, port: &Port) -> Option<Key> {
+        exit_kinds::entry_of_port(node, port)
+    }
+
+    fn exit_kinds(&self) -> &'static [ExitKind] {
+        exit_kinds::ALL
+    }
+
+    fn exit_kind(&self, root: At<'_>, edge: &Edge) -> Option<&'static ExitKind> {
+        exit_kinds::of(root, edge)
+    }
+
+    fn add_exit(
+        &self,
+        change: &mut Transaction<'_>,
+        flow: &Flow,
+        from: &Node,
+        to: &str,
+        kind: &ExitKind,
+        replacing: Option<&Edge>,
+    ) -> Result<Key, Refusal> {
+        exit_kinds::add(change, flow, from, to, kind, replacing)
     }
 
     fn after_field_change(&self, change: &mut Transaction<'_>, _flow: &Flow, node: &Node) -> Result<(), Refusal> {

@@ -2,6 +2,7 @@
 
 use super::edit::is_new;
 use super::exits::{Trigger, texts};
+use crate::check::pydantic::is_truthy;
 use crate::dialect::manner::tool_name;
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
@@ -22,9 +23,9 @@ pub fn unused_name(change: &Transaction<'_>, flow: &Flow, stem: &str) -> String 
 }
 
 /// Defines and offers a tool for going to `to`, and returns its name.
-pub fn add(change: &mut Transaction<'_>, flow: &Flow, from: &Node, to: &Node) -> Result<String, Refusal> {
-    let name = unused_name(change, flow, &format!("go_to_{}", to.id));
-    let definition = json!({ "description": format!("The user is ready for {}.", to.id.replace('_', " ")) });
+pub fn add(change: &mut Transaction<'_>, flow: &Flow, from: &Node, to: &str) -> Result<String, Refusal> {
+    let name = unused_name(change, flow, &format!("go_to_{to}"));
+    let definition = json!({ "description": format!("The user is ready for {}.", to.replace('_', " ")) });
     change.append(&Address::new(from.key, OFFERED), None, &json!(name))?;
     let state = change.at(from.key)?;
     match (state.get("tools"), state.get("agent").map(At::key)) {
@@ -32,6 +33,19 @@ pub fn add(change: &mut Transaction<'_>, flow: &Flow, from: &Node, to: &Node) ->
         _ => change.append(&Address::new(from.key, &["tools"]), Some(&name), &definition)?,
     };
     Ok(name)
+}
+
+/// Removes a tool that has lost its exit, unless it does more than lead somewhere or another state uses it.
+pub fn retire(change: &mut Transaction<'_>, flow: &Flow, node: &Node, name: &str) -> Result<(), Refusal> {
+    let definition = change.at(node.key)?.get_path(&["tools", name]);
+    let does_more =
+        definition.into_iter().flat_map(At::entries).any(|field| field.name() != "description" && is_truthy(field));
+    let mut elsewhere = flow.nodes().iter().filter(|other| other.key != node.key).flat_map(|other| &other.ports);
+    if does_more || elsewhere.any(|port| Trigger::of(&port.handle) == Some((Trigger::Tool, name))) {
+        return Ok(());
+    }
+    definition.map(At::key).into_iter().try_for_each(|key| change.remove(key))?;
+    withdraw(change, node, name)
 }
 
 /// Follows a definition that has just been removed or added. `node` is the state as it was.

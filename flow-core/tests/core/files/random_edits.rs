@@ -49,7 +49,7 @@ fn view_of(document: &Document) -> String {
 
 fn reads_back(document: &Document) -> String {
     let text = document.export().unwrap();
-    let (_, tree) = syntax::read(&text, &["definitionJson"]).unwrap();
+    let (_, tree) = syntax::read(&text, &["definitionJson", "slotInheritanceJson"]).unwrap();
     assert!(tree.root().same_content(document.root()), "{text}");
     text
 }

@@ -1,6 +1,6 @@
 //! The fields of nodes.
 
-use super::{DECISION_SLOT, PLAN_SLOT, numbered, optional};
+use super::{DECISION_SLOT, PERSONAS, PLAN_SLOT, SLOTS, numbered, optional};
 use crate::catalog::Control::{
     Choice as OneOf, Code, FlowRef, Group, Integer, Line, Lines, Prose, Rows, Suggest, Toggle,
 };
@@ -25,7 +25,8 @@ pub const ANSWER: Field = optional(
     "Saves to",
     Line,
     "The slot for the answer. The question is skipped if it is filled already.",
-);
+)
+.offering(&SLOTS);
 pub const CHIPS: Field = optional(
     "inlineOptions",
     "Suggested answers",
@@ -77,7 +78,7 @@ const FORM_FIELD: Collection = Collection {
     noun: "field",
     fields: &[
         optional("label", "Label", Line, "What the visitor sees beside the field.").worded(),
-        field("name", "Saves to", Line, "The slot for this field.").required(),
+        field("name", "Saves to", Line, "The slot for this field.").offering(&SLOTS).required(),
         optional(
             "type",
             "Kind",
@@ -94,7 +95,7 @@ const FORM_FIELD: Collection = Collection {
         )
         .or("text"),
         optional("required", "Required", Toggle, "The form is not done without it.").or("true"),
-        optional("options", "Choices", Lines, "What a list offers.").worded().rare(),
+        optional("options", "Choices", Lines, "What a list offers.").worded(),
         optional("placeholder", "Placeholder", Line, "Shown while the field is empty.").worded().rare(),
         VALIDATION.rare(),
     ],
@@ -126,7 +127,9 @@ pub const EXPRESSION: Field =
     field("conditionExpression", "Test", Code, "Such as area == 'Sales'. Plain words are judged by the model.")
         .required();
 pub const SWITCH_SLOT: Field =
-    field("switchVariable", "Slot", Line, "The slot whose value is matched against the options.").required();
+    field("switchVariable", "Slot", Line, "The slot whose value is matched against the options.")
+        .offering(&SLOTS)
+        .required();
 pub const CLEAR_FIRST: Field = optional(
     "overrideExistingValue",
     "Clear the slot first",
@@ -156,7 +159,7 @@ fn blank_option(rows: Option<At<'_>>) -> Json {
 
 // Slots
 
-pub const SLOT_NAME: Field = field("slotName", "Slot", Line, "The slot to change.").required();
+pub const SLOT_NAME: Field = field("slotName", "Slot", Line, "The slot to change.").offering(&SLOTS).required();
 pub const OPERATION: Field = field(
     "slotOperation",
     "Action",
@@ -194,7 +197,7 @@ pub const MCP_SERVER: Field =
 pub const INPUT: Field =
     optional("aiInstruction", "Input", Code, "JSON text, in which each {{name}} is replaced by that slot's value.")
         .or("{}");
-pub const RESULT: Field = optional("outputVariable", "Saves to", Line, "The slot for the result.");
+pub const RESULT: Field = optional("outputVariable", "Saves to", Line, "The slot for the result.").offering(&SLOTS);
 pub const ROUTE_FAILURE: Field = optional(
     "continueOnFailure",
     "Exit for failures",
@@ -218,7 +221,9 @@ pub const APPROVAL: Field =
     field("humanApproval", "Request", Group(REQUEST), "Who is asked, and what. Branch on the decision afterwards.")
         .required();
 pub const DECISION: Field =
-    optional("outputVariable", "Fallback slot", Line, "Takes the decision if the request names no slot.").rare();
+    optional("outputVariable", "Fallback slot", Line, "Takes the decision if the request names no slot.")
+        .offering(&SLOTS)
+        .rare();
 const REQUEST: &[Field] = &[
     optional("template", "Message", Prose, "What the approver reads. Each {{name}} is replaced by that slot's value."),
     field(
@@ -230,6 +235,7 @@ const REQUEST: &[Field] = &[
     .required(),
     optional("target", "Send to", Line, "An email address, a Slack webhook address or the name of a webhook."),
     optional("approvalSlot", "Saves to", Line, "The slot for the decision. Nobody is asked if it is filled already.")
+        .offering(&SLOTS)
         .or(DECISION_SLOT),
     optional("timeoutSeconds", "Time limit (seconds)", Integer, "0 waits for ever. If empty, the server's own limit.")
         .rare(),
@@ -246,7 +252,9 @@ const REQUEST: &[Field] = &[
 // Personas, sub-flows and plans
 
 pub const PERSONA_ID: Field =
-    field("personaId", "Persona", Line, "The id of a persona in the flow's settings or on the server.").required();
+    field("personaId", "Persona", Line, "A persona from the flow's settings, or the id of one on the server.")
+        .offering(&PERSONAS)
+        .required();
 pub const PERSONA_NAME: Field =
     optional("personaName", "Persona name", Line, "Only for showing. Turing fills it in on import.").rare();
 pub const SUB_FLOW_ID: Field =
@@ -254,7 +262,8 @@ pub const SUB_FLOW_ID: Field =
 pub const SUB_FLOW_NAME: Field =
     optional("subFlowName", "Flow name", Line, "Only for showing. Turing fills it in on import.").rare();
 pub const GOAL: Field = optional("aiInstruction", "Instruction", Prose, "Tells the model what to make a plan for.");
-pub const PLAN: Field = optional("outputVariable", "Plan slot", Line, "The slot that holds the plan.").or(PLAN_SLOT);
+pub const PLAN: Field =
+    optional("outputVariable", "Plan slot", Line, "The slot that holds the plan.").offering(&SLOTS).or(PLAN_SLOT);
 pub const PLAN_SCHEMA: Field =
     optional("planSchema", "Shape of the plan", Code, "A hint to the model about what each item looks like.").rare();
 pub const COMPLETION: Field = optional(

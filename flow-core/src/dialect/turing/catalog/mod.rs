@@ -6,7 +6,8 @@ mod types;
 
 pub use types::{NodeType, PALETTE, UNKNOWN};
 
-use crate::catalog::{Control, Field, field};
+use super::file::File;
+use crate::catalog::{Control, Field, Holds, Pool, field, names_in};
 use crate::tree::At;
 use rustc_hash::FxHashSet;
 
@@ -14,6 +15,18 @@ use rustc_hash::FxHashSet;
 pub const PLAN_SLOT: &str = "__plan";
 /// Where an approval's decision goes unless told otherwise.
 pub const DECISION_SLOT: &str = "operator_decision";
+
+static SLOTS: Pool = Pool { holds: Holds::Variables, find: |_, flow| names_in(in_bundle(flow, "slots"), "name", "") };
+
+static PERSONAS: Pool = Pool {
+    holds: Holds::Members("This file has no personas yet. Click the empty canvas to add one in the flow's settings."),
+    find: |_, flow| names_in(in_bundle(flow, "personas"), "id", "name"),
+};
+
+/// The slots or the personas of every flow in the file, which all end up on one agent.
+fn in_bundle<'t>(flow: At<'t>, list: &'static str) -> impl Iterator<Item = At<'t>> {
+    File::of(flow.tree().root()).flows.into_iter().flat_map(move |flow| flow.entry.list(list))
+}
 
 /// What stands on the node itself in every form.
 pub static IDENTITY: &[Field] = &[

@@ -1,9 +1,9 @@
 //! The settings of a flow, its slots and personas, and of a recipe.
 
-use super::{numbered, optional};
-use crate::catalog::Control::{Choice as OneOf, Code, Integer, Line, Lines, Prose, Rows, Toggle};
+use super::{SLOTS, numbered, optional};
+use crate::catalog::Control::{Choice as OneOf, Integer, Line, Lines, Pairs, Prose, Rows, Toggle};
 use crate::catalog::{Collection, Field, choice, field};
-use crate::dialect::turing::file::{ChatFlow, Form};
+use crate::dialect::turing::file::{ChatFlow, Form, INHERITANCE};
 use crate::tree::At;
 use serde_json::json;
 
@@ -109,11 +109,12 @@ pub const ENABLED: Field = optional("enabled", "Enabled", Integer, "1 lets the f
 const SERVER: &[Field] = &[
     ENABLED,
     optional(
-        "slotInheritanceJson",
+        INHERITANCE,
         "Inherited slots",
-        Code,
-        "Slots taken over from the flow before, as {\"here\": \"there\"}. The name * takes all.",
-    ),
+        Pairs,
+        "Each slot of this flow, over the slot of the flow before that fills it. The name * takes all.",
+    )
+    .offering(&SLOTS),
     optional("experimentKey", "Experiment", Line, "Flows with the same experiment share its conversations.").rare(),
     optional("variantLabel", "Variant", Line, "What reports call this flow in the experiment.").rare(),
     optional("trafficWeight", "Weight", Integer, "Its share of conversations, against the other variants.").rare(),

@@ -40,6 +40,7 @@ pub fn check<'t>(holder: Holder<'t>, field: &Field, entry: At<'t>, review: &mut 
         Control::Lines | Control::Rows(_) => ("a list", false),
         Control::Group(inner) if entry.is_map() => return fields::check(holder.inner(entry, "request"), inner, review),
         Control::Group(_) => ("a map", false),
+        Control::Pairs if *entry.value() == Value::EmbeddedMap => return,
         Control::Choice(choices) | Control::Suggest(choices) => match entry.as_str() {
             Some(text) => return unknown_value(holder, field, choices, (entry, text), review),
             None => ("text", shown.is_some() && holder.minds_value != Objector::Everyone),

@@ -1,7 +1,7 @@
 //! A flow of any form taken apart as plain data, for the writers to take from.
 
 use crate::dialect::turing::catalog::{NodeType, settings};
-use crate::dialect::turing::file::{ChatFlow, DEFINITION, File, Form, trim};
+use crate::dialect::turing::file::{ChatFlow, DEFINITION, File, Form, INHERITANCE, trim};
 use crate::dialect::turing::graph::{COLUMN_PITCH, Step};
 use crate::dialect::turing::notes::Notes;
 use crate::tree::At;
@@ -39,6 +39,10 @@ impl Parts {
         let mut all = map_without(flow.entry, holders);
         if flow.settings().key() != flow.entry.key() {
             all.extend(map_without(flow.settings(), holders));
+        }
+        // They are read as a map, but Turing takes them as JSON text.
+        if let Some(slots) = all.get_mut(INHERITANCE).filter(|slots| slots.is_object()) {
+            *slots = slots.to_string().into();
         }
         if flow.form == Form::Bare {
             all.insert("name".into(), json!(settings::UNTITLED));

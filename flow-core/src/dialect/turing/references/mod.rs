@@ -3,11 +3,11 @@
 mod spel;
 
 use super::catalog::{DECISION_SLOT, NodeType};
-use super::file::DEFINITION;
+use super::file::{DEFINITION, INHERITANCE};
 use crate::references::Access::{Declares, Reads, Sets};
 use crate::references::Kind::{self, Edge, Flow, Tool, Variable};
-use crate::references::lexer::{self, Escape, Lexeme};
-use crate::references::{Evidence, Grammar, Language, Meaning, Site, Token, trimmed};
+use crate::references::lexer;
+use crate::references::{Evidence, Grammar, Holds, Language, Meaning, Site, Token, trimmed};
 use std::ops::Range;
 
 /// Slots belong to the agent, and a sub-flow runs on its caller's.
@@ -37,14 +37,14 @@ static SLOT: Language = Language {
     bare: &[Variable],
 };
 
-static INHERITANCE: Language = Language { scan: |_, text, found| inheritance(text, found), braces: &[], bare: &[] };
-
 fn meaning(site: &Site<'_>) -> Meaning {
     let wrappers = site.path.iter().take_while(|name| ["chatFlow", "graph", DEFINITION].contains(name)).count();
     match &site.path[wrappers..] {
         ["id"] if site.path.iter().all(|name| ["chatFlow", "id"].contains(name)) => Meaning::naming(Flow, Declares),
         ["slots", "", "name"] => Meaning::naming(Variable, Declares),
-        ["slotInheritanceJson"] => Meaning::text(&INHERITANCE),
+        [INHERITANCE, receiver] if *receiver != "*" => {
+            Meaning { name: Some(Holds::Name(Variable, Sets)), value: Some(Holds::Name(Variable, Reads)) }
+        }
         ["edges", "", "id"] => Meaning::naming(Edge, Declares),
         ["nodes", "", "data", field @ ..] | ["nodes", "", field @ ..] => in_node(field, &|node_type| {
             site.holder(wrappers + 2).and_then(|node| NodeType::named(node.text("type")?)) == Some(node_type)
@@ -86,14 +86,6 @@ fn placeholders(text: &str, found: &mut Vec<Token>) {
         if text[..=brace].ends_with("{{") {
             found.push(reading(text, brace + 1..close, Evidence::Syntax));
         }
-    }
-}
-
-/// JSON text that maps each receiving slot to its source.
-fn inheritance(text: &str, found: &mut Vec<Token>) {
-    for (_, range) in lexer::lex(text, 0, Escape::Backslash).filter(|(lexeme, _)| *lexeme == Lexeme::Quoted) {
-        let access = if text[range.end + 1..].trim_start().starts_with(':') { Sets } else { Reads };
-        found.extend((&text[range.clone()] != "*").then(|| Token::certain(range, Variable, access)));
     }
 }
 
