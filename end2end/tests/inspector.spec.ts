@@ -139,7 +139,7 @@ test("the flow's settings edit pairs, rows, the start and unknown fields", async
   const name = list(editor, "env_vars").getByLabel("Name", { exact: true }).nth(1);
   await name.fill("city");
   await name.press("Enter");
-  await expect(name).toHaveAccessibleDescription(/already called/);
+  await expect(name).toHaveAccessibleDescription(/already taken/);
   await name.fill("shop");
   await name.press("Enter");
   await editor.field("shop").fill("North");
