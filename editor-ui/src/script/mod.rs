@@ -32,6 +32,7 @@ struct Script {
     settled: Trigger,
     /// The passage that was last typed in.
     origin: RwSignal<Option<Origin>>,
+    passages: StoredValue<Vec<passage::Passage>>,
     scroller: NodeRef<html::Div>,
 }
 
@@ -85,15 +86,17 @@ impl Script {
             let (number, typed_in) = (number.get(), origin.with_untracked(|origin| Some(origin.as_ref()?.entry)));
             session.peek(|document, flow| Page::of(document, flow, number, typed_in)).unwrap_or_default()
         });
-        let script = Self { session, page, number, settled, origin, scroller: NodeRef::new() };
+        let script =
+            Self { session, page, number, settled, origin, passages: StoredValue::default(), scroller: NodeRef::new() };
 
         let pause = StoredValue::new_local(None);
-        let wait = move |_: &u64, _: Option<&u64>, _| {
+        let follow = move |_: &u64, _: Option<&u64>, _| {
+            untrack(|| passage::follow_all(script));
             let is_typing = document().active_element().is_some_and(|focused| focused.tag_name() == "TEXTAREA");
             let length = if is_typing { TYPING_PAUSE_MS } else { FOLLOWING_PAUSE_MS };
             pause.set_value(Some(Timeout::new(length, move || settled.notify())));
         };
-        Effect::watch(move || session.version(), wait, false);
+        Effect::watch(move || session.version(), follow, false);
         Effect::watch(move || session.flow.get(), move |_, _, _| script.turn_to(0), false);
         Effect::watch(move || session.selection.track(), move |_, _, _| _ = script.show_selection(), true);
         script

@@ -5,23 +5,21 @@ use super::copies::Origin;
 use crate::inspector::{keyed, show_text};
 use crate::session::set_if_changed;
 use crate::ui::toast_error;
-use flow_core::Key;
 use flow_core::catalog::Field;
 use flow_core::form::composed;
 use flow_core::intent::Intent;
 use flow_core::script::{Line, Part, Parts, Voice};
+use flow_core::{Document, Key};
 use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, FocusEvent, KeyboardEvent};
 
 #[derive(Clone, Copy)]
-struct Passage {
+pub struct Passage {
     script: Script,
     entry: Key,
     field: &'static Field,
-    /// What the file says.
-    text: Memo<String>,
     /// Not split afresh by typing, so that no box changes under the caret.
     parts: RwSignal<Parts>,
     is_composing: StoredValue<bool>,
@@ -31,20 +29,27 @@ pub fn list(script: Script, lines: Memo<Vec<Line>>) -> AnyView {
     keyed::each(lines, |line| line.entry.0, Box::new(move |line| view(script, line)))
 }
 
-fn split(script: Script, field: &Field, text: &str) -> Parts {
-    Parts::of(untrack(|| script.session.with_document(|document| document.dialect())), field, text)
+/// Shows the changes that were made elsewhere. It runs on each keystroke, so it copies nothing that is in step.
+pub fn follow_all(script: Script) {
+    script.passages.update_value(|passages| passages.retain(|passage| !passage.parts.is_disposed()));
+    script
+        .session
+        .with_document(|document| script.passages.read_value().iter().for_each(|passage| passage.follow(document)));
+}
+
+fn text_of(document: &Document, entry: Key) -> &str {
+    document.get(entry).and_then(|at| at.as_str()).unwrap_or_default()
+}
+
+fn split(document: &Document, entry: Key, field: &Field) -> Parts {
+    Parts::of(document.dialect(), field, text_of(document, entry))
 }
 
 fn view(script: Script, line: Memo<Line>) -> AnyView {
     let Line { entry, field, label } = line.get();
-    let text = Memo::new(move |_| {
-        script
-            .session
-            .with_document(|document| document.get(entry).and_then(|at| at.as_str()).unwrap_or_default().to_owned())
-    });
-    let parts = RwSignal::new(split(script, field, &text.read()));
-    let passage = Passage { script, entry, field, text, parts, is_composing: StoredValue::new(false) };
-    Effect::watch(move || text.track(), move |_, _, _| passage.follow(), false);
+    let parts = RwSignal::new(untrack(|| script.session.with_document(|document| split(document, entry, field))));
+    let passage = Passage { script, entry, field, parts, is_composing: StoredValue::new(false) };
+    script.passages.update_value(|passages| passages.push(passage));
     let voices =
         Memo::new(move |_| parts.read().all().iter().map(|part| part.voice.clone()).enumerate().collect::<Vec<_>>());
     let caption = label.clone();
@@ -58,15 +63,14 @@ fn view(script: Script, line: Memo<Line>) -> AnyView {
 }
 
 impl Passage {
-    /// Shows a change that was made elsewhere.
-    fn follow(self) {
-        if !self.is_composing.get_value() && *self.text.read_untracked() != self.parts.with_untracked(Parts::joined) {
-            self.split_afresh();
+    fn follow(self, document: &Document) {
+        if !self.parts.read_untracked().make(text_of(document, self.entry)) && !self.is_composing.get_value() {
+            self.split_afresh(document);
         }
     }
 
-    fn split_afresh(self) {
-        set_if_changed(self.parts, split(self.script, self.field, &self.text.read_untracked()));
+    fn split_afresh(self, document: &Document) {
+        set_if_changed(self.parts, split(document, self.entry, self.field));
     }
 
     fn commit(self, index: usize, typed: &str) {
@@ -74,7 +78,8 @@ impl Passage {
         if self.is_composing.get_value() {
             return;
         }
-        let (base, current) = (self.parts.with_untracked(Parts::joined), self.text.get_untracked());
+        let base = self.parts.with_untracked(Parts::joined);
+        let current = script.session.with_document(|document| text_of(document, entry).to_owned());
         self.parts.update(|parts| parts.set(index, typed));
         let text = composed(&base, &self.parts.with_untracked(Parts::joined), &current);
         if script.origin.with_untracked(|origin| origin.as_ref().is_none_or(|origin| origin.entry != entry)) {
@@ -83,7 +88,7 @@ impl Passage {
         if let Err(refusal) = script.session.perform_typing(entry.into(), Intent::Reword(vec![(entry, text)])) {
             toast_error(refusal.0);
         }
-        self.follow();
+        script.session.with_document(|document| self.follow(document));
     }
 
     fn leave(self, event: &FocusEvent) {
@@ -96,7 +101,7 @@ impl Passage {
         let next = event.related_target().and_then(|next| next.dyn_into::<Element>().ok());
         let holder = |element: &Element| element.closest(".script-passage").ok().flatten();
         if next.and_then(|next| holder(&next)) != holder(&area) {
-            self.split_afresh();
+            untrack(|| self.script.session.with_document(|document| self.split_afresh(document)));
         }
     }
 

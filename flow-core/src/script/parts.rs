@@ -93,7 +93,16 @@ impl Parts {
     }
 
     pub fn joined(&self) -> String {
-        self.parts.iter().flat_map(|part| [&*part.lead, &*part.written]).chain([&*self.tail]).collect()
+        self.pieces().collect()
+    }
+
+    /// Whether they join into `text`.
+    pub fn make(&self, text: &str) -> bool {
+        self.pieces().try_fold(text, |rest, piece| rest.strip_prefix(piece)) == Some("")
+    }
+
+    fn pieces(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().flat_map(|part| [&*part.lead, &*part.written]).chain([&*self.tail])
     }
 }
 
