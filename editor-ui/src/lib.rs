@@ -2,7 +2,9 @@
 
 pub mod api;
 pub mod canvas;
+pub mod clipboard;
 pub mod finder;
+pub mod flows;
 pub mod home;
 pub mod inspector;
 pub mod script;

@@ -3,10 +3,12 @@
 
 pub mod catalog;
 pub mod check;
+pub mod clipboard;
 pub mod convert;
 pub mod dialect;
 pub mod document;
 pub mod edit;
+pub mod flows;
 pub mod form;
 pub mod geometry;
 pub mod intent;

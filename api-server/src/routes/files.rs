@@ -4,7 +4,7 @@ use super::flows::{FlowPath, created};
 use crate::App;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{FlowAccess, SignedIn, Upload};
+use crate::http::extract::{FlowAccess, JsonBody, SignedIn, Upload};
 use crate::http::headers::attachment;
 use axum::Json;
 use axum::extract::{Query, State};
@@ -12,9 +12,12 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
 use axum::response::{IntoResponse, Response};
 use flow_core::Document;
 use flow_core::check::Finding;
+use flow_core::check::names::quoted;
 use flow_core::convert::{File, stem_of};
+use flow_core::flows::combine;
+use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::{FlowSummary, Revision};
-use flow_core::syntax::Syntax;
+use flow_core::syntax::{ReadError, Syntax};
 use serde::{Deserialize, Serialize};
 use std::io::{Cursor, Write};
 use utoipa::{IntoParams, ToSchema};
@@ -38,6 +41,38 @@ pub async fn import_flow(
 ) -> ApiResult<Response> {
     let document = heavy(|| Document::from_bytes(bytes.into())).await??;
     Ok(created(app.drafts.create(document, &import.filename, None).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct Together {
+    files: Vec<NamedText>,
+}
+
+#[derive(Deserialize, ToSchema)]
+pub struct NamedText {
+    filename: String,
+    text: String,
+}
+
+/// Stores files of one dialect as a single file that holds all their flows, in order.
+#[utoipa::path(post, path = "/api/flows/import-together", request_body = Together,
+    responses((status = CREATED, description = "The new file", body = FlowSummary)))]
+pub async fn import_together(
+    State(app): State<App>,
+    _: SignedIn,
+    JsonBody(Together { files }): JsonBody<Together, { 2 * MAX_FILE_BYTES }>,
+) -> ApiResult<Response> {
+    let filename = files.first().map(|first| first.filename.clone()).unwrap_or_default();
+    let open = |NamedText { filename, text }| match Document::open(&text) {
+        Ok(document) => Ok((filename, document)),
+        Err(error) => Err(ReadError { message: format!("in {}, {}", quoted(&filename), error.message), ..error }),
+    };
+    let combined = heavy(move || -> ApiResult<Document> {
+        let files = files.into_iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        let text = combine(&files).map_err(|refusal| ApiError::BadRequest(format!("{refusal}.")))?;
+        Ok(Document::open(&text)?)
+    });
+    Ok(created(app.drafts.create(combined.await??, &filename, None).await?))
 }
 
 #[derive(Deserialize, IntoParams)]

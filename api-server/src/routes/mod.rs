@@ -26,6 +26,7 @@ pub fn all() -> Router<App> {
         .routes(routes!(flows::duplicate_flow))
         .routes(routes!(flows::restore_flow))
         .routes(routes!(files::import_flow))
+        .routes(routes!(files::import_together))
         .routes(routes!(files::export_flow))
         .routes(routes!(files::list_problems))
         .routes(routes!(edits::get_draft))

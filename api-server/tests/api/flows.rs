@@ -111,3 +111,24 @@ async fn a_thumbnail_follows_the_draft_and_holds_none_of_its_markup() {
     assert_eq!(after.header("cache-control"), "no-store");
     assert_eq!(server.get(&flow).await.json::<FlowSummary>().node_count, 2);
 }
+
+#[tokio::test]
+async fn files_of_one_dialect_are_imported_as_one() {
+    let server = Server::start().await;
+    let send = async |texts: &[&str]| {
+        let file = |(index, text)| json!({ "filename": format!("{index}.json"), "text": text });
+        let body = json!({ "files": texts.iter().enumerate().map(file).collect::<Vec<_>>() });
+        server.call("POST", "/api/flows/import-together", body.to_string()).await
+    };
+    let [turing, superdialog, vfdl] = [0, 1, 2].map(|index| DIALECTS[index].empty_flow());
+    let flow: FlowSummary = send(&[turing, turing]).await.json();
+    assert_eq!((&*flow.dialect, flow.flow_count), ("turing", 2));
+    assert!(
+        send(&[turing, superdialog]).await.refused(400, "bad-request").detail.contains("`1.json` is a SuperDialog")
+    );
+    assert!(send(&[vfdl, vfdl]).await.refused(400, "bad-request").detail.contains("holds one flow"));
+    send(&[]).await.refused(400, "bad-request");
+    let broken: flow_core::sync::Problem = send(&[turing, "{\n\"name\": }"]).await.json();
+    assert_eq!((broken.detail.contains("`1.json`"), broken.line), (true, Some(2)));
+    assert_eq!(names(&server, "").await.len(), 1);
+}

@@ -6,7 +6,8 @@ use crate::inspector::focus_soon;
 use crate::session::{Command, Selection};
 use crate::ui::keys::CTRL;
 use crate::ui::theme::{self, THEMES};
-use crate::workspace::{CANVAS, Frame, Sheet, Side, TABS, VIEWS};
+use crate::workspace::{CANVAS, Frame, Sheet, Side, VIEWS, offered_tabs};
+use crate::{clipboard, flows};
 use flow_core::catalog::NodeKind;
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -45,6 +46,11 @@ const COMMANDS: &[Row] = &[
     row("Delete the selection", "trash-2", |frame| frame.session.delete_selection())
         .keys(&["Delete"])
         .when(has_selection),
+    row("Duplicate the selection", "copy", |frame| clipboard::duplicate(frame.session))
+        .keys(&[CTRL, "D"])
+        .when(|frame| selected_nodes(frame) > 0),
+    row("Extract into a sub-flow", "workflow", |frame| flows::extract(frame.session))
+        .when(|frame| selected_nodes(frame) > 0 && flows::can_extract(frame.session)),
     row("Edit the flow's settings", "settings", |frame| {
         frame.session.select(Selection::Nothing);
         frame.enter_inspector();
@@ -119,7 +125,7 @@ pub fn offers(frame: Frame) -> Vec<Offer> {
     for view in VIEWS.iter().filter(|view| view.id != frame.view.get()) {
         offer(format!("View: {}", view.label), Look::Icon(view.icon), &[], Arc::new(move || frame.show_view(view.id)));
     }
-    for tab in TABS.iter().filter(|tab| tab.id != SEARCH_TAB) {
+    for tab in offered_tabs(frame).into_iter().filter(|tab| tab.id != SEARCH_TAB) {
         offer(format!("Panel: {}", tab.label), Look::Icon(tab.icon), &[], Arc::new(move || frame.enter_tab(tab.id)));
     }
     session.with_document(|document| {

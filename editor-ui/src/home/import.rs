@@ -28,28 +28,30 @@ impl Library {
     pub fn import_files(self, list: Option<FileList>) {
         let files: Vec<File> =
             list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
-        if files.is_empty() || !self.begin(String::new()) {
+        if files.is_empty() || !self.begin("Importing…".into()) {
             return;
         }
-        spawn_local(async move {
-            let (mut created, mut rejections) = (Vec::new(), Vec::new());
-            for file in &files {
-                self.progress.set(Some(format!("Importing {}…", file.name())));
-                match upload(file.name(), file).await {
-                    Ok(flow) => created.push(flow),
-                    Err(rejection) => rejections.push(rejection),
-                }
+        spawn_local(self.offer_or_import(files));
+    }
+
+    pub(super) async fn import_each(self, files: Vec<File>) {
+        let (mut created, mut rejections) = (Vec::new(), Vec::new());
+        for file in &files {
+            self.progress.set(Some(format!("Importing {}…", file.name())));
+            match upload(file.name(), file).await {
+                Ok(flow) => created.push(flow),
+                Err(rejection) => rejections.push(rejection),
             }
-            self.progress.set(None);
-            match (created.as_slice(), rejections.is_empty()) {
-                ([only], true) => return self.open(only),
-                (_, true) => toast(format!("Imported {}", words::count(created.len(), "file"))),
-                (_, false) => self.ask(Prompt::Rejected { rejections, imported: created.len() }),
-            }
-            if !created.is_empty() {
-                self.show(Shelf::Flows);
-            }
-        });
+        }
+        self.progress.set(None);
+        match (created.as_slice(), rejections.is_empty()) {
+            ([only], true) => return self.open(only),
+            (_, true) => toast(format!("Imported {}", words::count(created.len(), "file"))),
+            (_, false) => self.ask(Prompt::Rejected { rejections, imported: created.len() }),
+        }
+        if !created.is_empty() {
+            self.show(Shelf::Flows);
+        }
     }
 
     pub fn import_text(self, text: String) {

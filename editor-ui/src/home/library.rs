@@ -36,6 +36,7 @@ pub enum Prompt {
     Templates,
     Paste { text: String, rejection: Option<Rejection> },
     Rejected { rejections: Vec<Rejection>, imported: usize },
+    Together(super::together::Offer),
     Rename(FlowSummary),
     DeleteForever(FlowSummary),
 }
@@ -106,13 +107,17 @@ impl Library {
         }
         spawn_local(async move {
             let body = json!({ "dialect": dialect, "empty": origin == Origin::Empty });
-            let answer = api::send(Method::POST, "/api/flows", &body).await;
-            self.progress.set(None);
-            match answer {
-                Ok(created) => self.open(&created),
-                Err(error) => self.report(&error),
-            }
+            self.finish(api::send(Method::POST, "/api/flows", &body).await);
         });
+    }
+
+    /// Opens the flow that has been made.
+    pub fn finish(self, answer: Result<Created, ApiError>) {
+        self.progress.set(None);
+        match answer {
+            Ok(created) => self.open(&created),
+            Err(error) => self.report(&error),
+        }
     }
 
     /// False while something else is under way, so that a double click makes one flow.

@@ -6,6 +6,7 @@ mod import;
 mod library;
 mod prompts;
 mod tile;
+mod together;
 mod welcome;
 
 use crate::api::ApiError;

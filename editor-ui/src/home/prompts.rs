@@ -21,6 +21,9 @@ pub fn dialog(library: Library, prompt: Prompt) -> AnyView {
             };
             (title, true, rejected(library, rejections, imported))
         }
+        Prompt::Together(offer) => {
+            (format!("Import these {} files", offer.dialect.label()), false, super::together::choice(library, offer))
+        }
         Prompt::Rename(flow) => ("Rename flow".into(), false, rename(library, flow)),
         Prompt::DeleteForever(flow) => ("Delete this flow for ever?".into(), false, delete_forever(library, flow)),
     };

@@ -102,7 +102,7 @@ pub fn node(session: Session, key: Key) -> AnyView {
         Signal::derive(move || kind.get().map_or("", |kind| kind.help).to_owned()),
         (start(session, key), delete).into_any(),
     );
-    sheet.view(head, ().into_any(), exits::exits(sheet.panel, key), edges)
+    sheet.view(head, crate::flows::open_buttons(session, key), exits::exits(sheet.panel, key), edges)
 }
 
 fn start(session: Session, key: Key) -> AnyView {
@@ -141,6 +141,7 @@ pub fn several(session: Session) -> AnyView {
     view! {
         {head(plain_tile("layers"), title, help.into(), ().into_any())}
         <div class="inspector-block">
+            {crate::flows::extract_button(session)}
             <button type="button" class="button danger" on:click=move |_| session.delete_selection()>
                 {icon("trash-2")}
                 {move || format!("Delete {} nodes", count())}

@@ -23,6 +23,10 @@ pub enum Command {
     AddAt(&'static NodeKind, Spot),
     /// Selects a node or an edge of any flow of the file, and brings it into view.
     Reveal(Key),
+    /// Says where things are shown.
+    Survey(leptos::prelude::StoredValue<Option<crate::clipboard::Survey>>),
+    /// Brings all of the selected nodes into view.
+    ShowSelection,
     /// Adds a node in free space, beside the selection if there is one.
     Add(&'static NodeKind),
     /// Adds a node under that point of the window, if the canvas is there.

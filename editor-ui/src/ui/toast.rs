@@ -1,6 +1,6 @@
 //! Short messages at the foot of the page. They need no reactive owner, so any code may raise one.
 
-use super::icon;
+use super::{icon, prose};
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use std::cell::RefCell;
@@ -56,7 +56,7 @@ fn show(text: String, class: &'static str, symbol: &'static str, milliseconds: u
         };
         view! { <button type="button" class="button small" on:click=act>{label}</button> }
     });
-    let content = view! { <div class=class>{icon(symbol)}<span dir="auto">{text.clone()}</span>{button}</div> };
+    let content = view! { <div class=class>{icon(symbol)}<span dir="auto">{prose(&text)}</span>{button}</div> };
     let mut view = content.into_any().build();
     view.mount(&stack, None);
     SHOWN.with_borrow_mut(|shown| {

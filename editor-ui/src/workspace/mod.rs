@@ -17,7 +17,7 @@ mod views;
 pub use frame::{Frame, Sheet};
 pub use panels::Side;
 pub use problems::severity_icon;
-pub use tabs::{Pane, TABS};
+pub use tabs::{Pane, offered_tabs};
 pub use views::{CANVAS, VIEWS};
 
 use crate::finder;
@@ -49,6 +49,7 @@ fn Editor(session: Session) -> impl IntoView {
     Effect::new(move || document().set_title(&format!("{} · Turnwise", session.summary.read().name)));
     let frame = Frame::new(session);
     provide_context(frame);
+    crate::clipboard::listen(session);
     let Frame { panels, shows_problems, .. } = frame;
     let while_open = move |side, build: fn(Frame) -> AnyView| {
         let is_open = Memo::new(move |_| panels.is_open(side));
@@ -63,6 +64,7 @@ fn Editor(session: Session) -> impl IntoView {
             {move || shows_problems.get().then(|| view! { <problems::Problems is_open=shows_problems /> })}
             <bottom_bar::BottomBar />
             {finder::mount(frame)}
+            {crate::flows::dialog(session)}
             {move || session.conflict.get().map(|conflict| conflict::dialog(session, conflict))}
         </div>
     }

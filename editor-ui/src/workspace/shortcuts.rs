@@ -13,6 +13,10 @@ const SECTIONS: [(&str, &[Shortcut]); 2] = [
         &[
             ("Undo", &[CTRL, "Z"], ""),
             ("Redo", &[CTRL, "Shift", "Z"], ""),
+            ("Copy", &[CTRL, "C"], ""),
+            ("Cut", &[CTRL, "X"], ""),
+            ("Paste", &[CTRL, "V"], ""),
+            ("Duplicate", &[CTRL, "D"], ""),
             ("Delete the selection", &["Delete"], ""),
             ("Select every node", &[CTRL, "A"], ""),
             ("Add to the selection", &["Shift"], "click"),

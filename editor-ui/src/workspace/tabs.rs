@@ -2,10 +2,10 @@
 
 use super::Frame;
 use super::palette::palette;
-use crate::finder;
 use crate::inspector::focus_soon;
 use crate::ui::icon;
 use crate::variables::VariablesPanel;
+use crate::{finder, flows};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
@@ -23,7 +23,13 @@ pub const TABS: &[Pane] = &[
     Pane { id: "outline", label: "Outline", icon: "list-tree", build: finder::outline },
     Pane { id: finder::SEARCH_TAB, label: "Search", icon: "text-search", build: finder::search },
     Pane { id: "variables", label: "Variables", icon: "variable", build: || VariablesPanel().into_any() },
+    Pane { id: flows::TAB, label: "Flows", icon: "workflow", build: flows::list },
 ];
+
+/// Those of `TABS` that this file has a use for.
+pub fn offered_tabs(frame: Frame) -> Vec<&'static Pane> {
+    TABS.iter().filter(|pane| pane.id != flows::TAB || flows::can_be_several(frame.session)).collect()
+}
 
 /// The open one of `panes`. It is keyed, so that none takes over the elements of another.
 pub(super) fn open_pane(panes: &'static [Pane], open: RwSignal<&'static str>) -> AnyView {
@@ -52,21 +58,24 @@ pub(super) fn left_panel(frame: Frame) -> AnyView {
         }
     };
     let pressed = move |event: KeyboardEvent| {
-        let open = TABS.iter().position(|pane| pane.id == frame.tab.get_untracked()).unwrap_or(0);
+        let tabs = untrack(|| offered_tabs(frame));
+        let open = tabs.iter().position(|pane| pane.id == frame.tab.get_untracked()).unwrap_or(0);
         let next = match event.key().as_str() {
             "ArrowRight" => open + 1,
-            "ArrowLeft" => open + TABS.len() - 1,
+            "ArrowLeft" => open + tabs.len() - 1,
             "Home" => 0,
-            "End" => TABS.len() - 1,
+            "End" => tabs.len() - 1,
             _ => return,
         };
         event.prevent_default();
-        frame.show_tab(TABS[next % TABS.len()].id);
+        frame.show_tab(tabs[next % tabs.len()].id);
         focus_soon(".tabs [aria-selected=true]".into());
     };
     view! {
         <aside class="left-panel" aria-label="Tools">
-            <div class="tabs" role="tablist" aria-label="Tools" on:keydown=pressed>{TABS.iter().map(tab).collect_view()}</div>
+            <div class="tabs" role="tablist" aria-label="Tools" on:keydown=pressed>
+                <For each=move || offered_tabs(frame) key=|pane| pane.id children=tab />
+            </div>
             <div id="tab-panel" role="tabpanel" aria-labelledby=move || format!("tab-{}", frame.tab.get())>
                 {open_pane(TABS, frame.tab)}
             </div>

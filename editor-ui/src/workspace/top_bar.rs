@@ -26,6 +26,7 @@ pub fn TopBar() -> impl IntoView {
             {home_link()}
             <span class="crumb" aria-hidden="true">"/"</span>
             <FlowName />
+            {crate::flows::breadcrumbs(session)}
             <FlowPicker />
             {move || flow_core::dialect::by_id(dialect.get()).map(format_badge)}
             <SaveStatus />

@@ -11,8 +11,10 @@ pub use resemblance::resembles_flow;
 
 use crate::catalog::{ExitKind, Field, NodeKind};
 use crate::check::Diagnostics;
+use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format};
 use crate::edit::{Address, Transaction};
+use crate::flows::Bundler;
 use crate::intent::Refusal;
 use crate::references::Grammar;
 use crate::tree::{At, Key};
@@ -84,6 +86,13 @@ pub trait Dialect: Send + Sync {
 
     /// The smallest file that opens as this dialect, and stays so whatever is then added to it.
     fn empty_flow(&self) -> &'static str;
+
+    fn clipper(&self) -> &'static dyn Clipper;
+
+    /// None if its files hold one flow each.
+    fn bundler(&self) -> Option<&'static dyn Bundler> {
+        None
+    }
 }
 
 /// An example flow to start from.
@@ -123,6 +132,11 @@ pub trait Shape: Send + Sync {
     /// The names of entries that the canvas or the dialect looks after, which the inspector leaves out of "Other fields".
     fn drawn_names(&self, _subject: Subject<'_>) -> &'static [&'static str] {
         &[]
+    }
+
+    /// The ids of the flows that a node runs.
+    fn calls<'t>(&self, _node: At<'t>) -> Vec<&'t str> {
+        Vec::new()
     }
 
     /// Adds a node with an unused id, and returns its key. The caller positions it.

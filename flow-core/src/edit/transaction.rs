@@ -2,11 +2,12 @@
 
 use super::Edit;
 use super::rebase::removal;
-use crate::document::{Content, Note};
+use crate::dialect::Dialect;
+use crate::document::{Content, Document, Note, Snapshot};
 use crate::geometry::Point;
 use crate::intent::Refusal;
 use crate::tree::{At, Key, KeyMaker, Name, Row, Subtree, Value};
-use crate::view::Touched;
+use crate::view::{Touched, View};
 use compact_str::CompactString;
 use serde_json::{Value as Json, json};
 
@@ -63,6 +64,19 @@ impl<'d> Transaction<'d> {
         address.find(self.content.tree.root())
     }
 
+    /// A copy of the whole document as it is now.
+    pub(crate) fn document(&self) -> Document {
+        Document { view: View::of(self.content), content: self.content.clone() }
+    }
+
+    pub(crate) fn dialect(&self) -> &'static dyn Dialect {
+        self.content.dialect
+    }
+
+    pub(crate) fn new_key(&mut self) -> Key {
+        self.keys.key()
+    }
+
     pub fn random(&mut self) -> u32 {
         self.keys.random()
     }
@@ -87,7 +101,32 @@ impl<'d> Transaction<'d> {
 
     /// Adds a last item to the list there, or with a `name` a last entry to the map. Makes the container if need be.
     pub fn append(&mut self, container: &Address, name: Option<&str>, value: &Json) -> Result<Key, Refusal> {
-        let (empty, wanted) = if name.is_some() { (json!({}), Value::Map) } else { (json!([]), Value::List) };
+        let (parent, after) = self.end_of(container, name.is_some())?;
+        self.insert(parent, after, name, value)
+    }
+
+    /// As `append`, for a copy of entries from any file. The caller sees to it that their name is unused.
+    pub(crate) fn graft(&mut self, container: &Address, mut rows: Subtree) -> Result<Key, Refusal> {
+        let (parent, after) = self.end_of(container, rows.first().is_some_and(|row| row.name.is_some()))?;
+        let syntax = self.content.syntax;
+        for row in &mut rows {
+            row.key = self.keys.key();
+            // What only YAML has is text in JSON.
+            if !syntax.can_hold(row.name.as_ref(), &Value::Null) {
+                row.name = row.name.as_ref().map(|name| name.as_str().into());
+            }
+            if let Some(shown) = row.value.as_shown().filter(|_| !syntax.can_hold(None, &row.value)) {
+                row.value = Value::Text(shown.into());
+            }
+        }
+        let key = rows.first().ok_or_else(Refusal::gone)?.key;
+        self.push(Edit::Insert { parent, after, rows })?;
+        Ok(key)
+    }
+
+    /// The list or map there, which is made if need be, and its last child.
+    fn end_of(&mut self, container: &Address, is_map: bool) -> Result<(Key, Option<Key>), Refusal> {
+        let (empty, wanted) = if is_map { (json!({}), Value::Map) } else { (json!([]), Value::List) };
         let parent = match self.find(container).filter(|at| !at.is_null()) {
             None => self.set(container, &empty)?,
             Some(at) if at.value().is_container() && at.is_map() == wanted.is_map() => at.key(),
@@ -100,8 +139,7 @@ impl<'d> Transaction<'d> {
                 )));
             }
         };
-        let after = self.at(parent)?.last_child().map(At::key);
-        self.insert(parent, after, name, value)
+        Ok((parent, self.at(parent)?.last_child().map(At::key)))
     }
 
     pub fn insert(
@@ -133,6 +171,17 @@ impl<'d> Transaction<'d> {
         }
         self.require_unused(at.parent().ok_or_else(Refusal::gone)?, Some(name).filter(|name| *name != old.as_str()))?;
         self.push(Edit::Rename { key, old, new })
+    }
+
+    /// As `rename`, without a pass over the siblings, to a name that the caller knows none of them has.
+    pub(crate) fn rename_to_unused(&mut self, key: Key, name: &str) -> Result<(), Refusal> {
+        let old = self.at(key)?.full_name().cloned().ok_or_else(Refusal::gone)?;
+        self.push(Edit::Rename { key, old, new: name.into() })
+    }
+
+    /// Replaces the whole text. `old` is the snapshot of `document`.
+    pub(crate) fn replace(&mut self, old: Snapshot, new: Snapshot) -> Result<(), Refusal> {
+        self.push(Edit::Replace { old: Box::new(old), new: Box::new(new) })
     }
 
     pub fn reorder(&mut self, key: Key, after: Option<Key>) -> Result<(), Refusal> {

@@ -94,7 +94,7 @@ pub(super) fn connect(
     }
 }
 
-pub(super) fn delete(change: &mut Transaction<'_>, flow: &Flow, keys: &[Key]) -> Result<(), Refusal> {
+pub(crate) fn delete(change: &mut Transaction<'_>, flow: &Flow, keys: &[Key]) -> Result<(), Refusal> {
     let doomed: FxHashSet<Key> = keys.iter().copied().collect();
     let is_doomed = |node: Option<&Node>| node.is_some_and(|node| doomed.contains(&node.key));
     for edge in flow.edges() {

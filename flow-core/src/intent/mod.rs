@@ -1,12 +1,14 @@
 //! What a designer means to do, turned into edits.
 
 mod exits;
-mod graph;
+pub(crate) mod graph;
 mod rewiring;
 
 use crate::catalog::{ExitKind, NodeKind};
+use crate::clipboard::Paste;
 use crate::document::{Document, Note};
 use crate::edit::{Address, Cause, Edit, Transaction};
+use crate::flows::FlowChange;
 use crate::geometry::Point;
 use crate::references::{self, Symbol};
 use crate::tree::{Key, KeyMaker};
@@ -45,6 +47,13 @@ pub enum Intent {
         to: String,
     },
     MakeStart(Key),
+    /// `at` is the top-left corner of the group, and `pin` is as for `AddNode`.
+    Paste {
+        paste: Paste,
+        at: Point,
+        pin: Vec<(Key, Point)>,
+    },
+    Flows(FlowChange),
     Rewire(Rewiring),
     AddNote {
         corner: Point,
@@ -163,6 +172,8 @@ fn carry_out(change: &mut Transaction<'_>, view: &View, flow: &Flow, intent: &In
         Intent::Together(intents) => {
             return intents.iter().try_fold(None, |added, intent| Ok(carry_out(change, view, flow, intent)?.or(added)));
         }
+        Intent::Flows(flows) => return flows.carry_out(change, flow),
+        Intent::Paste { paste, at, pin } => paste.carry_out(change, flow, *at, pin),
         Intent::Move(corners) => graph::place_all(change, flow, corners),
         Intent::Delete(keys) => graph::delete(change, flow, keys),
         Intent::RenameNode { node, id } => references::rename(change, view, flow, &Symbol::Node(*node), id),

@@ -1,11 +1,13 @@
 //! Tests of the core through its public interface.
 
 mod building;
+mod clipboard;
 mod empty;
 mod every_field;
 mod exits;
 mod fields;
 mod files;
+mod flows;
 mod form;
 mod layout;
 mod outline;

@@ -20,6 +20,8 @@ impl Stage {
             Command::ZoomIn => self.zoom_by(ZOOM_STEP),
             Command::ZoomOut => self.zoom_by(1.0 / ZOOM_STEP),
             Command::ActualSize => self.zoom_by(1.0 / self.view.zoom),
+            Command::Survey(answer) => answer.set_value(Some(self.survey())),
+            Command::ShowSelection => self.show_selection(),
             Command::Fit => self.fit(),
             Command::Tidy => self.tidy(None),
             Command::TidySelection => self.tidy(Some(self.session.selection.read_untracked().nodes().to_vec())),

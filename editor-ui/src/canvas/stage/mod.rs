@@ -8,6 +8,7 @@ mod frame;
 mod keyboard;
 mod pointer;
 mod popups;
+mod survey;
 mod watch;
 
 use super::card_editor::Editing;

@@ -3,8 +3,10 @@
 mod blank;
 mod catalog;
 mod check;
+mod clip;
 mod convert;
 mod facts;
+mod flows;
 mod hand_built;
 mod native;
 mod react_flow;
@@ -18,7 +20,9 @@ mod warnings;
 use super::{Dialect, Template};
 use crate::check::Diagnostics;
 use crate::check::pydantic::loaded_entries;
+use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format};
+use crate::flows::Bundler;
 use crate::syntax::Syntax;
 use crate::tree::At;
 use crate::view::{Flow, FlowFacts, View};
@@ -156,6 +160,14 @@ impl Dialect for SuperDialog {
 
     fn convert(&self, root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagnostics> {
         convert::file(root, view, to)
+    }
+
+    fn clipper(&self) -> &'static dyn Clipper {
+        &Self
+    }
+
+    fn bundler(&self) -> Option<&'static dyn Bundler> {
+        Some(&Self)
     }
 
     fn empty_flow(&self) -> &'static str {

@@ -102,6 +102,12 @@ pub struct ChatFlow<'t> {
 }
 
 impl<'t> ChatFlow<'t> {
+    /// The flow with that entry, in the form that it has among the others of its file.
+    pub fn at(entry: At<'t>) -> Self {
+        let own = File::of(entry.tree().root()).flows.into_iter().find(|flow| flow.entry.key() == entry.key());
+        own.unwrap_or(Self { entry, form: Form::Spec })
+    }
+
     /// Holds the name and the other settings.
     pub fn settings(self) -> At<'t> {
         self.entry.get("chatFlow").unwrap_or(self.entry)

@@ -1,7 +1,7 @@
 //! Typed views of one node and one edge.
 
 use super::catalog::NodeType;
-use super::file::{Form, filled, given};
+use super::file::{Form, filled, given, trim};
 use crate::tree::At;
 
 /// The distance between nodes in the column that the transpiler lays out.
@@ -55,6 +55,12 @@ impl<'t> Step<'t> {
         let is = move |test: fn(NodeType) -> bool| self.node_type.is_some_and(test);
         let options = self.rows("switchOptions").filter(move |_| is(NodeType::has_options));
         self.fields.filter(|_| is(NodeType::runs_sub_flow)).into_iter().chain(options)
+    }
+
+    /// The ids of the flows that it runs. A plain switch never runs those of its options.
+    pub fn sub_flows(self) -> impl Iterator<Item = &'t str> {
+        let calls = self.sub_flow_calls().filter(move |_| !self.is(NodeType::Switch));
+        calls.filter_map(|call| filled(call, "subFlowId")).map(trim)
     }
 
     /// The options that an edge can name, each with its id.

@@ -3,10 +3,12 @@
 mod card;
 mod catalog;
 mod check;
+mod clip;
 mod convert;
 mod edit;
 mod export_warnings;
 mod file;
+mod flows;
 mod graph;
 mod notes;
 mod recognise;
@@ -16,7 +18,9 @@ mod shape;
 
 use super::{Dialect, Template};
 use crate::check::Diagnostics;
+use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format};
+use crate::flows::Bundler;
 use crate::syntax::Syntax;
 use crate::tree::At;
 use crate::view::{FlowFacts, View};
@@ -69,6 +73,14 @@ impl Dialect for Turing {
 
     fn convert(&self, root: At<'_>, _view: &View, to: &Format) -> Result<Conversion, Diagnostics> {
         convert::convert(&File::of(root), to)
+    }
+
+    fn clipper(&self) -> &'static dyn Clipper {
+        &Self
+    }
+
+    fn bundler(&self) -> Option<&'static dyn Bundler> {
+        Some(&Self)
     }
 
     fn empty_flow(&self) -> &'static str {

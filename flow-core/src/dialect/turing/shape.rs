@@ -2,7 +2,7 @@
 
 use super::catalog::{self, NodeType, settings};
 use super::file::{ChatFlow, File, Form};
-use super::graph::COLUMN_PITCH;
+use super::graph::{COLUMN_PITCH, Step};
 use super::{card, edit, routing};
 use crate::catalog::NodeKind;
 use crate::dialect::{Section, Shape, Subject};
@@ -105,6 +105,10 @@ impl Shape for Form {
             Subject::Node(_) => &["type"],
             Subject::Edge(_) => &[],
         }
+    }
+
+    fn calls<'t>(&self, node: At<'t>) -> Vec<&'t str> {
+        Step::of(node, *self).sub_flows().collect()
     }
 
     fn add_node(&self, change: &mut Transaction<'_>, flow: &Flow, kind: &'static NodeKind) -> Result<Key, Refusal> {

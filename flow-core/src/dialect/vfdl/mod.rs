@@ -2,6 +2,7 @@
 
 mod catalog;
 mod check;
+mod clip;
 mod edit;
 mod exit_kinds;
 mod exits;
@@ -15,6 +16,7 @@ mod warnings;
 use super::{Dialect, Template};
 use crate::check::Diagnostics;
 use crate::check::names::listed;
+use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format, Part};
 use crate::syntax::Syntax;
 use crate::tree::At;
@@ -85,6 +87,10 @@ impl Dialect for Vfdl {
         }
         let notes = vec!["Any comments are left out, and aliases are written in full.".into()];
         Ok(Conversion { parts: vec![Part { name: None, data: root.to_json() }], notes })
+    }
+
+    fn clipper(&self) -> &'static dyn Clipper {
+        &Self
     }
 
     fn empty_flow(&self) -> &'static str {

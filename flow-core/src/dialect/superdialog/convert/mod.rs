@@ -13,7 +13,7 @@ use crate::tree::At;
 use crate::view::{Flow, View};
 use serde_json::Value as Json;
 
-const NATIVE: Format = Format {
+pub const NATIVE: Format = Format {
     id: "superdialog",
     label: "SuperDialog flow",
     help: "The form that SuperDialog loads",
@@ -21,7 +21,7 @@ const NATIVE: Format = Format {
     syntaxes: &[Syntax::Json, Syntax::Yaml],
 };
 
-const REACT_FLOW: Format = Format {
+pub const REACT_FLOW: Format = Format {
     id: "react-flow",
     label: "React Flow export",
     help: "Positioned nodes and a list of edges, for editors built on React Flow",

@@ -2,10 +2,12 @@
 
 mod add_node;
 mod connect;
+mod extract;
 mod follow_up;
 
 pub use add_node::add_node;
 pub use connect::connect;
+pub use extract::extract;
 pub use follow_up::after_field_change;
 
 use super::file::{ChatFlow, Form};
@@ -15,9 +17,13 @@ use crate::view::Flow;
 
 /// Where the flow's `nodes` or `edges` are, or would be.
 fn list_of(change: &Transaction<'_>, flow: &Flow, form: Form, name: &str) -> Result<Address, Refusal> {
-    match (ChatFlow { entry: change.at(flow.key)?, form }).graph() {
+    list_in(ChatFlow { entry: change.at(flow.key)?, form }, name)
+}
+
+pub fn list_in(flow: ChatFlow<'_>, name: &str) -> Result<Address, Refusal> {
+    match flow.graph() {
         Some(graph) if graph.is_map() => Ok(Address::new(graph.key(), &[name])),
-        None if form == Form::Wire => Ok(Address::new(flow.key, &["graph", name])),
+        None if flow.form == Form::Wire => Ok(Address::new(flow.entry.key(), &["graph", name])),
         _ => Err(Refusal("This flow's graph cannot be read. Mend that fault in the file first".into())),
     }
 }
