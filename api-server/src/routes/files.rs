@@ -12,7 +12,6 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
 use axum::response::{IntoResponse, Response};
 use flow_core::Document;
 use flow_core::check::Finding;
-use flow_core::check::names::quoted;
 use flow_core::convert::{File, stem_of};
 use flow_core::flows::combine;
 use flow_core::limits::MAX_FILE_BYTES;
@@ -65,7 +64,7 @@ pub async fn import_together(
     let filename = files.first().map(|first| first.filename.clone()).unwrap_or_default();
     let open = |NamedText { filename, text }| match Document::open(&text) {
         Ok(document) => Ok((filename, document)),
-        Err(error) => Err(ReadError { message: format!("in {}, {}", quoted(&filename), error.message), ..error }),
+        Err(error) => Err(ReadError { message: format!("in `{filename:.200}`, {}", error.message), ..error }),
     };
     let combined = heavy(move || -> ApiResult<Document> {
         let files = files.into_iter().map(open).collect::<Result<Vec<_>, _>>()?;

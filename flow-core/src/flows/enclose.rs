@@ -1,7 +1,7 @@
 //! Turning a file of one flow into a file of several. Its text is only indented, so its comments and spelling stay.
 
 use super::Bundler;
-use crate::document::{Document, Snapshot, Source};
+use crate::document::{Document, Note, Snapshot, Source};
 use crate::edit::{Edit, Transaction};
 use crate::intent::Refusal;
 use crate::syntax::Syntax;
@@ -23,13 +23,17 @@ pub fn enclose(change: &mut Transaction<'_>, bundler: &dyn Bundler, name: Option
     let flow = change.new_key();
     let around = [Key::ROOT].into_iter().chain(bundler.map_name().map(|_| change.new_key())).chain([flow]);
     let keys: Vec<Key> = around.chain(before.content.tree.keys().into_iter().skip(1)).collect();
-    let placings = before.content.layout.iter().map(|(&key, &point)| Edit::Place {
-        key: if key == Key::ROOT { flow } else { key },
-        old: None,
-        new: Some(point),
-    });
-    let new = Snapshot { source: Source { text: text.into(), keys: Some(keys.into()) }, changes: placings.collect() };
-    change.replace(before.snapshot(), new)?;
+    let moved = |key: Key| if key == Key::ROOT { flow } else { key };
+    let beside_file = |edit: &Edit| match edit {
+        &Edit::Place { key, old, new } => Some(Edit::Place { key: moved(key), old, new }),
+        Edit::Note { key, new: Some(note), .. } => {
+            Some(Edit::Note { key: *key, old: None, new: Some(Note { flow: moved(note.flow), ..note.clone() }) })
+        }
+        _ => None,
+    };
+    let old = before.snapshot();
+    let changes = old.changes.iter().filter_map(beside_file).collect();
+    change.replace(old, Snapshot { source: Source { text: text.into(), keys: Some(keys.into()) }, changes })?;
     bundler.admit(change, flow)?;
     Ok(flow)
 }
