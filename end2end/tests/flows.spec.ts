@@ -35,7 +35,7 @@ async function transpiled(editor: Editor, server: Server) {
 }
 
 test("a bundle of a router and two sub-flows is built from an empty canvas, and is valid", async ({ page, server }) => {
-  test.slow();
+  page.setDefaultTimeout(10_000);
   await page.goto("/");
   await button(page, "Empty Turing flow").click();
   await page.waitForURL(/\/flows\//);

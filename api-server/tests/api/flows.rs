@@ -128,7 +128,7 @@ async fn files_of_one_dialect_are_imported_as_one() {
     );
     assert!(send(&[vfdl, vfdl]).await.refused(400, "bad-request").detail.contains("holds one flow"));
     send(&[]).await.refused(400, "bad-request");
-    let broken: flow_core::sync::Problem = send(&[turing, "{\n\"name\": }"]).await.json();
+    let broken = send(&[turing, "{\n\"name\": }"]).await.refused(422, "invalid-json");
     assert_eq!((broken.detail.contains("`1.json`"), broken.line), (true, Some(2)));
     assert_eq!(names(&server, "").await.len(), 1);
 }
