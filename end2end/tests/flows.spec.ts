@@ -35,7 +35,6 @@ async function transpiled(editor: Editor, server: Server) {
 }
 
 test("a bundle of a router and two sub-flows is built from an empty canvas, and is valid", async ({ page, server }) => {
-  page.setDefaultTimeout(10_000);
   await page.goto("/");
   await button(page, "Empty Turing flow").click();
   await page.waitForURL(/\/flows\//);
@@ -67,12 +66,10 @@ test("a bundle of a router and two sub-flows is built from an empty canvas, and 
   await add("Start");
   await add("Sub-flow switch");
   await editor.field("switchVariable").fill("intent");
-  const options = page.locator("[data-field=switchOptions]");
+  const options = page.locator("[data-list=switchOptions]");
   for (const [index, flow] of ["Sales", "Support"].entries()) {
-    const closed = options.getByRole("button", { name: new RegExp(`^Option ${index + 1}`), expanded: false });
-    if (await closed.count()) await closed.first().click();
-    await options.locator("[data-field=label]").last().fill(flow);
-    await options.locator("[data-field=subFlowId]").last().fill(flow.toLowerCase());
+    await options.locator("[data-field=label]").nth(index).fill(flow);
+    await options.locator("[data-field=subFlowId]").nth(index).fill(flow.toLowerCase());
     await page.keyboard.press("Tab");
   }
   await expect(page.getByRole("button", { name: /^Open S/ })).toHaveText(["Open Sales", "Open Support"]);
