@@ -33,8 +33,16 @@ impl Matcher {
         let mut from = 0;
         std::iter::from_fn(move || {
             let first = *self.wanted.first()?;
-            let mut starts = text[from..].char_indices().filter(|(_, letter)| self.compared(*letter) == first);
-            let found = starts.find_map(|(offset, _)| self.match_at(text, from + offset))?;
+            // Most bytes are ruled out without decoding. From 0xc0 up, each starts a letter beyond ASCII.
+            let ascii = if first.is_ascii() { first as u8 } else { 0x7f };
+            let may_start = |byte: u8| byte >= 0xc0 || byte | 0x20 == ascii | 0x20;
+            let found = loop {
+                let start = from + text.as_bytes()[from..].iter().position(|byte| may_start(*byte))?;
+                from = start + 1;
+                if let Some(found) = self.match_at(text, start) {
+                    break found;
+                }
+            };
             from = found.end;
             Some(found)
         })

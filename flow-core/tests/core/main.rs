@@ -14,6 +14,7 @@ mod outline;
 mod references;
 mod script;
 mod search;
+mod search;
 mod sheet;
 mod source;
 mod superdialog;
