@@ -1,7 +1,8 @@
+import { readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { expect, samples, templates, test } from "../support/index.ts";
-import { button, flowSet, smallFlow, step, tab } from "../support/screens.ts";
+import { expect, samples, templates, test, turing } from "../support/index.ts";
+import { button, flowSet, runCommand, smallFlow, step, tab } from "../support/screens.ts";
 
 /** Checks the page as it stands, in both themes, and goes on so that one run lists every fault. */
 async function audit(page: Page, screen: string): Promise<void> {
@@ -63,7 +64,7 @@ for (const template of templates) {
   });
 }
 
-test("every tab and view, with faults showing", async ({ edit, page }) => {
+test("every tab, with faults showing", async ({ edit, page }) => {
   await edit(smallFlow("broken", [step("lost", "nowhere")]), "node=lost");
   await page.getByRole("button", { name: "1 error" }).click();
   for (const panel of await page.getByRole("tab").all()) {
@@ -75,11 +76,45 @@ test("every tab and view, with faults showing", async ({ edit, page }) => {
   await page.keyboard.press("Enter");
   await page.getByRole("textbox", { name: "Replace with" }).fill("serve");
   await audit(page, "search results");
-  for (const view of (await page.getByRole("group", { name: "View" }).getByRole("button").all()).slice(1)) {
-    await view.click();
-    await expect(page.locator(".stage-view")).toContainText("You answer the phone");
-    await audit(page, `${await view.getAttribute("aria-label")} view`);
-  }
+});
+
+test("the script and the source", async ({ edit, page }) => {
+  await edit(smallFlow("broken", [step("lost", "nowhere")]));
+  await runCommand(page, "View Script");
+  const line = page.getByRole("region", { name: "Script" }).getByRole("textbox", { name: "Instruction" }).first();
+  const [sheet] = await Promise.all([page.waitForEvent("download"), button(page, "Download CSV").click()]);
+  await line.fill("Ask how we can help.");
+  await expect(button(page, "Change the copies too")).toBeVisible();
+  await audit(page, "script");
+  await auditPopup(page, "CSV preview", async () => {
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Import CSV").click()]);
+    const buffer = Buffer.from(readFileSync(await sheet.path(), "utf8").replace("Goodbye", "Cheerio"));
+    await chooser.setFiles({ name: "wording.csv", mimeType: "text/csv", buffer });
+  });
+  await runCommand(page, "View Source");
+  await page.locator(".cm-line", { hasText: "initial_node" }).click();
+  await audit(page, "source");
+  await page.keyboard.type(",,");
+  await expect(page.locator(".source-notice")).toBeVisible();
+  await audit(page, "source that does not parse");
+});
+
+test("variables, the larger box, and several flows", async ({ edit, page }) => {
+  const editor = await edit(turing, "node=ask");
+  await editor.field("aiInstruction").fill("Ask about {{day}} and {{unset}}.");
+  await tab(page, "Variables").click();
+  await page.locator("[data-variable=day] button").first().click();
+  await audit(page, "variables");
+  await auditPopup(page, "larger box", () => button(page, "Edit in a larger box").first().click());
+  await tab(page, "Flows").click();
+  await auditPopup(page, "adding a flow", () => button(page, "Add a flow").click());
+  await runCommand(page, "Extract");
+  await page.getByRole("dialog").getByLabel("Name").fill("Pick a day");
+  await page.keyboard.press("Enter");
+  await button(page, "Open Pick a day").click();
+  await audit(page, "sub-flow");
+  await editor.press("ControlOrMeta+a");
+  await audit(page, "several nodes");
 });
 
 test("the editor's dialogs and menus", async ({ edit, page }) => {

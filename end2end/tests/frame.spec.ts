@@ -15,6 +15,18 @@ test("only the open tab is built, and the arrows move between tabs", async ({ ed
   await expect(page.locator(".palette-item")).toHaveCount(0);
 });
 
+test("another view covers the canvas, which keeps its place and takes no keys", async ({ edit, page }) => {
+  const editor = await edit(smallFlow(), "node=greet");
+  const view = await editor.view();
+  await button(page, "Script").click();
+  await expect(editor.canvas).toBeHidden();
+  await page.keyboard.press("Delete");
+  await button(page, "Canvas").click();
+  await expect(page.locator(".stage-view > *")).toHaveCount(0);
+  await expect(editor.card("greet")).toBeVisible();
+  expect(await editor.view()).toEqual(view);
+});
+
 test("panels resize by pointer and keyboard, collapse, and are remembered", async ({ edit, page }) => {
   const editor = await edit(smallFlow());
   await editor.dragBy(page.getByRole("separator", { name: "Width of the left panel" }), 100, 0);
