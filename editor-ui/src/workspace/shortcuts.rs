@@ -7,7 +7,7 @@ use leptos::prelude::*;
 /// What it does, the keys to hold or press, and what the pointer does meanwhile.
 type Shortcut = (&'static str, &'static [&'static str], &'static str);
 
-const SECTIONS: [(&str, &[Shortcut]); 2] = [
+const SECTIONS: [(&str, &[Shortcut]); 4] = [
     (
         "Edit",
         &[
@@ -18,21 +18,39 @@ const SECTIONS: [(&str, &[Shortcut]); 2] = [
             ("Paste", &[CTRL, "V"], ""),
             ("Duplicate", &[CTRL, "D"], ""),
             ("Delete the selection", &["Delete"], ""),
+            ("Delete and reconnect", &["Shift", "Delete"], ""),
+        ],
+    ),
+    (
+        "Build",
+        &[
+            ("Add a node", &[], "double-click the canvas"),
+            ("Connect two nodes", &[], "drag from an exit"),
+            ("Edit the wording on a card", &["Enter"], ""),
+            ("Edit a card's title", &["F2"], ""),
+            ("Move the selection", &[], "arrow keys"),
+            ("Move without snapping", &["Alt"], "drag"),
+            ("Add a note", &["N"], ""),
+            ("List the selection's actions", &["Shift", "F10"], ""),
+        ],
+    ),
+    (
+        "Find and select",
+        &[
+            ("Run a command or go to a node", &[CTRL, "K"], ""),
+            ("Search and replace", &[CTRL, "F"], ""),
+            ("Show a node's paths", &["P"], ""),
             ("Select every node", &[CTRL, "A"], ""),
             ("Add to the selection", &["Shift"], "click"),
-            ("Move the selection", &[], "arrow keys"),
-            ("Connect two nodes", &[], "drag from an exit"),
+            ("Select an area", &["Shift"], "drag"),
             ("Cancel or deselect", &["Esc"], ""),
         ],
     ),
     (
         "View",
         &[
-            ("Run a command or go to a node", &[CTRL, "K"], ""),
-            ("Search and replace", &[CTRL, "F"], ""),
             ("Pan", &["Space"], "drag"),
-            ("Pan with a mouse", &[], "middle button"),
-            ("Pan on a trackpad", &[], "two fingers"),
+            ("Pan with no key", &[], "two fingers, or middle button"),
             ("Zoom at the pointer", &[CTRL], "scroll, or pinch"),
             ("Zoom in", &["+"], ""),
             ("Zoom out", &["−"], ""),
