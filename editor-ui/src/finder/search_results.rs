@@ -83,7 +83,7 @@ fn excerpt(found: &Found, hit: usize, replacement: &str) -> AnyView {
     view! {
         <span class="result">
             <span class="truncate" dir="auto">{before}{change}{after}</span>
-            <small class="truncate">{label}{is_reference.then_some(" · a name, not replaced")}</small>
+            <small class="truncate">{label}{is_reference.then_some(" · not replaced")}</small>
         </span>
     }
     .into_any()
