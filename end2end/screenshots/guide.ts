@@ -1,0 +1,56 @@
+// Takes the pictures in docs/images from the templates: `npm run screenshots`.
+import { fileURLToPath } from "node:url";
+import type { Page } from "@playwright/test";
+import { type FlowFile, expect, templates, test } from "../support/index.ts";
+import { button, tab } from "../support/screens.ts";
+
+const template = (start: string): FlowFile => templates.find(({ name }) => name.startsWith(start))!;
+const [turing, superDialog, vfdl] = ["returns", "parcel", "bike"].map(template);
+
+async function capture(page: Page, name: string): Promise<void> {
+  await page.mouse.move(0, 0);
+  await page.waitForTimeout(800);
+  await page.screenshot({ path: fileURLToPath(new URL(`../../docs/images/${name}.png`, import.meta.url)) });
+}
+
+const showView = (page: Page, name: string): Promise<void> => button(page.getByRole("group", { name: "View" }), name).click();
+
+test("home", async ({ page, upload }) => {
+  for (const file of templates) await upload(file);
+  await page.goto("/");
+  await capture(page, "home");
+});
+
+test("canvas", async ({ edit, page }) => {
+  await edit(superDialog, "node=offer&view=-400,150,0.85");
+  await capture(page, "canvas");
+});
+
+test("commands", async ({ edit, page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await edit(turing);
+  await tab(page, "Outline").click();
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("ask");
+  await capture(page, "commands");
+});
+
+test("variables", async ({ edit, page }) => {
+  await edit(vfdl, "node=booked");
+  await tab(page, "Variables").click();
+  await capture(page, "variables");
+});
+
+test("script", async ({ edit, page }) => {
+  await edit(superDialog);
+  await showView(page, "Script");
+  await capture(page, "script");
+});
+
+test("source", async ({ edit, page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await edit(vfdl, "node=choose_service");
+  await showView(page, "Source");
+  await expect(page.locator(".cm-activeLine")).toBeVisible();
+  await capture(page, "source");
+});
