@@ -130,3 +130,27 @@ test("the menu of a selection works by keyboard", async ({ edit, page }) => {
   await expect(page.getByRole("menu", { name: "Actions" })).toHaveCount(0);
   await expect(editor.canvas).toBeFocused();
 });
+
+test("the menu duplicates, cuts and pastes", async ({ edit, page }) => {
+  const editor = await edit(turing, VIEW);
+  const questions = async () => (await graph(editor)).nodes.filter((node: { type: string }) => node.type === "aiQuestion").length;
+  await editor.header("ask").click({ button: "right" });
+  await choose(editor, "Duplicate");
+  expect(await questions()).toBe(2);
+  await editor.header("ask").click({ button: "right" });
+  await choose(editor, "Cut");
+  expect(await questions()).toBe(1);
+  await page.context().grantPermissions(["clipboard-read"]);
+  await page.mouse.click(350, 850, { button: "right" });
+  await choose(editor, "Paste");
+  await expect.poll(questions).toBe(2);
+});
+
+test("a double click steps into a sub-flow", async ({ edit }) => {
+  const [main, inner] = [JSON.parse(turing.text), JSON.parse(grid(3).text)];
+  Object.assign(main.graph.nodes[1], { type: "subFlow", data: { type: "subFlow", subFlowId: "inner" } });
+  const bundle = [{ ...main, id: "main" }, { ...inner, id: "inner" }];
+  const editor = await edit({ name: "bundle.json", text: JSON.stringify(bundle) }, VIEW);
+  await editor.card("ask").locator(".card-says").dblclick();
+  await expect(editor.card("n1")).toBeVisible();
+});

@@ -2,6 +2,8 @@
 
 use crate::session::{Command, Session, Spot};
 use crate::ui::{kind_icon, menu_item, popup_menu};
+use crate::{clipboard, flows};
+use flow_core::catalog::NodeKind;
 use flow_core::geometry::Point;
 use flow_core::intent::{Intent, Rewiring, may_connect};
 use flow_core::layout::Alignment;
@@ -43,6 +45,7 @@ pub fn menu(session: Session, popup: RwSignal<Option<Popup>>, Popup { at, offer 
     let items = match offer {
         Offer::Canvas(point) => vec![
             kinds_at("plus", "Add a node here…", Spot { at: point, after: None }),
+            menu_item("clipboard-paste", "Paste", move || clipboard::paste(session)),
             command("sticky-note", "Add a note", Command::AddNote(Some(point))),
             rule(),
             command("layers", "Select all", Command::SelectAll),
@@ -82,7 +85,16 @@ fn for_nodes(session: Session) -> Vec<AnyView> {
         let possible = ALIGNMENTS.into_iter().filter(|(.., fewest)| nodes.len() >= *fewest);
         items.extend(possible.map(|(symbol, label, how, _)| command(symbol, label, Command::Align(how))));
     }
-    items.push(rule());
+    if flows::can_extract(session) {
+        items.push(menu_item("workflow", "Extract into a sub-flow…", move || flows::extract(session)));
+    }
+    items.extend([
+        rule(),
+        menu_item("copy", "Copy", move || clipboard::copy(session)),
+        menu_item("scissors", "Cut", move || clipboard::cut(session)),
+        menu_item("copy-plus", "Duplicate", move || clipboard::duplicate(session)),
+        rule(),
+    ]);
     let bypass = move || _ = session.perform(Intent::Rewire(Rewiring::Bypass(nodes.clone())));
     items.push(menu_item("unplug", "Delete and reconnect", bypass));
     items
@@ -90,8 +102,8 @@ fn for_nodes(session: Session) -> Vec<AnyView> {
 
 fn kinds(session: Session, spot: Spot) -> Vec<AnyView> {
     let palette = session.peek(|_, flow| flow.shape.palette()).unwrap_or_default();
-    let can_follow = |kind: &&&flow_core::catalog::NodeKind| spot.after.is_none() || kind.can_be_entered();
-    let item = |&kind: &&'static flow_core::catalog::NodeKind| {
+    let can_follow = |kind: &&&NodeKind| spot.after.is_none() || kind.can_be_entered();
+    let item = |&kind: &&'static NodeKind| {
         let add = move |_| session.command(Command::AddAt(kind, spot));
         view! { <button type="button" class="menu-item" role="menuitem" title=kind.help on:click=add>{kind_icon(kind)}{kind.label}</button> }
             .into_any()

@@ -4,7 +4,7 @@ use super::Stage;
 use crate::canvas::model::{Hit, Wire};
 use crate::session::Spot;
 use flow_core::catalog::NodeKind;
-use flow_core::geometry::{Point, Size};
+use flow_core::geometry::{Point, Rect, Size};
 use flow_core::intent::{Intent, Rewiring};
 use flow_core::layout::free_spot;
 use flow_core::view::card;
@@ -70,6 +70,6 @@ impl Stage {
             .new_note
             .0
             .set_value(self.session.perform(Intent::AddNote { corner, pin }).and_then(|done| done.added));
-        self.jump_to(self.view.revealing(flow_core::geometry::Rect::new(corner, NEW_CARD), self.size));
+        self.jump_to(self.view.revealing(Rect::new(corner, NEW_CARD), self.size));
     }
 }

@@ -128,7 +128,11 @@ impl Stage {
             stage.listen_to_pointer();
             stage.listen_to_keyboard();
         }
-        session.handle_commands(move |command| stage.borrow_mut().command(command));
+        session.handle_commands(move |command| match stage.try_borrow_mut() {
+            Ok(mut stage) => stage.command(command),
+            // It was asked for by something that the stage itself set off.
+            Err(_) => queue_microtask(move || session.command(command)),
+        });
     }
 
     /// `act` as a callback that finds the stage when it is called.

@@ -6,7 +6,7 @@ use crate::canvas::card_editor::Editing;
 use crate::canvas::menus::{Offer, Popup};
 use crate::canvas::model::Hit;
 use crate::inspector::CardPart;
-use crate::session::{Command, Selection};
+use crate::session::{Command, Selection, Spot};
 use flow_core::geometry::Point;
 use flow_core::view::card;
 use leptos::prelude::*;
@@ -56,9 +56,13 @@ impl Stage {
             Hit::Card(node) if !self.view.is_readable() => self.command(Command::Reveal(node)),
             Hit::Card(node) => {
                 let in_header = self.area_of(node).is_some_and(|area| at.y - area.min.y < card::HEADER);
-                self.edit_on_card(if in_header { CardPart::Title } else { CardPart::Wording });
+                if in_header {
+                    self.edit_on_card(CardPart::Title);
+                } else if !crate::flows::step_into(self.session, node) {
+                    self.edit_on_card(CardPart::Wording);
+                }
             }
-            Hit::Nothing => self.offer(screen, Offer::Kinds(crate::session::Spot { at: held_at(at), after: None })),
+            Hit::Nothing => self.offer(screen, Offer::Kinds(Spot { at: held_at(at), after: None })),
             Hit::Port(_) | Hit::Edge(_) => {}
         }
     }
