@@ -15,7 +15,7 @@ const LAYOUTS: Record<string, Record<"z" | "k" | "f" | "r", Key> & { decoy: Key 
 };
 
 /** Returns whether the page took the key from the browser. */
-function press(page: Page, [key, code]: Key, held: KeyboardEventInit = { ctrlKey: true }): Promise<boolean> {
+function press(page: Page, [key, code]: Key, held: Record<string, boolean | undefined> = { ctrlKey: true }): Promise<boolean> {
   const init = { key, code, bubbles: true, cancelable: true, ...held };
   return page.evaluate((init) => !document.activeElement!.dispatchEvent(new KeyboardEvent("keydown", init)), init);
 }
