@@ -78,3 +78,20 @@ test("a text box keeps its own clipboard, and another format is refused", async 
   await expect(page.getByText("SuperDialog nodes cannot be pasted into a Turing flow")).toBeVisible();
   expect(await other.exported()).toBe(turing.text);
 });
+
+test("a command copies to the real clipboard, and pastes even where the browser will not let it read", async ({ edit, page, context }) => {
+  const editor = await edit(desk, "node=bye");
+  const run = async (command: string) => {
+    await editor.press("Control+k");
+    await page.keyboard.type(command);
+    await page.keyboard.press("Enter");
+  };
+  await run("Copy the selection");
+  await run("Paste nodes");
+  await expect(editor.card("bye_2")).toBeVisible();
+  await context.grantPermissions(["clipboard-read"]);
+  await page.reload();
+  await editor.ready();
+  await run("Paste nodes");
+  await expect(editor.card("bye_3")).toBeVisible();
+});

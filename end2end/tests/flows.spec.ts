@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { Editor, type FlowFile, expect, test, turing, vfdl } from "../support/index.ts";
 import { MARKUP, button, smallFlow } from "../support/screens.ts";
@@ -24,6 +25,11 @@ async function addFlow(page: Page, text: string): Promise<void> {
 async function act(page: Page, row: number, action: string): Promise<void> {
   await button(rows(page).nth(row), "Actions").click();
   await page.getByRole("menuitem", { name: action }).click();
+}
+
+async function expectAccessible(page: Page, part: string): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).include(part).analyze();
+  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
 }
 
 /** What the command line makes of the file. It throws unless both commands succeed. */
@@ -100,13 +106,15 @@ test("a selection is extracted, stepped into and back out of, and undone", async
 
   await button(page, "Open Pick a day").click();
   await expect(editor.card("ask")).toBeVisible();
+  await tab(page, "Flows").click();
+  await expectAccessible(page, ".trail, .flow-list");
   await button(trail(page), "Visit").click();
   await expect(button(page, "Open Pick a day")).toBeVisible();
   await expect(trail(page)).toHaveCount(0);
 
-  await tab(page, "Flows").click();
   await act(page, 1, "Remove");
   await expect(page.getByRole("dialog")).toContainText(/run by 1 node.*in Visit/);
+  await expectAccessible(page, "dialog");
   await button(page.getByRole("dialog"), "Remove").click();
   await expect(rows(page)).toHaveCount(1);
   for (const _ of ["remove", "extract"]) await button(page, "Undo").click();

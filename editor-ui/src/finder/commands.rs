@@ -46,6 +46,14 @@ const COMMANDS: &[Row] = &[
     row("Delete the selection", "trash-2", |frame| frame.session.delete_selection())
         .keys(&["Delete"])
         .when(has_selection),
+    row("Copy the selection", "copy", |frame| clipboard::copy(frame.session))
+        .keys(&[CTRL, "C"])
+        .when(|frame| selected_nodes(frame) > 0),
+    row("Paste nodes", "clipboard-paste", |frame| {
+        frame.show_view(CANVAS);
+        clipboard::paste(frame.session);
+    })
+    .keys(&[CTRL, "V"]),
     row("Duplicate the selection", "copy", |frame| clipboard::duplicate(frame.session))
         .keys(&[CTRL, "D"])
         .when(|frame| selected_nodes(frame) > 0),
