@@ -14,7 +14,6 @@ mod outline;
 mod references;
 mod script;
 mod search;
-mod search;
 mod sheet;
 mod source;
 mod superdialog;
