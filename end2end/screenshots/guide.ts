@@ -22,7 +22,7 @@ test("home", async ({ page, upload }) => {
 });
 
 test("canvas", async ({ edit, page }) => {
-  await edit(superDialog, "node=offer&view=-400,150,0.85");
+  await edit(superDialog, "node=offer&view=28,200,0.7");
   await capture(page, "canvas");
 });
 

@@ -78,7 +78,7 @@ test("of several files, the good ones are imported and the others explained", as
   await expect(names(page)).toHaveText(["two", "one"]);
 });
 
-test("F3: conflict markers are refused with their line, and nothing changes", async ({ page }) => {
+test("conflict markers are refused with their line, and nothing changes", async ({ page }) => {
   await page.goto("/");
   await choose(page, CONFLICTED);
   await expect(page.getByRole("alert")).toContainText(/conflict.*line 3/);
@@ -196,7 +196,7 @@ test("the bin undoes, restores, and deletes for ever only when told twice", asyn
   expect((await page.request.get(`/api/flows/${id}`)).status()).toBe(404);
 });
 
-test("A2: markup in a name, a file name or a refused file stays text", async ({ page, upload }) => {
+test("markup in a name, a file name or a refused file stays text", async ({ page, upload }) => {
   await page.request.patch(`/api/flows/${await upload(smallFlow())}`, { data: { name: MARKUP } });
   await page.goto("/");
   await expect(names(page)).toHaveText([MARKUP]);

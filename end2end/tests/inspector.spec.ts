@@ -232,7 +232,7 @@ test("line breaks of any spelling survive typing", async ({ edit, page }) => {
   await expectFile(editor, dialog({ name: "A!\r\nB", instruction: "a!\r\nb\rc\nd" }));
 });
 
-test("F4: text in any script is shown, wrapped and exported as readable text", async ({ edit }) => {
+test("text in any script is shown, wrapped and exported as readable text", async ({ edit }) => {
   const flow = file(dialog());
   const editor = await edit(flow, "node=ask");
   const box = editor.field("instruction");
@@ -257,7 +257,7 @@ test("nothing is written in the middle of a composition", async ({ edit, page })
   expect(await caret(editor.field("instruction"))).toBe(2);
 });
 
-test("A2: markup in names, wording and keys stays text", async ({ edit, page }) => {
+test("markup in names, wording and keys stays text", async ({ edit, page }) => {
   const markup = `<img src=x onerror="document.title='run'"><a href="javascript:void 0">x</a>`;
   const data = dialog({ name: markup, instruction: markup, [markup]: markup, tools: [{ name: markup, type: markup }] });
   data.nodes[0].edges = [{ id: "e", condition: markup, target_node_id: markup }];
@@ -346,7 +346,7 @@ test("a long list is drawn only when unfolded, a page at a time", async ({ edit 
   await expect(rows).toHaveText(["slot_3499"]);
 });
 
-test("F6: reordering or relabelling a choice keeps its target", async ({ edit, page }) => {
+test("reordering or relabelling a choice keeps its target", async ({ edit, page }) => {
   const data = chat();
   const editor = await edit(file(data), "node=pick");
   const options = list(editor, "switchOptions");
@@ -414,7 +414,7 @@ function cardsInReach(editor: Editor): Promise<(Point & { node: string })[]> {
 }
 
 for (const flow of [...templates, ...corpus]) {
-  test(`F6: looking at every node of ${flow.name} changes nothing`, async ({ edit, page }) => {
+  test(`looking at every node of ${flow.name} changes nothing`, async ({ edit, page }) => {
     test.slow();
     const editor = await edit(flow);
     const look = async () => {

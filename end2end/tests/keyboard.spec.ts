@@ -21,7 +21,7 @@ function press(page: Page, [key, code]: Key, held: Record<string, boolean | unde
 }
 
 for (const [name, keys] of Object.entries(LAYOUTS)) {
-  test(`E4: on a ${name} layout undo, commands and search work, and reload is never captured`, async ({ edit, page }) => {
+  test(`on a ${name} layout undo, commands and search work, and reload is never captured`, async ({ edit, page }) => {
     const editor = await edit(smallFlow(), "node=greet");
     const leavesReload = async () => {
       for (const held of [{ ctrlKey: true }, { metaKey: true }, { ctrlKey: true, shiftKey: true }]) {
@@ -53,7 +53,7 @@ async function tabTo(control: Locator): Promise<void> {
   throw new Error(`Tab never reached ${control}`);
 }
 
-test("E6: with no pointer, a flow of five nodes is built, wired and exported valid", async ({ edit, page }) => {
+test("with no pointer, a flow of five nodes is built, wired and exported valid", async ({ edit, page }) => {
   const empty = { system_prompt: "You take orders.", initial_node: "", nodes: [] };
   const editor = await edit({ name: "orders.json", text: JSON.stringify(empty, null, 2) });
   const fill = async (control: Locator, text: string) => {

@@ -29,7 +29,7 @@ async function expectAccessible(page: Page, selector: string) {
   expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
 }
 
-test("E7: renaming a variable changes its true references only, in one undo step", async ({ edit, page }) => {
+test("renaming a variable changes its true references only, in one undo step", async ({ edit, page }) => {
   const editor = await edit(flow());
   await page.getByRole("tab", { name: "Variables" }).click();
   await page.locator("[data-variable=name]").hover();
@@ -123,7 +123,7 @@ test("the highlights of a long prompt wrap exactly as its text does", async ({ e
 });
 
 for (const place of ["inspector", "larger box"]) {
-  test(`E1: Backspace held across {{ in the ${place} deletes only text`, async ({ edit, page }) => {
+  test(`Backspace held across {{ in the ${place} deletes only text`, async ({ edit, page }) => {
     const editor = await edit(flow({ brief: "Hi" }), "node=ask");
     const box = place === "inspector" ? editor.field("instruction") : await enlarge(page);
     await box.press("End");
@@ -137,7 +137,7 @@ for (const place of ["inspector", "larger box"]) {
     expect(await editor.exported()).toBe(flow({ brief: "Bye" }).text);
   });
 
-  test(`E3: composing in the ${place} commits nothing early and keeps the caret`, async ({ edit, page }) => {
+  test(`composing in the ${place} commits nothing early and keeps the caret`, async ({ edit, page }) => {
     const editor = await edit(flow({ brief: "Say ." }), "node=ask");
     const box = place === "inspector" ? editor.field("instruction") : await enlarge(page);
     const caret = () => box.evaluate((area: HTMLTextAreaElement) => area.selectionStart);

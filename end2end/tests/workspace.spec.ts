@@ -32,7 +32,7 @@ test("download and copy give the same bytes back, also without navigator.clipboa
   expect(await reader.evaluate(() => navigator.clipboard.readText())).toBe(file.text);
 });
 
-test("S4: export has the last character typed, while the server is down", async ({ edit, page, server }) => {
+test("export has the last character typed, while the server is down", async ({ edit, page, server }) => {
   const editor = await edit(smallFlow(), "node=greet");
   await expect(button(page, "No problems")).toBeVisible();
   await server.kill();
@@ -220,7 +220,7 @@ test("a flow that cannot be opened says why", async ({ page, upload }) => {
   await expect(page.getByText("You are signed out")).toBeVisible();
 });
 
-test("A2: markup in names stays text in the bar, the picker, the problems and export", async ({ edit, page }) => {
+test("markup in names stays text in the bar, the picker, the problems and export", async ({ edit, page }) => {
   const flows = { [MARKUP]: JSON.parse(smallFlow("", [step(MARKUP, `to${MARKUP}`)]).text), plain: JSON.parse(smallFlow().text) };
   await edit({ name: "set.json", text: JSON.stringify({ flows }) });
   await page.getByRole("textbox", { name: "Flow name" }).fill(MARKUP);

@@ -39,7 +39,12 @@ struct Script {
 pub fn view() -> AnyView {
     let script = Script::new(Session::current());
     let Script { session, page, scroller, .. } = script;
-    let name = Memo::new(move |_| session.with(|_, flow| flow.name.clone()));
+    let name = Memo::new(move |_| {
+        session.with(|document, flow| match document.view().flows() {
+            [_] => session.summary.read().name.clone(),
+            _ => flow.name.clone(),
+        })
+    });
     let settings = Memo::new(move |_| page.read().settings.clone());
     let sections = Memo::new(move |_| page.read().sections.clone());
     let about = move || {

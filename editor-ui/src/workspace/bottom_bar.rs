@@ -1,12 +1,12 @@
 use super::problems::{Tally, severity_icon};
-use super::{Frame, Side, hint};
+use super::{CANVAS, Frame, Side, hint};
 use crate::session::Command;
 use crate::ui::{icon, icon_button};
 use leptos::prelude::*;
 
 #[component]
 pub fn BottomBar() -> impl IntoView {
-    let Frame { session, panels, shows_problems, .. } = Frame::current();
+    let Frame { session, panels, shows_problems, view, .. } = Frame::current();
     let tally = Memo::new(move |_| session.findings.read().as_deref().map(Tally::of));
     let counts = move || match tally.get().map(Tally::parts) {
         None => "Checking…".into_any(),
@@ -41,22 +41,24 @@ pub fn BottomBar() -> impl IntoView {
                 {counts}
             </button>
             <span class="spacer" />
-            {hint::first_run_hint()}
-            <span class="spacer" />
-            {icon_button("minus", "Zoom out", run(Command::ZoomOut))}
-            <button
-                type="button"
-                class="button ghost small zoom-level"
-                title="Zoom to 100%"
-                on:click=move |_| session.command(Command::ActualSize)
-            >
-                {move || format!("{}%", percent.get())}
-            </button>
-            {icon_button("plus", "Zoom in", run(Command::ZoomIn))}
-            <span class="divider" />
-            {labelled("maximize", "Fit", "Bring the whole flow into view", Command::Fit)}
-            {labelled("wand-sparkles", "Tidy", "Lay the whole flow out afresh", Command::Tidy)}
-            <span class="divider" />
+            <div class="canvas-tools" hidden=move || view.get() != CANVAS>
+                {hint::first_run_hint()}
+                <span class="spacer" />
+                {icon_button("minus", "Zoom out", run(Command::ZoomOut))}
+                <button
+                    type="button"
+                    class="button ghost small zoom-level"
+                    title="Zoom to 100%"
+                    on:click=move |_| session.command(Command::ActualSize)
+                >
+                    {move || format!("{}%", percent.get())}
+                </button>
+                {icon_button("plus", "Zoom in", run(Command::ZoomIn))}
+                <span class="divider" />
+                {labelled("maximize", "Fit", "Bring the whole flow into view", Command::Fit)}
+                {labelled("wand-sparkles", "Tidy", "Lay the whole flow out afresh", Command::Tidy)}
+                <span class="divider" />
+            </div>
             {panels.toggle_button(Side::Right)}
         </footer>
     }

@@ -125,10 +125,11 @@ impl Input {
     }
 
     pub fn widget(&self, document: &Document) -> Widget {
+        let can_be_a_name = self.filled(document).is_none_or(|entry| entry.as_str().is_some());
         let widget = match self.control(document) {
             Control::NodeId => return Widget::Id,
             Control::Any => return self.data_widget(document),
-            Control::Line if references::declared_at(document, &self.address).is_some() => Widget::Id,
+            Control::Line if can_be_a_name && references::declared_at(document, &self.address).is_some() => Widget::Id,
             Control::Line | Control::Prose | Control::Code | Control::Integer => Widget::Text,
             Control::Suggest(_) | Control::FlowRef => Widget::Text,
             Control::Toggle => Widget::Toggle,

@@ -375,3 +375,13 @@ fn the_field_being_typed_in_stays_until_it_is_left() {
     assert_eq!(form(&editing).following(&before, Some(name.id)).main[0].name, "name");
     assert_eq!(form(&editing).following(&before, None).main[0].name, "label");
 }
+
+#[test]
+fn a_name_that_is_read_as_a_number_can_be_turned_into_text() {
+    let mut editing =
+        Editing::open("id: 1\ninitial_state: ask\nstates:\n  ask: {agent: {prompt: Hi}, transitions: {}}\n");
+    let id = named(&editing.form(Subject::Flow), "id");
+    assert_eq!(id.widget(&editing.document), Widget::Text);
+    editing.perform(id.keep_as_text(&editing.document).unwrap());
+    assert!(editing.export().starts_with("id: \"1\"\n"));
+}
