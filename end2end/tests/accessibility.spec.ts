@@ -154,3 +154,16 @@ test("the controls for schemas, free data and exits", async ({ edit, page }) => 
   await expect(page.getByRole("switch", { name: "Required" })).toBeChecked();
   await audit(page, "schema");
 });
+
+test("the canvas's menus, notes and editor on a card", async ({ edit, page }) => {
+  const editor = await edit(turing, "view=20,60,0.7");
+  await auditPopup(page, "menu of a node", () => editor.header("ask").click({ button: "right" }));
+  await auditPopup(page, "kinds of node", () => page.mouse.dblclick(400, 560));
+  await editor.press("n");
+  await page.getByRole("textbox", { name: "Note" }).fill("Ask legal");
+  await editor.card("ask").locator(".card-says").dblclick();
+  await audit(page, "a note, and the editor on a card");
+  await editor.press("p");
+  await expect(page.locator(".card.dimmed")).toHaveCount(1);
+  await audit(page, "paths");
+});
