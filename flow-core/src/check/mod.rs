@@ -1,7 +1,15 @@
 //! Faults, and where they are.
 
+mod fix;
 pub(crate) mod names;
 pub(crate) mod pydantic;
+mod rule;
+pub(crate) mod shared;
+mod waiver;
+
+pub use fix::{Certainty, Fix, Repair};
+pub use rule::{Rule, Severity};
+pub use waiver::Waiver;
 
 use crate::document::Document;
 use crate::syntax::{Lines, Position, WriteError};
@@ -9,16 +17,7 @@ use crate::tree::{At, Key};
 use crate::view::{Flow, Node};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "snake_case")]
-pub enum Severity {
-    /// Upstream would refuse the flow, or a conversation would certainly break.
-    Error,
-    Warning,
-    Hint,
-}
+use std::collections::BTreeSet;
 
 /// A fault as a rule reports it.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,18 +27,65 @@ pub struct Diagnostic {
     pub message: String,
     /// The entry at fault, or for a missing one the map that lacks it.
     pub at: Key,
+    pub advice: Advice,
+}
+
+/// What helps someone to understand a fault and be rid of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Advice {
+    /// The best first.
+    pub fixes: Vec<Fix>,
+    /// The nodes and edges on which the fault shows, in running order. They may lie in several flows.
+    pub path: Vec<Key>,
+    /// The variable that the fault is about, if its being supplied by the host would explain it.
+    pub unset_variable: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn severity(&mut self, severity: Severity) -> &mut Self {
+        self.severity = severity;
+        self
+    }
+
+    pub fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
+        self.advice.fixes.extend(fix.into());
+        self
+    }
+
+    pub fn path(&mut self, path: Vec<Key>) -> &mut Self {
+        self.advice.path = path;
+        self
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics(pub Vec<Diagnostic>);
 
 impl Diagnostics {
+    pub fn report(&mut self, rule: &'static Rule, at: Key, message: impl Into<String>) -> &mut Diagnostic {
+        let Rule { code, severity, .. } = *rule;
+        self.0.push_mut(Diagnostic { code, severity, message: message.into(), at, advice: Advice::default() })
+    }
+
     pub fn error(&mut self, code: &'static str, at: Key, message: impl Into<String>) {
-        self.0.push(Diagnostic { code, severity: Severity::Error, message: message.into(), at });
+        self.0.push(Diagnostic {
+            code,
+            severity: Severity::Error,
+            message: message.into(),
+            at,
+            advice: Advice::default(),
+        });
     }
 
     pub fn warning(&mut self, code: &'static str, at: Key, message: impl Into<String>) {
-        self.0.push(Diagnostic { code, severity: Severity::Warning, message: message.into(), at });
+        self.0.push(Diagnostic {
+            code,
+            severity: Severity::Warning,
+            message: message.into(),
+            at,
+            advice: Advice::default(),
+        });
     }
 
     pub fn has_errors(&self) -> bool {
@@ -60,6 +106,8 @@ pub struct Finding {
     /// The node that holds the fault, or that the faulty edge leaves.
     pub node: Option<Owner>,
     pub edge: Option<Key>,
+    #[serde(flatten)]
+    pub advice: Advice,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,12 +118,29 @@ pub struct Owner {
     pub id: String,
 }
 
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Checked {
+    pub findings: Vec<Finding>,
+    pub silenced: Vec<Finding>,
+}
+
 impl Document {
-    /// Every fault, in the order of the text.
+    /// Every fault that has not been silenced, in the order of the text.
     pub fn lint(&self) -> Result<Vec<Finding>, WriteError> {
+        Ok(self.checked(self.waivers())?.findings)
+    }
+
+    /// As `lint`, under `waivers` in place of the document's own.
+    pub fn checked(&self, waivers: &BTreeSet<Waiver>) -> Result<Checked, WriteError> {
         let mut found = Diagnostics::default();
         self.dialect().check(self.root(), self.view(), &mut found);
-        self.locate(found)
+        shared::check(self, waivers, &mut found);
+        let is_silenced = |finding: &Finding| {
+            let mut scopes = finding.node.iter().chain(&finding.flow).map(|owner| owner.key).chain([Key::ROOT]);
+            scopes.any(|within| waivers.contains(&Waiver::Silenced { within, rule: finding.code.clone() }))
+        };
+        let (silenced, findings) = self.locate(found)?.into_iter().partition(is_silenced);
+        Ok(Checked { findings, silenced })
     }
 
     /// What upstream would refuse or drop in the exported file, apart from its faults.
@@ -92,7 +157,7 @@ impl Document {
         let (text, tree) = self.written()?;
         let lines = Lines::new(&text);
         let places = self.places();
-        let locate = |Diagnostic { code, severity, message, at }| {
+        let locate = |Diagnostic { code, severity, message, at, advice }| {
             let entry = tree.get(at).unwrap_or(tree.root());
             let span = entry.span();
             let offset = if entry.value().is_container() || entry.is_null() { span.start } else { span.value_start };
@@ -103,7 +168,7 @@ impl Document {
             });
             let node = place.and_then(|place| place.node).map(|node| Owner { key: node.key, id: node.id.to_string() });
             let (position, edge) = (lines.position(offset as usize), place.and_then(|place| place.edge));
-            Finding { code: code.into(), severity, message, position, at, flow, node, edge }
+            Finding { code: code.into(), severity, message, position, at, flow, node, edge, advice }
         };
         let mut findings: Vec<Finding> = found.0.into_iter().map(locate).collect();
         findings.sort_by_key(|finding| finding.position);

@@ -10,7 +10,7 @@ mod vfdl;
 pub use resemblance::resembles_flow;
 
 use crate::catalog::{ExitKind, Field, NodeKind};
-use crate::check::Diagnostics;
+use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format};
 use crate::edit::{Address, Transaction};
@@ -60,6 +60,11 @@ pub trait Dialect: Send + Sync {
 
     /// What the file calls itself, if anything.
     fn title(&self, root: At<'_>) -> Option<String>;
+
+    /// The rules that `check` reports, apart from the shared ones.
+    fn rules(&self) -> &'static [&'static Rule] {
+        &[]
+    }
 
     fn check(&self, root: At<'_>, view: &View, found: &mut Diagnostics);
 

@@ -11,6 +11,7 @@ pub use notes::Note;
 pub use retype::Unapplied;
 pub use snapshot::{Snapshot, Source};
 
+use crate::check::Waiver;
 use crate::dialect::{self, Dialect};
 use crate::edit::{Conflict, Edit, Rebase};
 use crate::geometry::Point;
@@ -19,7 +20,7 @@ use crate::syntax::{self, ReadError, Syntax};
 use crate::tree::{At, Key, Tree};
 use crate::view::{Touched, View};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What edits change.
 #[derive(Clone)]
@@ -32,6 +33,7 @@ pub(crate) struct Content {
     /// Positions that the file has no place for.
     pub layout: FxHashMap<Key, Point>,
     pub notes: BTreeMap<Key, Note>,
+    pub waivers: BTreeSet<Waiver>,
 }
 
 impl Content {
@@ -39,7 +41,15 @@ impl Content {
         let (syntax, tree) = source.read()?;
         let dialect = dialect::recognise(tree.root())
             .map_err(|why| ReadError::at(&source.text, tree.root().span().start as usize, "not-a-flow", why))?;
-        Ok(Self { source, syntax, dialect, tree, layout: FxHashMap::default(), notes: BTreeMap::new() })
+        Ok(Self {
+            source,
+            syntax,
+            dialect,
+            tree,
+            layout: FxHashMap::default(),
+            notes: BTreeMap::new(),
+            waivers: BTreeSet::new(),
+        })
     }
 }
 

@@ -1,4 +1,5 @@
 use super::{Content, Document, Note};
+use crate::check::Waiver;
 use crate::edit::{self, Edit};
 use crate::geometry::Point;
 use crate::reconcile::{reconcile, same_flows};
@@ -7,7 +8,7 @@ use crate::tree::{Key, KeyMaker};
 use crate::view::Touched;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A file's own text.
@@ -51,11 +52,12 @@ impl Document {
 
     /// The source and the net changes since, from which `restore` makes an equal document.
     pub fn snapshot(&self) -> Snapshot {
-        let Content { source, tree, layout, notes, .. } = &self.content;
+        let Content { source, tree, layout, notes, waivers, .. } = &self.content;
         // The source has been read once already, so it reads again.
         let original = tree.is_edited().then(|| source.read().ok()).flatten();
         let mut changes = original.map_or_else(Vec::new, |(_, original)| edit::diff(original, tree));
-        changes.extend(placings(layout).into_iter().chain(notings(notes)));
+        changes
+            .extend(placings(layout).into_iter().chain(notings(notes)).chain(waivers.iter().cloned().map(Edit::Grant)));
         Snapshot { source: source.clone(), changes }
     }
 
@@ -67,14 +69,19 @@ impl Document {
         let mut layout: FxHashMap<Key, Point> = keys.iter().filter_map(|key| Some((*key, position(key)?))).collect();
         // A flow that moves into or out of a bundle gets another key, but stays arranged.
         let mut notes = self.content.notes.clone();
+        let mut flows = FxHashMap::default();
         for (old_flow, new_flow) in same_flows(self, &new) {
             let Some(&flow) = keys.get(new_flow.key.0 as usize) else { continue };
+            flows.insert(old_flow.key, flow);
             layout.extend(position(&old_flow.key).map(|origin| (flow, origin)));
             let was_there = |key: &Key| self.note(*key).is_some_and(|note| note.flow == old_flow.key);
             notes.iter_mut().filter(|(key, _)| was_there(key)).for_each(|(_, note)| note.flow = flow);
         }
         let source = Source { text: new.content.source.text, keys: (keys != imported).then(|| keys.into()) };
-        let new = Snapshot { source, changes: placings(&layout).into_iter().chain(notings(&notes)).collect() };
+        let moved = |waiver: &Waiver| waiver.moved(|scope| flows.get(&scope).copied().unwrap_or(scope));
+        let waivers: BTreeSet<Waiver> = self.waivers().iter().map(moved).collect();
+        let changes = placings(&layout).into_iter().chain(notings(&notes)).chain(waivers.into_iter().map(Edit::Grant));
+        let new = Snapshot { source, changes: changes.collect() };
         Ok(Edit::Replace { old: Box::new(self.snapshot()), new: Box::new(new) })
     }
 }

@@ -94,6 +94,8 @@ impl Content {
                 };
                 Some(())
             }
+            Edit::Grant(waiver) => return require(self.waivers.insert(waiver.clone()), Cause::Changed),
+            Edit::Revoke(waiver) => return require(self.waivers.remove(waiver), Cause::Changed),
             Edit::Replace { old, new } => {
                 let nested = old.changes.iter().chain(&new.changes).any(|edit| matches!(edit, Edit::Replace { .. }));
                 require(!nested, Cause::Malformed)?;
@@ -122,6 +124,7 @@ impl Content {
         self.source == other.source
             && self.layout == other.layout
             && self.notes == other.notes
+            && self.waivers == other.waivers
             && self.tree.keys() == other.tree.keys()
             && self.tree.root().same_content(other.tree.root())
     }

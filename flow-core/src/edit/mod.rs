@@ -10,9 +10,10 @@ mod transaction;
 pub use diff::diff;
 pub use history::{History, Step};
 pub use rebase::Rebase;
-pub(crate) use text_merge::merge_words;
+pub(crate) use text_merge::{merge_text, merge_words};
 pub use transaction::{Address, Transaction};
 
+use crate::check::Waiver;
 use crate::document::{Note, Snapshot};
 use crate::geometry::Point;
 use crate::tree::{Key, Name, Subtree, Value};
@@ -66,6 +67,9 @@ pub enum Edit {
         old: Option<Note>,
         new: Option<Note>,
     },
+    /// Tells the checker something.
+    Grant(Waiver),
+    Revoke(Waiver),
     /// Replaces the whole text. The new one becomes the base of export.
     Replace {
         #[cfg_attr(feature = "openapi", schema(no_recursion))]
@@ -85,6 +89,8 @@ impl Edit {
             Self::Reorder { key, old, new } => Self::Reorder { key, old: new, new: old },
             Self::Place { key, old, new } => Self::Place { key, old: new, new: old },
             Self::Note { key, old, new } => Self::Note { key, old: new, new: old },
+            Self::Grant(waiver) => Self::Revoke(waiver),
+            Self::Revoke(waiver) => Self::Grant(waiver),
             Self::Replace { old, new } => Self::Replace { old: new, new: old },
         }
     }
@@ -100,6 +106,7 @@ impl Edit {
             Self::Insert { parent, rows, .. } | Self::Remove { parent, rows, .. } => {
                 rows.first().map_or(*parent, |row| row.key)
             }
+            Self::Grant(waiver) | Self::Revoke(waiver) => waiver.scope(),
             Self::Replace { .. } => Key::ROOT,
         }
     }

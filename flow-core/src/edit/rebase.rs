@@ -54,7 +54,7 @@ impl Content {
                 Err(Unapplied::Clash { mine, theirs }) => (Some(mine), Some(theirs)),
                 _ => (None, None),
             },
-            Edit::Reorder { .. } | Edit::Place { .. } => (None, None),
+            Edit::Reorder { .. } | Edit::Place { .. } | Edit::Grant(_) | Edit::Revoke(_) => (None, None),
         };
         Conflict { key: standing.map_or(edit.subject(), At::key), cause, mine, theirs }
     }
@@ -103,6 +103,9 @@ impl Rebase {
                 self.insist(merged.is_some())?;
                 Edit::Note { key: *key, old: current.cloned(), new: merged.unwrap_or_else(|| new.clone()) }
             }
+            Edit::Grant(waiver) if content.waivers.contains(waiver) => return Ok(Vec::new()),
+            Edit::Revoke(waiver) if !content.waivers.contains(waiver) => return Ok(Vec::new()),
+            Edit::Grant(_) | Edit::Revoke(_) => edit.clone(),
             Edit::Replace { old, new } if content.is_at(old) => Edit::Replace { old: old.clone(), new: new.clone() },
             Edit::Replace { old, new } => content.replace_over(old, new, self).map_err(|_| Cause::Changed)?,
         };

@@ -2,7 +2,7 @@ use super::Rebase;
 use similar::{DiffableStr, MergeResolution, TextMerge};
 
 /// Merges two changes of one text, word by word. None if they touch the same words.
-pub(super) fn merge_text(base: &str, mine: &str, theirs: &str) -> Option<String> {
+pub(crate) fn merge_text(base: &str, mine: &str, theirs: &str) -> Option<String> {
     merge_words(base, mine, theirs, Rebase::Merge).ok()
 }
 

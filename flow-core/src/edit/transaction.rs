@@ -2,6 +2,7 @@
 
 use super::Edit;
 use super::rebase::removal;
+use crate::check::Waiver;
 use crate::dialect::Dialect;
 use crate::document::{Content, Document, Note, Snapshot};
 use crate::geometry::Point;
@@ -12,9 +13,11 @@ use compact_str::CompactString;
 use serde_json::{Value as Json, json};
 
 /// A field that may not exist yet: the names that lead to it from an entry that does.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Address {
     pub base: Key,
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<String>))]
     pub path: Vec<CompactString>,
 }
 
@@ -203,6 +206,13 @@ impl<'d> Transaction<'d> {
     pub fn set_note(&mut self, key: Key, new: Option<Note>) -> Result<(), Refusal> {
         let old = self.content.notes.get(&key).cloned();
         if old == new { Ok(()) } else { self.push(Edit::Note { key, old, new }) }
+    }
+
+    pub fn waive(&mut self, waiver: &Waiver, is_granted: bool) -> Result<(), Refusal> {
+        if self.content.waivers.contains(waiver) == is_granted {
+            return Ok(());
+        }
+        self.push(if is_granted { Edit::Grant(waiver.clone()) } else { Edit::Revoke(waiver.clone()) })
     }
 
     /// Entries that stay keep their keys, so that they keep their spelling and comments too. Those that read

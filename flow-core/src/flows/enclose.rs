@@ -26,6 +26,7 @@ pub fn enclose(change: &mut Transaction<'_>, bundler: &dyn Bundler, name: Option
     let moved = |key: Key| if key == Key::ROOT { flow } else { key };
     let beside_file = |edit: &Edit| match edit {
         &Edit::Place { key, old, new } => Some(Edit::Place { key: moved(key), old, new }),
+        Edit::Grant(waiver) => Some(Edit::Grant(waiver.moved(moved))),
         Edit::Note { key, new: Some(note), .. } => {
             Some(Edit::Note { key: *key, old: None, new: Some(Note { flow: moved(note.flow), ..note.clone() }) })
         }

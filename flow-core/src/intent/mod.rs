@@ -5,6 +5,7 @@ pub(crate) mod graph;
 mod rewiring;
 
 use crate::catalog::{ExitKind, NodeKind};
+use crate::check::{Fix, Waiver};
 use crate::clipboard::Paste;
 use crate::document::{Document, Note};
 use crate::edit::{Address, Cause, Edit, Transaction};
@@ -64,6 +65,10 @@ pub enum Intent {
         key: Key,
         note: Option<Note>,
     },
+    /// Performed in the flow of its finding.
+    Fix(Fix),
+    Grant(Waiver),
+    Revoke(Waiver),
     /// Has the exit in that row of a card and the one below it change places.
     SwapExits {
         node: Key,
@@ -164,6 +169,9 @@ fn carry_out(change: &mut Transaction<'_>, view: &View, flow: &Flow, intent: &In
             }
             return change.add_note(Note { flow: flow.key, corner: *corner, text: String::new() }).map(Some);
         }
+        Intent::Fix(fix) => fix.carry_out(change, flow),
+        Intent::Grant(waiver) => change.waive(waiver, true),
+        Intent::Revoke(waiver) => change.waive(waiver, false),
         Intent::SetNote { key, note } => change.set_note(*key, note.clone()),
         Intent::Rewire(_) => Err(Refusal("That takes several steps, so it cannot be part of another".into())),
         Intent::AddExit { from, to, kind } => return exits::add(change, flow, *from, *to, kind).map(Some),

@@ -92,7 +92,7 @@ impl Review<'_> {
             Objector::Nobody => false,
         };
         let severity = if is_error { Severity::Error } else { Severity::Warning };
-        self.found.0.push(Diagnostic { code, severity, message, at: at.key() });
+        self.found.0.push(Diagnostic { code, severity, message, at: at.key(), advice: Default::default() });
     }
 }
 
