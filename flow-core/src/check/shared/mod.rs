@@ -1,5 +1,6 @@
 //! The rules that hold for every format. They work from a dialect's facts and catalog.
 
+mod choices;
 pub mod common;
 pub mod near_miss;
 
