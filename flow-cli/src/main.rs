@@ -7,6 +7,7 @@ mod lint;
 mod report;
 mod serve;
 mod storage;
+mod tools;
 
 use clap::{Parser, Subcommand};
 use failure::Outcome;
@@ -34,6 +35,8 @@ enum Command {
     Convert(convert::Convert),
     /// List the faults of flow files
     Lint(lint::Lint),
+    /// Print the function tools that a flow offers to a model, as JSON
+    Tools(tools::Tools),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Command::Token(command) => with_runtime(command.run()),
         Command::Convert(command) => command.run(),
         Command::Lint(command) => command.run(),
+        Command::Tools(command) => command.run(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

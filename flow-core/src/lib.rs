@@ -20,6 +20,7 @@ pub mod script;
 pub mod search;
 pub mod sync;
 pub mod syntax;
+pub mod tools;
 pub mod tree;
 pub mod view;
 

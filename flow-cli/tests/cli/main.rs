@@ -7,3 +7,4 @@ mod readme;
 #[cfg(unix)]
 mod serve;
 mod support;
+mod tools;

@@ -17,6 +17,7 @@ use crate::edit::{Address, Transaction};
 use crate::flows::Bundler;
 use crate::intent::Refusal;
 use crate::references::Grammar;
+use crate::tools::{NoTools, Tools};
 use crate::tree::{At, Key};
 use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Port, View};
 
@@ -86,6 +87,11 @@ pub trait Dialect: Send + Sync {
 
     /// `to` is one of `formats`. Fails with every fault that stands in the way.
     fn convert(&self, root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagnostics>;
+
+    /// The function tools that upstream offers a model in `flow`, or those meant for one node of it.
+    fn tool_schemas(&self, _root: At<'_>, _flow: &Flow, _node: Option<&Node>) -> Result<Tools, NoTools> {
+        Err(NoTools::NotInFormat)
+    }
 
     fn template(&self) -> Template;
 

@@ -8,6 +8,7 @@ mod exit_kinds;
 mod exits;
 mod placeholders;
 mod references;
+mod schemas;
 mod shape;
 mod state;
 mod tools;
@@ -19,8 +20,9 @@ use crate::check::names::listed;
 use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format, Part};
 use crate::syntax::Syntax;
+use crate::tools::{NoTools, Tools};
 use crate::tree::At;
-use crate::view::{FlowFacts, View};
+use crate::view::{Flow, FlowFacts, Node, View};
 
 pub struct Vfdl;
 
@@ -87,6 +89,14 @@ impl Dialect for Vfdl {
         }
         let notes = vec!["Any comments are left out, and aliases are written in full.".into()];
         Ok(Conversion { parts: vec![Part { name: None, data: root.to_json() }], notes })
+    }
+
+    fn tool_schemas(&self, root: At<'_>, _flow: &Flow, node: Option<&Node>) -> Result<Tools, NoTools> {
+        let faults = check::load(root).faults;
+        if faults.has_errors() {
+            return Err(NoTools::Faults(faults));
+        }
+        Ok(schemas::build(root, node.map(|node| &*node.id)))
     }
 
     fn clipper(&self) -> &'static dyn Clipper {

@@ -1,6 +1,7 @@
 mod cards;
 mod editing;
 mod faults;
+mod tools;
 
 const FLOW: &str = "\
 id: order
