@@ -47,6 +47,8 @@ pub enum Repair {
         value: Json,
     },
     Remove(Key),
+    /// Makes text of a value that is read as something else, spelt as it is in the file.
+    Quote(Key),
     Rename {
         entry: Key,
         name: String,
@@ -93,6 +95,7 @@ impl Repair {
             }
             Self::Append { to, name, value } => change.append(to, name.as_deref(), value).map(drop),
             Self::Remove(entry) => change.remove(*entry),
+            Self::Quote(entry) => change.quote(*entry),
             Self::Rename { entry, name } => change.rename(*entry, name),
             Self::Reorder { entry, after } => change.reorder(*entry, *after),
             Self::Delete(keys) => graph::delete(change, flow, keys),

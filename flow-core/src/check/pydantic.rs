@@ -1,10 +1,12 @@
 //! Loading a tree as Pydantic's lax mode does, with a catalog's fields as the model.
 
-use super::Diagnostics;
 use super::names::{listed, quoted};
+use super::shared::common::{MISSING_FIELD, WRONG_TYPE};
+use super::{Diagnostics, Fix, Repair};
 use crate::catalog::{Choice, Control, Field, Presence, Reading};
 use crate::tree::{At, Name, Value};
 use rustc_hash::FxHashSet;
+use serde_json::json;
 
 /// Python's truth of a value.
 pub fn is_truthy(at: At<'_>) -> bool {
@@ -95,7 +97,7 @@ impl<'t> Loader<'t> {
                 }
                 None if field.presence == Presence::Required => {
                     let message = format!("this {noun} needs `{}`, or the flow will not load", field.name);
-                    self.faults.error("missing-field", owner.key(), message);
+                    self.faults.report(&MISSING_FIELD, owner.key(), message).fix(supply(owner, field));
                 }
                 None => {}
             }
@@ -159,7 +161,8 @@ impl<'t> Loader<'t> {
         let entries = loaded_entries(map);
         for entry in entries.iter().filter(|entry| matches!(entry.full_name(), Some(Name::NotText { .. }))) {
             let message = format!("YAML does not read the name {} as text; put it in quotes", quoted(entry.name()));
-            self.faults.error("wrong-type", entry.key(), message);
+            let repair = Repair::Rename { entry: entry.key(), name: entry.name().into() };
+            self.faults.report(&WRONG_TYPE, entry.key(), message).fix(Fix::sure("Put it in quotes", [repair]));
         }
         entries
     }
@@ -175,21 +178,20 @@ impl<'t> Loader<'t> {
                 Some(value) if is_last => self.text(value),
                 Some(_) => {}
                 None => {
-                    self.faults.error("missing-field", item.key(), "this pair needs `value`, or the flow will not load")
+                    let message = "this pair needs `value`, or the flow will not load";
+                    self.faults.report(&MISSING_FIELD, item.key(), message).fix(add(item, "value", ""));
                 }
             }
         }
     }
 
     fn choice(&mut self, entry: At<'_>, choices: &[Choice]) {
-        let values = choices.iter().map(|choice| choice.value);
         match entry.as_str() {
-            None => self.wrong_type(entry, "text"),
-            Some(text) if values.clone().any(|value| value == text) => {}
+            None => self.wrong_type(entry, "one of its choices"),
+            Some(text) if choices.iter().any(|choice| choice.value == text) => {}
             Some(text) => {
-                let nearest = self.faults.suggestion(text, values.clone());
-                let message = format!("`{}` takes {}, but not {}{nearest}", entry.name(), listed(values), quoted(text));
-                self.faults.error("unknown-value", entry.key(), message);
+                let message = format!("`{}` cannot be {}, so the flow will not load", entry.name(), quoted(text));
+                self.faults.unknown_value(entry, choices, &message);
             }
         }
     }
@@ -214,7 +216,8 @@ impl<'t> Loader<'t> {
             (Value::Number(digits), _) => format!("is {}", quoted(digits)),
             (value, _) => format!("is {}", value.noun()),
         };
-        self.faults.error("wrong-type", entry.key(), format!("{subject} must be {wanted}, but this {instead}"));
+        let message = format!("{subject} must be {wanted}, but this {instead}");
+        self.faults.report(&WRONG_TYPE, entry.key(), message).advice.fixes = retypings(entry, wanted);
     }
 
     /// One sentence for each kind of owner that has keys which `upstream` does not know.
@@ -226,5 +229,46 @@ impl<'t> Loader<'t> {
             format!("{upstream} ignores {noun} keys that it does not know: {}.", listed(names))
         };
         nouns.map(sentence).collect()
+    }
+}
+
+fn add(owner: At<'_>, name: &str, text: &str) -> Fix {
+    let label =
+        if text.is_empty() { format!("Add an empty `{name}`") } else { format!("Add {} as its {name}", quoted(text)) };
+    Fix::offered(label, [Repair::Append { to: owner.key().into(), name: Some(name.into()), value: text.into() }])
+}
+
+/// A name can be made from an id, and wording can start empty. Anything else takes a person.
+fn supply(owner: At<'_>, field: &Field) -> Option<Fix> {
+    match (field.name, field.control) {
+        ("name", _) => owner.text("id").map(|id| add(owner, "name", id)),
+        ("description", _) | (_, Control::Prose) => Some(add(owner, field.name, "")),
+        _ => None,
+    }
+}
+
+/// The ways to make `entry` into what is `wanted`.
+fn retypings(entry: At<'_>, wanted: &str) -> Vec<Fix> {
+    let to = |value: serde_json::Value| (format!("Change it to `{value}`"), [Repair::set(entry, value)]);
+    let sure = |(label, repairs)| Fix::sure(label, repairs);
+    let offered = |(label, repairs)| Fix::offered(label, repairs);
+    match (entry.value(), wanted) {
+        (Value::Null, _) if entry.parent().is_some_and(At::is_list) => {
+            vec![Fix::sure("Remove the empty item", [Repair::Remove(entry.key())])]
+        }
+        (Value::Null, "a map") => vec![sure(to(json!({})))],
+        (Value::Null, "a list") => vec![sure(to(json!([])))],
+        (Value::Null, "text") => vec![offered(to(json!("")))],
+        (Value::Null, "a whole number") => vec![Fix::offered("Remove it", [Repair::Remove(entry.key())])],
+        (value, "text") if !value.is_container() => vec![Fix::sure("Put it in quotes", [Repair::Quote(entry.key())])],
+        (Value::Text(_) | Value::Map, "a list") => {
+            vec![Fix::offered("Make it a list of one", [Repair::set(entry, json!([entry.to_json()]))])]
+        }
+        (_, "true or false") => vec![offered(to(json!(true))), offered(to(json!(false)))],
+        (Value::Number(_), "a whole number") => {
+            let number = entry.as_f64().filter(|number| number.is_finite());
+            number.map(|number| offered(to(json!(number.ceil() as i64)))).into_iter().collect()
+        }
+        _ => Vec::new(),
     }
 }

@@ -16,7 +16,7 @@ use crate::convert::{Conversion, Format};
 use crate::edit::{Address, Transaction};
 use crate::flows::Bundler;
 use crate::intent::Refusal;
-use crate::references::Grammar;
+use crate::references::{Grammar, Inferred};
 use crate::tools::{NoTools, Tools};
 use crate::tree::{At, Key};
 use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Port, View};
@@ -131,6 +131,11 @@ pub trait Shape: Send + Sync {
     /// Where its flows name variables, edges, tools and other flows.
     fn grammar(&self) -> &'static Grammar {
         &Grammar::NONE
+    }
+
+    /// The variables that the runtime sets on edges which do not name them.
+    fn inferred_variables(&self, _root: At<'_>, _flow: &Flow) -> Vec<Inferred> {
+        Vec::new()
     }
 
     /// Whether the positions in the file were made up by a tool and mean nothing.

@@ -5,7 +5,9 @@ use crate::document::Document;
 use crate::tree::Key;
 use crate::view::Flow;
 use compact_str::CompactString;
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
@@ -25,6 +27,14 @@ pub struct Use {
     pub edge: Option<Key>,
 }
 
+/// Variables that are set on taking an edge, although it does not name them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inferred {
+    pub edge: Key,
+    /// Sorted. Edges that lead to one node mostly share the list.
+    pub names: Arc<[CompactString]>,
+}
+
 impl Variable {
     pub fn is_set(&self) -> bool {
         self.is_built_in || self.uses.iter().any(|found| found.access.sets())
@@ -42,6 +52,15 @@ pub fn variables(document: &Document, flow: &Flow) -> Vec<Variable> {
     for mention in all.into_iter().filter(|mention| mention.kind == Kind::Variable) {
         let found = Use { access: mention.access, flow: mention.flow, node: mention.node, edge: mention.edge };
         by_name.entry((mention.name.to_lowercase(), mention.name)).or_default().insert(found);
+    }
+    let inferred = flow.shape.inferred_variables(document.root(), flow);
+    let inferred: FxHashMap<Key, _> = inferred.into_iter().map(|found| (found.edge, found.names)).collect();
+    for (edge, names) in flow.edges().iter().filter_map(|edge| Some((edge, inferred.get(&edge.key)?))) {
+        let node = flow.source_of(edge).map(|node| node.key);
+        let found = Use { access: Access::Sets, flow: flow.key, node, edge: Some(edge.key) };
+        for name in names.iter() {
+            by_name.entry((name.to_lowercase(), name.clone())).or_default().insert(found);
+        }
     }
     let is_built_in = flow.shape.grammar().is_built_in;
     let listed = by_name.into_iter().map(|((_, name), uses)| Variable {

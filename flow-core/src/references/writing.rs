@@ -82,6 +82,11 @@ impl Vocabulary {
                 *names.entry((mention.kind, mention.name)).or_default() |= mention.access.sets();
             }
         }
+        for inferred in flow.shape.inferred_variables(document.root(), flow) {
+            for name in inferred.names.iter() {
+                names.entry((Kind::Variable, name.clone())).and_modify(|is_set| *is_set = true);
+            }
+        }
         Some(Self { address: address.clone(), language, names })
     }
 

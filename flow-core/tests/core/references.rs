@@ -208,6 +208,18 @@ fn variables_are_listed_with_whether_they_are_set_and_read() {
 }
 
 #[test]
+fn an_exit_without_a_schema_sets_the_bare_variables_of_its_target() {
+    let set = |edge: Json| {
+        let text = superdialog("", edge).replace("Never go_on.", "{{ city }} {{ day.x }} {{ size|trim }} {{name}}");
+        let editing = Editing::open(&text.replace('§', "shop").replace("Always", "Not {{when}}"));
+        let listed = variables(&editing.document, editing.flow()).into_iter();
+        listed.filter(|found| found.is_set() && found.is_read()).map(|found| found.name).collect::<Vec<_>>()
+    };
+    assert_eq!(set(json!({})), ["city", "when"]);
+    assert_eq!(set(json!({ "input_schema": {} })), [""; 0]);
+}
+
+#[test]
 fn names_are_completed_in_the_syntax_of_their_format() {
     let completed = |text: &str, path: &[&str], typed: &str| {
         let editing = Editing::open(text);

@@ -9,7 +9,7 @@ use crate::dialect::manner::ordered_like;
 use crate::dialect::{Section, Shape, Subject};
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
-use crate::references::Grammar;
+use crate::references::{Grammar, Inferred};
 use crate::tree::{At, Key};
 use crate::view::{EdgeFacts, Exit, Flow, FlowFacts, Node, NodeFacts, Reference};
 use serde_json::json;
@@ -51,6 +51,10 @@ impl Shape for HandBuilt {
 
     fn grammar(&self) -> &'static Grammar {
         &super::references::GRAMMAR
+    }
+
+    fn inferred_variables(&self, root: At<'_>, flow: &Flow) -> Vec<Inferred> {
+        super::inferred::variables(root, super::Form::HandBuilt, flow)
     }
 
     fn node(&self, node: At<'_>) -> NodeFacts {

@@ -9,7 +9,7 @@ use crate::dialect::manner::ordered_like;
 use crate::dialect::{Section, Shape, Subject};
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
-use crate::references::Grammar;
+use crate::references::{Grammar, Inferred};
 use crate::tree::{At, Children, Key};
 use crate::view::{EdgeFacts, Exit, Flow, FlowFacts, Identity, Node, NodeFacts, Reference, Role};
 use compact_str::CompactString;
@@ -64,6 +64,10 @@ impl Shape for Native {
 
     fn grammar(&self) -> &'static Grammar {
         &super::references::GRAMMAR
+    }
+
+    fn inferred_variables(&self, root: At<'_>, flow: &Flow) -> Vec<Inferred> {
+        super::inferred::variables(root, super::Form::Native, flow)
     }
 
     fn node(&self, node: At<'_>) -> NodeFacts {

@@ -10,7 +10,7 @@ use crate::dialect::manner::ordered_like;
 use crate::dialect::{Section, Shape, Subject};
 use crate::edit::{Address, Transaction};
 use crate::intent::{Refusal, may_connect};
-use crate::references::Grammar;
+use crate::references::{Grammar, Inferred};
 use crate::tree::{At, Key};
 use crate::view::{Edge, EdgeFacts, Exit, Flow, FlowFacts, Node, NodeFacts, Positions, Reference};
 use serde_json::json;
@@ -67,6 +67,10 @@ impl Shape for ReactFlow {
 
     fn grammar(&self) -> &'static Grammar {
         &super::references::GRAMMAR
+    }
+
+    fn inferred_variables(&self, root: At<'_>, flow: &Flow) -> Vec<Inferred> {
+        super::inferred::variables(root, super::Form::ReactFlow, flow)
     }
 
     fn node(&self, node: At<'_>) -> NodeFacts {

@@ -60,7 +60,7 @@ fn all_faults_are_reported_with_the_nearest_value() {
         with(&with(&with(YAML, "POST", "post"), "target_node_id: bye", "target_node_id: bey"), "name: Ask", "name: 7");
     assert_eq!(
         messages(&text),
-        "`method` takes `GET`, `POST`, `PUT`, `PATCH` and `DELETE`, but not `post`; did you mean `POST`?\n\
+        "`method` cannot be `post`, so the flow will not load; did you mean `POST`?\n\
          `name` must be text, but this is read as a number; put it in quotes\n\
          this exit leads to a node that does not exist: `bey`; did you mean `bye`?\n"
     );

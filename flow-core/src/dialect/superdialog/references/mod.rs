@@ -8,15 +8,12 @@ use crate::references::Access::{Declares, Initialises, Reads, Sets};
 use crate::references::Kind::{self, Edge, Flow, Node, Tool, Variable};
 use crate::references::{Grammar, Language, Meaning, Site, Token, lexer, words};
 
+pub const BUILT_IN: &[&str] =
+    &["env", "userdata", "actions", "current_date", "current_time", "current_time_Asia_Kolkata"];
+
 /// Switching to another flow of a set forgets every variable.
-pub static GRAMMAR: Grammar = Grammar {
-    meaning,
-    shares_names: false,
-    is_built_in: |name| {
-        ["env", "userdata", "actions", "current_date", "current_time", "current_time_Asia_Kolkata"].contains(&name)
-    },
-    objection,
-};
+pub static GRAMMAR: Grammar =
+    Grammar { meaning, shares_names: false, is_built_in: |name| BUILT_IN.contains(&name), objection };
 
 const BRACES: &[(&str, &str)] = &[("{{", "}}"), ("{%", "%}")];
 
