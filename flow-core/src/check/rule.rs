@@ -1,5 +1,6 @@
 //! What is known about a rule apart from any file. The rules reference and SARIF are written from this.
 
+use super::names::{did_you_mean, nearest, quoted};
 use crate::dialect::DIALECTS;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,16 @@ pub enum Severity {
     Error,
     Warning,
     Hint,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Hint => "hint",
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -26,13 +37,26 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// The shared rules, then each format's own.
+    /// The rules under the headings of the reference: the shared ones, each format's own, then those for reading a file.
+    pub fn groups() -> impl Iterator<Item = (&'static str, &'static [&'static Rule])> {
+        let own = DIALECTS.iter().map(|dialect| (dialect.label(), dialect.rules()));
+        let reading = ("Reading files", super::reading::RULES);
+        [("Shared rules", super::shared::RULES)].into_iter().chain(own).chain([reading])
+    }
+
     pub fn all() -> impl Iterator<Item = &'static Rule> {
-        let own = DIALECTS.iter().flat_map(|dialect| dialect.rules());
-        super::shared::RULES.iter().chain(own).copied()
+        Self::groups().flat_map(|(_, rules)| rules).copied()
     }
 
     pub fn named(code: &str) -> Option<&'static Rule> {
         Self::all().find(|rule| rule.code == code)
+    }
+
+    /// As `named`, or else a message with the nearest code.
+    pub fn asked_for(code: &str) -> Result<&'static Rule, String> {
+        Self::named(code).ok_or_else(|| {
+            let guess = nearest(code, Self::all().map(|rule| rule.code));
+            format!("no rule has the code {}{}", quoted(code), did_you_mean(guess))
+        })
     }
 }

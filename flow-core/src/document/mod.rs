@@ -11,7 +11,7 @@ pub use notes::Note;
 pub use retype::Unapplied;
 pub use snapshot::{Snapshot, Source};
 
-use crate::check::Waiver;
+use crate::check::{Waiver, reading};
 use crate::dialect::{self, Dialect};
 use crate::edit::{Conflict, Edit, Rebase};
 use crate::geometry::Point;
@@ -39,8 +39,9 @@ pub(crate) struct Content {
 impl Content {
     pub fn read(source: Source) -> Result<Self, ReadError> {
         let (syntax, tree) = source.read()?;
-        let dialect = dialect::recognise(tree.root())
-            .map_err(|why| ReadError::at(&source.text, tree.root().span().start as usize, "not-a-flow", why))?;
+        let dialect = dialect::recognise(tree.root()).map_err(|why| {
+            ReadError::at(&source.text, tree.root().span().start as usize, reading::NOT_A_FLOW.code, why)
+        })?;
         Ok(Self {
             source,
             syntax,
@@ -64,10 +65,15 @@ impl Document {
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, ReadError> {
         let text = String::from_utf8(bytes).map_err(|error| {
             if matches!(error.as_bytes(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..]) {
-                return ReadError::at("", 0, "not-utf8", syntax::UTF16);
+                return ReadError::at("", 0, reading::NOT_UTF8.code, syntax::UTF16);
             }
             let good = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-            ReadError::at(&good, good.len(), "not-utf8", "this file is not UTF-8 text; save it as UTF-8 and try again")
+            ReadError::at(
+                &good,
+                good.len(),
+                reading::NOT_UTF8.code,
+                "this file is not UTF-8 text; save it as UTF-8 and try again",
+            )
         })?;
         Self::open(&text)
     }
@@ -75,13 +81,13 @@ impl Document {
     pub fn open(text: &str) -> Result<Self, ReadError> {
         if text.len() > MAX_FILE_BYTES {
             let message = format!("this file is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
-            return Err(ReadError::at("", 0, "too-large", message));
+            return Err(ReadError::at("", 0, reading::TOO_LARGE.code, message));
         }
         let document = Self::viewing(Content::read(Source { text: text.into(), keys: None })?);
         let past_limit = document.view.flows().iter().flat_map(|flow| flow.nodes()).nth(MAX_NODES);
         if let Some(node) = past_limit.and_then(|node| document.get(node.key)) {
             let message = format!("this file has more than the limit of {MAX_NODES} nodes");
-            return Err(ReadError::at(text, node.span().start as usize, "too-many-nodes", message));
+            return Err(ReadError::at(text, node.span().start as usize, reading::TOO_MANY_NODES.code, message));
         }
         Ok(document)
     }

@@ -1,6 +1,7 @@
 //! The markers that git leaves in a file after a failed merge.
 
 use super::{Fault, bom_length};
+use crate::check::reading;
 
 /// Git writes them at the margin, so an indented look-alike in a prompt is not one.
 pub(super) fn refuse_markers(text: &str) -> Result<(), Fault> {
@@ -8,7 +9,7 @@ pub(super) fn refuse_markers(text: &str) -> Result<(), Fault> {
     for line in text[offset..].split_inclusive('\n') {
         if is_marker(line) {
             let message = "this file has git conflict markers; resolve the conflict and try again";
-            return Err(Fault::new(offset, "conflict-markers", message));
+            return Err(Fault::new(offset, reading::CONFLICT_MARKERS.code, message));
         }
         offset += line.len();
     }

@@ -14,6 +14,7 @@ pub use lines::Lines;
 pub use print::print;
 pub(crate) use rewrite::rewrite;
 
+use crate::check::reading;
 use crate::limits::MAX_DEPTH;
 use crate::tree::{Name, Span, Tree, Value};
 use serde::{Deserialize, Serialize};
@@ -63,7 +64,7 @@ struct Fault {
 }
 
 impl Fault {
-    const TOO_DEEP: &str = "too-deep";
+    const TOO_DEEP: &str = reading::TOO_DEEP.code;
 
     fn new(offset: usize, code: &'static str, message: impl Into<String>) -> Self {
         Self { offset, code, message: message.into() }
@@ -74,7 +75,7 @@ impl Fault {
     }
 
     fn empty() -> Self {
-        Self::new(0, "empty-file", "this file is empty")
+        Self::new(0, reading::EMPTY_FILE.code, "this file is empty")
     }
 }
 
@@ -114,18 +115,20 @@ fn parse(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), Fault> {
     let content = text[bom_length(text)..].trim_ascii_start();
     let as_yaml = || Ok((Syntax::Yaml, yaml::read(text, embedded)?));
     if text.bytes().take(2).any(|byte| byte == 0) {
-        return Err(Fault::new(0, "not-utf8", UTF16));
+        return Err(Fault::new(0, reading::NOT_UTF8.code, UTF16));
     }
     if content.starts_with("```") {
         let message = "this starts with a Markdown code fence; delete the first and last lines, which have the ```";
-        return Err(Fault::new(text.len() - content.len(), "code-fence", message));
+        return Err(Fault::new(text.len() - content.len(), reading::CODE_FENCE.code, message));
     }
     if !opens_like_json(content) {
         conflict::refuse_markers(text)?;
         return as_yaml().map_err(|fault: Fault| match fault.code {
-            yaml::INVALID if is_prose(content) => {
-                Fault::new(fault.offset, "not-a-flow", "this is plain text, but a flow file is JSON or YAML")
-            }
+            yaml::INVALID if is_prose(content) => Fault::new(
+                fault.offset,
+                reading::NOT_A_FLOW.code,
+                "this is plain text, but a flow file is JSON or YAML",
+            ),
             _ => fault,
         });
     }

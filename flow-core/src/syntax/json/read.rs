@@ -1,6 +1,7 @@
 //! JSON tokens straight into a tree, with no values made on the way.
 
 use super::string::Escapes;
+use crate::check::reading;
 use crate::syntax::{Fault, bom_length, span};
 use crate::tree::{Name, Span, Tree, TreeBuilder, Value};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
@@ -72,7 +73,7 @@ pub fn push_text<L: Fn(usize) -> usize>(
 
 #[cold]
 fn invalid(offset: usize, why: &str) -> Fault {
-    Fault::new(offset, "invalid-json", format!("this is not valid JSON: {why}"))
+    Fault::new(offset, reading::INVALID_JSON.code, format!("this is not valid JSON: {why}"))
 }
 
 struct Reader<'t> {

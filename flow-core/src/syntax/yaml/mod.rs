@@ -17,9 +17,10 @@ pub(super) use splice::splice;
 pub(super) use typing::{is_endless, is_other_than_text, is_timestamp};
 
 use super::Fault;
+use crate::check::reading;
 use crate::tree::Tree;
 
-pub(super) const INVALID: &str = "invalid-yaml";
+pub(super) const INVALID: &str = reading::INVALID_YAML.code;
 
 pub(super) fn read(text: &str, embedded: &[&str]) -> Result<Tree, Fault> {
     outline(text)?.expand(embedded)

@@ -2,6 +2,7 @@
 
 use super::outline::{Form, Id, Label, Node, Outline};
 use super::{invalid, typing};
+use crate::check::reading;
 use crate::limits::{MAX_DEPTH, MAX_FILE_BYTES};
 use crate::syntax::lines::{BREAKS, line_end};
 use crate::syntax::{Fault, bom_length};
@@ -87,7 +88,7 @@ impl<'t> Reader<'t> {
         self.next()?;
         if let (Event::DocumentStart { .. }, span) = self.next()? {
             let message = "a second YAML document starts here, but a flow file holds only one";
-            return Err(Fault::new(self.range(&span).start, "several-documents", message));
+            return Err(Fault::new(self.range(&span).start, reading::SEVERAL_DOCUMENTS.code, message));
         }
         if self.outline.nodes[0].body.is_empty() { Err(Fault::empty()) } else { Ok(()) }
     }
@@ -211,7 +212,11 @@ impl<'t> Reader<'t> {
             self.anchors.get(&anchor).ok_or_else(|| invalid(at, "this alias stands inside its own anchor"))?;
         self.weight += anchored.weight;
         self.alias_budget = self.alias_budget.checked_sub(anchored.weight).ok_or_else(|| {
-            Fault::new(at, "too-many-aliases", "the aliases in this file expand to far more than a flow can hold")
+            Fault::new(
+                at,
+                reading::TOO_MANY_ALIASES.code,
+                "the aliases in this file expand to far more than a flow can hold",
+            )
         })?;
         Ok(anchored)
     }

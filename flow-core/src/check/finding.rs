@@ -1,0 +1,85 @@
+//! Giving what rules report its place in the text and on the canvas.
+
+use super::{Advice, Diagnostic, Diagnostics, Severity};
+use crate::document::Document;
+use crate::syntax::{Lines, Position, WriteError};
+use crate::tree::{At, Key};
+use crate::view::{Flow, Node};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+/// A fault as people and programs get it, with its place in the exported text and on the canvas.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Finding {
+    pub code: String,
+    pub severity: Severity,
+    pub message: String,
+    pub position: Position,
+    pub at: Key,
+    pub flow: Option<Owner>,
+    /// The node that holds the fault, or that the faulty edge leaves.
+    pub node: Option<Owner>,
+    pub edge: Option<Key>,
+    #[serde(flatten)]
+    pub advice: Advice,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Owner {
+    pub key: Key,
+    /// Its id in the file; for a flow without one, its name.
+    pub id: String,
+}
+
+/// What findings and settings call a flow.
+pub(super) fn id_of(flow: &Flow) -> &str {
+    if flow.id.is_empty() { &flow.name } else { &flow.id }
+}
+
+impl Document {
+    pub(crate) fn locate(&self, found: Diagnostics) -> Result<Vec<Finding>, WriteError> {
+        if found.0.is_empty() {
+            return Ok(Vec::new());
+        }
+        let written = self.content.tree.is_edited().then(|| self.written()).transpose()?;
+        let (text, tree) = match &written {
+            Some((text, tree)) => (text.as_str(), tree),
+            None => (&*self.source().text, &self.content.tree),
+        };
+        let lines = Lines::new(text);
+        let places = self.places();
+        let locate = |Diagnostic { code, severity, message, at, advice }| {
+            let entry = tree.get(at).unwrap_or(tree.root());
+            let span = entry.span();
+            let offset = if entry.value().is_container() || entry.is_null() { span.start } else { span.value_start };
+            let place = entry.ancestors().find_map(|at: At<'_>| places.get(&at.key()));
+            let flow = place.map(|Place { flow, .. }| Owner { key: flow.key, id: id_of(flow).into() });
+            let node = place.and_then(|place| place.node).map(|node| Owner { key: node.key, id: node.id.to_string() });
+            let (position, edge) = (lines.position(offset as usize), place.and_then(|place| place.edge));
+            Finding { code: code.into(), severity, message, position, at, flow, node, edge, advice }
+        };
+        let mut findings: Vec<Finding> = found.0.into_iter().map(locate).collect();
+        findings.sort_by_key(|finding| finding.position);
+        Ok(findings)
+    }
+
+    fn places(&self) -> FxHashMap<Key, Place<'_>> {
+        let mut places = FxHashMap::default();
+        for flow in self.view().flows() {
+            places.insert(flow.key, Place { flow, node: None, edge: None });
+            places.extend(flow.nodes().iter().map(|node| (node.key, Place { flow, node: Some(node), edge: None })));
+            places.extend(
+                flow.edges().iter().map(|e| (e.key, Place { flow, node: flow.source_of(e), edge: Some(e.key) })),
+            );
+        }
+        places
+    }
+}
+
+struct Place<'v> {
+    flow: &'v Flow,
+    node: Option<&'v Node>,
+    edge: Option<Key>,
+}
