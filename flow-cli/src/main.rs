@@ -1,10 +1,14 @@
 //! The `turnwise` command: arguments, files and terminal output.
 
 mod access;
+mod advice;
+mod config;
 mod convert;
+mod excerpt;
 mod failure;
 mod lint;
 mod report;
+mod rules;
 mod serve;
 mod storage;
 mod tools;
@@ -35,6 +39,8 @@ enum Command {
     Convert(convert::Convert),
     /// List the faults of flow files
     Lint(lint::Lint),
+    /// List the rules of the checker, or explain one
+    Rules(rules::Rules),
     /// Print the function tools that a flow offers to a model, as JSON
     Tools(tools::Tools),
 }
@@ -47,6 +53,7 @@ fn main() -> ExitCode {
         Command::Token(command) => with_runtime(command.run()),
         Command::Convert(command) => command.run(),
         Command::Lint(command) => command.run(),
+        Command::Rules(command) => command.run(),
         Command::Tools(command) => command.run(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

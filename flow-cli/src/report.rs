@@ -1,16 +1,14 @@
 //! A flow file on disk, and its faults as the terminal shows them.
 
+use crate::excerpt::excerpt;
 use crate::failure::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use flow_core::Document;
-use flow_core::check::{Finding, Severity};
+use flow_core::check::{Certainty, Finding, Rule, Severity, reading};
 use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::syntax::{Position, ReadError};
 use std::io::Read;
 use std::path::Path;
-
-/// A longer line, as in a minified file, is named but not shown.
-const MAX_SHOWN_LINE: usize = 2000;
 
 pub struct Fault {
     pub code: String,
@@ -19,19 +17,27 @@ pub struct Fault {
     pub position: Position,
     pub flow: Option<String>,
     pub node: Option<String>,
+    /// The ids of the nodes on which it shows.
+    pub path: Vec<String>,
+    pub fixes: Vec<(Certainty, String)>,
 }
 
 impl Fault {
     /// One that has no place of its own.
-    pub fn of_file(code: &str, severity: Severity, message: String) -> Self {
+    fn of_file(code: &str, severity: Severity, message: String) -> Self {
         let position = Position { line: 1, column: 1 };
-        Self { code: code.into(), severity, message, position, flow: None, node: None }
+        Self { code: code.into(), severity, message, position, flow: None, node: None, path: vec![], fixes: vec![] }
+    }
+
+    pub fn under(rule: &Rule, message: String) -> Self {
+        Self::of_file(rule.code, rule.severity, message)
     }
 }
 
 impl From<Finding> for Fault {
     fn from(Finding { code, severity, message, position, flow, node, .. }: Finding) -> Self {
-        Self { code, severity, message, position, flow: flow.map(|flow| flow.id), node: node.map(|node| node.id) }
+        let (flow, node) = (flow.map(|flow| flow.id), node.map(|node| node.id));
+        Self { position, flow, node, ..Self::of_file(&code, severity, message) }
     }
 }
 
@@ -69,14 +75,14 @@ impl Input {
 }
 
 pub fn unreadable(cause: impl std::fmt::Display) -> Fault {
-    Fault::of_file("unreadable", Severity::Error, format!("this cannot be read: {cause}"))
+    Fault::under(&reading::UNREADABLE, format!("this cannot be read: {cause}"))
 }
 
 /// Each fault with the line that it is on, in colour if `stream` takes it.
 pub fn render(name: &str, text: &str, faults: &[Fault], stream: &impl anstream::stream::RawStream) -> String {
     let is_plain = anstream::AutoStream::choice(stream) == anstream::ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
-    let lines: Vec<&str> = text.trim_start_matches('\u{feff}').lines().collect();
+    let lines: Vec<&str> = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).collect();
     let name = printable(name);
     let render_one = |fault: &Fault| {
         let level = match fault.severity {
@@ -86,14 +92,13 @@ pub fn render(name: &str, text: &str, faults: &[Fault], stream: &impl anstream::
         };
         let group = Group::with_title(level.primary_title(printable(&fault.message)).id(&fault.code));
         let (number, column) = (fault.position.line as usize, fault.position.column as usize);
-        let line = lines.get(number.saturating_sub(1)).filter(|line| line.len() <= MAX_SHOWN_LINE);
-        let group = match line.and_then(|line| Some((*line, line.char_indices().nth(column.saturating_sub(1))?))) {
-            Some((line, (start, first))) => {
-                let mark = AnnotationKind::Primary.span(start..start + first.len_utf8());
-                group.element(Snippet::source(line).line_start(number).path(&name).annotation(mark))
-            }
-            None => group.element(Origin::path(&name).line(number).char_column(column)),
-        };
+        let line = lines.get(number.saturating_sub(1)).and_then(|line| excerpt(line, column));
+        let snippet = line.map(|(line, mark)| {
+            Snippet::source(line).line_start(number).annotation(AnnotationKind::Primary.span(mark))
+        });
+        let advice = fault.advice().map(|(heading, text)| Level::NOTE.with_name(heading).message(printable(&text)));
+        let group =
+            group.element(Origin::path(&name).line(number).char_column(column)).elements(snippet).elements(advice);
         renderer.render(&[group]) + "\n\n"
     };
     faults.iter().map(render_one).collect()

@@ -11,7 +11,7 @@ use axum::extract::{Query, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
 use axum::response::{IntoResponse, Response};
 use flow_core::Document;
-use flow_core::check::Finding;
+use flow_core::check::{Checked, Finding};
 use flow_core::convert::{File, stem_of};
 use flow_core::flows::combine;
 use flow_core::limits::MAX_FILE_BYTES;
@@ -145,8 +145,10 @@ fn archive(files: &[File]) -> zip::result::ZipResult<Vec<u8>> {
 pub struct Problems {
     #[schema(value_type = u64)]
     revision: Revision,
-    /// Every fault, in the order of the exported text.
+    /// Every fault that has not been silenced, in the order of the exported text.
     findings: Vec<Finding>,
+    /// How many more have been silenced.
+    silenced: usize,
     /// What the runtime would refuse or drop in the exported file; with `to`, what the conversion drops or makes up.
     export_warnings: Vec<String>,
 }
@@ -165,7 +167,8 @@ pub async fn list_problems(
             Some(to) => document.convert(&filename, &to, target.syntax)?.notes,
             None => document.export_warnings(),
         };
-        Ok(Json(Problems { revision, findings: document.lint()?, export_warnings }))
+        let Checked { findings, silenced } = document.checked(document.waivers())?;
+        Ok(Json(Problems { revision, findings, silenced: silenced.len(), export_warnings }))
     };
     app.drafts.read(&flow, check).await?
 }

@@ -1,10 +1,25 @@
-mod formats;
+//! `turnwise lint`.
 
-use crate::failure::{Failure, Outcome, print};
-use crate::report::{Fault, Input, render, unreadable};
-use flow_core::check::Severity;
+mod file;
+mod formats;
+mod sarif;
+mod search;
+mod totals;
+
+use crate::config;
+use crate::failure::{Failure, Outcome, because, print, tell};
+use file::Options;
+use flow_core::check::{Severity, reading};
+use formats::Format;
+use rayon::prelude::*;
+use search::{STDIN, Search};
+use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
+use totals::Totals;
+
+/// The reports of this many files are held at most. Only one file a processor is open at a time.
+const BATCH: usize = 64;
 
 #[derive(clap::Args)]
 pub struct Lint {
@@ -14,84 +29,67 @@ pub struct Lint {
     /// How to print the faults
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// Make the sure fixes in the files, then list what is left. For -, print the fixed text
+    #[arg(long)]
+    fix: bool,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// For people
-    Text,
-    /// An array of findings
-    Json,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// Annotations for GitHub Actions
-    Github,
-}
-
-struct Checked {
-    name: String,
-    faults: Vec<Fault>,
+    /// The most faults of one file that text output shows
+    #[arg(long, value_name = "N", default_value = "100")]
+    max_shown: NonZeroUsize,
+    /// The name to give standard input, in findings and for its settings
+    #[arg(long, value_name = "PATH", default_value = STDIN, hide_default_value = true)]
+    stdin_filename: PathBuf,
+    #[command(flatten)]
+    config: config::Choice,
 }
 
 impl Lint {
     pub fn run(self) -> Outcome {
-        let mut files = Vec::new();
-        for Input { name, text, document } in self.paths.iter().flat_map(|path| inputs(path)) {
-            let faults = document.and_then(|document| document.lint().map_err(unreadable));
-            let faults = faults.map_or_else(|fault| vec![fault], |found| found.into_iter().map(Fault::from).collect());
-            if self.format == Format::Text {
-                print(render(&name, &text, &faults, &std::io::stdout()))?;
-            }
-            files.push(Checked { name, faults });
+        let is_filter = self.fix && self.paths.iter().any(|path| path == Path::new(STDIN));
+        if is_filter && self.paths.len() > 1 {
+            return Err(Failure::Usage("with --fix, - prints the fixed text, so it must be the only path".into()));
         }
-        print(match self.format {
-            Format::Text => formats::summary(&files),
-            Format::Json => formats::json(&files),
-            Format::Sarif => formats::sarif(&files),
-            Format::Github => formats::github(&files),
-        })?;
+        let say = |text: &str| {
+            if is_filter {
+                write!(std::io::stderr(), "{text}").map_err(because("cannot write the faults"))
+            } else {
+                print(text)
+            }
+        };
+        let Search { files, mut empty_folders } = Search::of(&self.paths, &self.stdin_filename);
+        let configs = self.config.for_each(files.iter().map(|file| &*file.name))?;
+        let options = Options { format: self.format, fix: self.fix, max_shown: self.max_shown.get(), is_filter };
+
+        let mut totals = Totals::default();
+        let mut show = |report: file::Report| {
+            if !report.text.is_empty() {
+                say(&format!("{}{}", self.format.separator(totals.is_clean()), report.text))?;
+            }
+            report.asides.iter().for_each(tell);
+            totals.add(report.totals);
+            report.filtered.map_or(Ok(()), print)
+        };
+        for (files, configs) in files.chunks(BATCH).zip(configs.chunks(BATCH)) {
+            let reports: Vec<_> = files
+                .par_iter()
+                .zip(configs)
+                .with_max_len(1)
+                .map(|(file, config)| options.check(file, config.as_deref()))
+                .collect();
+            for (file, report) in files.iter().zip(reports).filter_map(|(file, report)| Some((file, report?))) {
+                empty_folders.retain(|folder| Some(folder) != file.found_in.as_ref());
+                show(report)?;
+            }
+        }
+        // A check of the wrong folder must not pass as a clean one.
+        for folder in empty_folders {
+            show(options.failed(folder, &reading::NO_FLOWS, "no flow files were found in this folder".into()))?;
+        }
+        say(&self.format.ending(&totals))?;
+
         let mildest = if self.strict { Severity::Warning } else { Severity::Error };
-        let fails = files.iter().flat_map(|file| &file.faults).any(|fault| fault.severity <= mildest);
-        if fails { Err(Failure::Reported) } else { Ok(()) }
-    }
-}
-
-/// The file at `path`, or the flows in that folder.
-fn inputs(path: &Path) -> impl Iterator<Item = Input> {
-    let failed =
-        |path: &Path, fault| Input { name: path.display().to_string(), text: String::new(), document: Err(fault) };
-    let file = (!path.is_dir()).then(|| Input::read(path));
-    let walk = path.is_dir().then(|| WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched));
-    let found = walk.into_iter().flatten().filter_map(move |entry| match entry {
-        Ok(entry) => is_data_file(entry.path()).then(|| Input::read(entry.path())).filter(may_be_flow),
-        Err(error) => Some(failed(error.path().unwrap_or(path), unreadable(&error))),
-    });
-    let mut all = file.into_iter().chain(found).peekable();
-    // A check of the wrong folder must not pass as a clean one.
-    let nothing = Fault::of_file("no-flows", Severity::Warning, "no flow files were found in this folder".into());
-    let nothing = all.peek().is_none().then(|| failed(path, nothing));
-    all.chain(nothing)
-}
-
-fn is_searched(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.depth() == 0
-        || !(name.starts_with('.') || name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists())
-}
-
-fn is_data_file(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["json", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file()
-}
-
-/// A file that cannot be parsed may be a broken flow, or a neighbour such as a Helm template.
-fn may_be_flow(input: &Input) -> bool {
-    match &input.document {
-        Ok(_) => true,
-        Err(fault) if fault.code == "not-a-flow" => false,
-        Err(fault) => fault.code == "unreadable" || flow_core::dialect::resembles_flow(&input.text),
+        if totals.has(mildest) { Err(Failure::Reported) } else { Ok(()) }
     }
 }

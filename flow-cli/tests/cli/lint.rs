@@ -27,7 +27,7 @@ fn json_has_the_fields_of_the_contract_and_the_same_places_however_the_file_was_
     assert_eq!(places(&findings), ["a.json:8:36", "a.json:9:36", "b.TXT:8:36", "b.TXT:9:36"]);
     let fault = findings.as_array().unwrap().iter().find(|found| found["line"] == 8).unwrap();
     let fields: Vec<&String> = fault.as_object().unwrap().keys().collect();
-    assert_eq!(fields, ["file", "code", "severity", "message", "line", "column", "flow", "node"]);
+    assert_eq!(fields, ["file", "code", "severity", "message", "line", "column", "flow", "node", "path", "fixes"]);
     assert_eq!((&fault["flow"], &fault["node"]), (&json!("Tea order"), &json!("start")));
 }
 
@@ -84,4 +84,38 @@ fn a_flows_text_stays_text_in_every_format() {
     let place =
         json!({ "artifactLocation": { "uri": "a%2C%D0%B1%25.json" }, "region": { "startLine": 8, "startColumn": 36 } });
     assert_eq!(result.unwrap()["locations"][0]["physicalLocation"], place);
+}
+
+#[test]
+fn many_files_keep_their_order_and_each_is_checked_once() {
+    let (names, text): (Vec<String>, _) = ((0..150).map(|index| format!("all/{index:03}.json")).collect(), faulty());
+    let folder = Folder::with(&names.iter().map(|name| (name.as_str(), text.as_str())).collect::<Vec<_>>());
+    let found = places(&folder.run("lint all/000.json all ./all/ all/000.json --format json").json());
+    let expected: Vec<String> = names.iter().flat_map(|name| [8, 9].map(|line| format!("{name}:{line}:36"))).collect();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn a_long_line_is_shown_only_around_its_fault() {
+    let padding = format!("\"note\": \"{}\",", "é".repeat(16_000));
+    let minified = faulty().replace('\n', "").replace("\"edges\"", &format!("{padding}\"edges\""));
+    let column = minified.split("\"ned\"").next().unwrap().chars().count() + 1;
+    let out = Folder::with(&[("min.json", &minified)]).run("lint min.json").out;
+    assert!(out.contains(&format!("min.json:1:{column}\n")) && out.len() < 4000, "{out}");
+    let mut lines = out
+        .lines()
+        .skip_while(|line| !line.contains(&format!(":1:{column}")))
+        .skip_while(|line| !line.starts_with("1 |"));
+    let (line, marks) = (lines.next().unwrap(), lines.next().unwrap());
+    assert!(line.chars().skip(marks.find('^').unwrap()).collect::<String>().starts_with("\"ned\""), "{out}");
+}
+
+#[test]
+fn text_shows_only_so_many_faults_of_a_file_but_counts_them_all() {
+    let folder = Folder::with(&[("bad.json", &faulty())]);
+    let all = folder.run("lint bad.json").out;
+    let out = folder.run("lint bad.json --max-shown 1").out;
+    let hidden = all.matches("-->").count() - 1;
+    assert!(out.starts_with("error[") && out.contains(&format!("Not shown: {hidden} more fault")), "{out}");
+    assert_eq!((out.matches("-->").count(), out.lines().last()), (1, all.lines().last()));
 }

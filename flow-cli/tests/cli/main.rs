@@ -1,10 +1,13 @@
 //! The real binary, run as a user runs it.
 
 mod convert;
+mod fix;
 mod lint;
 #[cfg(unix)]
 mod readme;
+mod rules;
 #[cfg(unix)]
 mod serve;
+mod settings;
 mod support;
 mod tools;

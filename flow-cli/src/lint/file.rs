@@ -1,0 +1,154 @@
+//! Checking and fixing one file.
+
+use super::formats::{self, Format};
+use super::sarif;
+use super::search::File;
+use super::totals::{Totals, counted};
+use crate::config::Config;
+use crate::failure::printable;
+use crate::report::{Fault, Input, render, unreadable};
+use atomic_write_file::AtomicWriteFile;
+use flow_core::Document;
+use flow_core::check::{Finding, Rule, reading};
+use flow_core::tree::KeyMaker;
+use std::error::Error;
+use std::io::{Write, stderr, stdout};
+use std::path::Path;
+
+pub struct Options {
+    pub format: Format,
+    pub fix: bool,
+    pub max_shown: usize,
+    /// The fixed text goes to standard output, and so the findings to standard error.
+    pub is_filter: bool,
+}
+
+/// All that is kept of a file once it has been checked.
+#[derive(Default)]
+pub struct Report {
+    pub text: String,
+    /// Lines for standard error.
+    pub asides: Vec<String>,
+    pub filtered: Option<String>,
+    pub totals: Totals,
+}
+
+impl Options {
+    /// None for a folder's file that is no flow.
+    pub fn check(&self, file: &File<'_>, config: Option<&Config>) -> Option<Report> {
+        if let Some(obstacle) = &file.obstacle {
+            return Some(self.failed(&file.name, &reading::UNREADABLE, unreadable(obstacle).message));
+        }
+        let mut input = Some(Input::read(&file.path)).filter(|input| file.found_in.is_none() || may_be_flow(input))?;
+        let (mut report, mut faults) = (Report::default(), Vec::new());
+        let waivers =
+            |document: &Document| config.map(|config| config.waivers(&file.name, document)).unwrap_or_default();
+        if let (true, Ok(document)) = (self.fix, &input.document) {
+            let mut copy = document.clone();
+            let fixed = copy.fix_all(&waivers(document), &mut KeyMaker::seeded(0)).map_err(Box::from);
+            match fixed.and_then(|fixed| self.save(file, copy, &fixed.findings, &mut report)) {
+                Ok(saved) => input = saved.unwrap_or(input),
+                Err(why) => faults.push(Fault::under(&reading::UNWRITABLE, format!("no fix was saved: {why}"))),
+            }
+        }
+        let Input { text, document, .. } = input;
+        match document.and_then(|document| Ok((document.checked(&waivers(&document)).map_err(unreadable)?, document))) {
+            Ok((checked, document)) => {
+                report.totals.silenced = checked.silenced.len();
+                faults.extend(checked.findings.into_iter().map(|finding| advised(finding, &document)));
+            }
+            Err(fault) => faults.push(fault),
+        }
+        report.totals.files = 1;
+        Some(self.list(&file.name, &text, faults, report))
+    }
+
+    pub fn failed(&self, name: &Path, rule: &Rule, message: String) -> Report {
+        self.list(name, "", vec![Fault::under(rule, message)], Report::default())
+    }
+
+    /// Gives the fixed file, read afresh as the next check would read it. None if nothing was fixed.
+    fn save(
+        &self,
+        file: &File<'_>,
+        document: Document,
+        fixed: &[Finding],
+        report: &mut Report,
+    ) -> Result<Option<Input>, Box<dyn Error>> {
+        let text = document.export()?;
+        drop(document);
+        report.filtered = self.is_filter.then(|| text.clone());
+        if fixed.is_empty() {
+            return Ok(None);
+        }
+        let reopened = Document::open(&text)?;
+        if !self.is_filter {
+            replace(&file.path, &text)?;
+        }
+        let name = file.name.display().to_string();
+        let said = |Finding { code, position, advice, .. }: &Finding| {
+            let label = advice.sure_fix().map_or("", |fix| &fix.label);
+            printable(&format!("fixed[{code}] {name}:{}:{}: {label}", position.line, position.column))
+        };
+        report.asides.extend(fixed.iter().take(self.max_shown).map(said));
+        let more = fixed.len().saturating_sub(self.max_shown);
+        report.asides.extend((more > 0).then(|| printable(&format!("fixed {more} more in {name}"))));
+        report.totals.fixed = fixed.len();
+        Ok(Some(Input { name, text, document: Ok(reopened) }))
+    }
+
+    fn list(&self, name: &Path, text: &str, mut faults: Vec<Fault>, mut report: Report) -> Report {
+        let name = name.display().to_string();
+        faults.iter().for_each(|fault| report.totals.count(fault));
+        report.text = match self.format {
+            Format::Json => formats::json(&name, &faults),
+            Format::Sarif => sarif::results(&name, &faults),
+            Format::Github => formats::github(&name, &faults),
+            Format::Text => {
+                let hidden = faults.len().saturating_sub(self.max_shown);
+                // The gravest are the ones to show.
+                faults.sort_by_key(|fault| fault.severity);
+                faults.truncate(self.max_shown);
+                faults.sort_by_key(|fault| fault.position);
+                let shown = match self.is_filter {
+                    true => render(&name, text, &faults, &stderr()),
+                    false => render(&name, text, &faults, &stdout()),
+                };
+                let (more, name) = (counted(hidden, "more fault"), printable(&name));
+                if hidden == 0 {
+                    shown
+                } else {
+                    format!("{shown}Not shown: {more} in {name}. Raise --max-shown to see them.\n\n")
+                }
+            }
+        };
+        report
+    }
+}
+
+fn advised(mut finding: Finding, document: &Document) -> Fault {
+    let nodes = finding.advice.path.iter().filter_map(|&key| document.view().node(key));
+    let path = nodes.map(|(_, node)| node.id.to_string()).collect();
+    let fixes = finding.advice.fixes.drain(..).map(|fix| (fix.certainty, fix.label)).collect();
+    Fault { path, fixes, ..finding.into() }
+}
+
+/// A file that cannot be parsed may be a broken flow, or a neighbour such as a Helm template.
+fn may_be_flow(input: &Input) -> bool {
+    match &input.document {
+        Ok(_) => true,
+        Err(fault) if fault.code == reading::NOT_A_FLOW.code => false,
+        Err(fault) => fault.code == reading::UNREADABLE.code || flow_core::dialect::resembles_flow(&input.text),
+    }
+}
+
+/// All at once, with its mode and owner, and through any link to it.
+fn replace(path: &Path, text: &str) -> Result<(), Box<dyn Error>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() || metadata.permissions().readonly() {
+        return Err("this is read-only, or not an ordinary file".into());
+    }
+    let mut file = AtomicWriteFile::open(path.canonicalize()?)?;
+    file.write_all(text.as_bytes())?;
+    Ok(file.commit()?)
+}
