@@ -26,3 +26,12 @@ pub fn excerpt(line: &str, column: usize) -> Option<(String, Range<usize>)> {
     shown.extend(rest.next().map(|_| '…'));
     Some((shown, mark?))
 }
+
+/// The renderer names a column of the excerpt, at the end of its second line. This puts the file's in its place.
+pub fn with_column(rendered: &str, column: usize) -> String {
+    let line = |(index, line): (usize, &str)| match line.rsplit_once(':') {
+        Some((place, _)) if index == 1 => format!("{place}:{column}"),
+        _ => line.into(),
+    };
+    rendered.split('\n').enumerate().map(line).collect::<Vec<_>>().join("\n")
+}

@@ -1,6 +1,6 @@
 //! A flow file on disk, and its faults as the terminal shows them.
 
-use crate::excerpt::excerpt;
+use crate::excerpt::{excerpt, with_column};
 use crate::failure::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use flow_core::Document;
@@ -93,13 +93,15 @@ pub fn render(name: &str, text: &str, faults: &[Fault], stream: &impl anstream::
         let group = Group::with_title(level.primary_title(printable(&fault.message)).id(&fault.code));
         let (number, column) = (fault.position.line as usize, fault.position.column as usize);
         let line = lines.get(number.saturating_sub(1)).and_then(|line| excerpt(line, column));
-        let snippet = line.map(|(line, mark)| {
-            Snippet::source(line).line_start(number).annotation(AnnotationKind::Primary.span(mark))
-        });
+        let group = match line {
+            Some((line, mark)) => {
+                let snippet = Snippet::source(line).line_start(number).path(&name);
+                group.element(snippet.annotation(AnnotationKind::Primary.span(mark)))
+            }
+            None => group.element(Origin::path(&name).line(number).char_column(column)),
+        };
         let advice = fault.advice().map(|(heading, text)| Level::NOTE.with_name(heading).message(printable(&text)));
-        let group =
-            group.element(Origin::path(&name).line(number).char_column(column)).elements(snippet).elements(advice);
-        renderer.render(&[group]) + "\n\n"
+        with_column(&renderer.render(&[group.elements(advice)]), column) + "\n\n"
     };
     faults.iter().map(render_one).collect()
 }

@@ -1,5 +1,7 @@
 use crate::support::{FLOW, Server};
+use flow_core::check::Waiver;
 use flow_core::dialect;
+use flow_core::edit::Edit;
 use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::FlowSummary;
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
@@ -141,4 +143,19 @@ async fn a_faulty_flow_opens_and_exports_but_lists_every_fault_instead_of_conver
         let on_edges = findings.as_array().unwrap().iter().filter(|found| found["position"]["line"] == 8);
         assert_eq!(on_edges.count(), 2, "{findings}");
     }
+}
+
+#[tokio::test]
+async fn silenced_faults_are_counted_instead_of_listed() {
+    let server = Server::start().await;
+    let flow = server.import(&FLOW.replace("\"target\": \"", "\"target\": \"no-")).await;
+    let before: Value = server.get(&format!("{flow}/problems")).await.json();
+    let (mut findings, rule) = (before["findings"].as_array().unwrap().clone(), "unknown-target");
+    findings.retain(|found| found["code"] != rule);
+
+    let waiver = Waiver::Silenced { within: flow_core::Key::ROOT, rule: rule.into() };
+    server.edit(&flow, "", "silence", vec![Edit::Grant(waiver)]).await;
+    let after: Value = server.get(&format!("{flow}/problems")).await.json();
+    assert_eq!((before["silenced"].as_u64(), after["silenced"].as_u64()), (Some(0), Some(2)));
+    assert_eq!(after["findings"], Value::from(findings));
 }
