@@ -1,4 +1,5 @@
 import { type FlowFile, corpus } from "../end2end/support/index.ts";
+import { seeded, wording } from "./random.ts";
 
 export interface Subject extends FlowFile {
   /** A node, and the field that holds its prompt. */
@@ -6,12 +7,9 @@ export interface Subject extends FlowFile {
   field: string;
 }
 
-const WORDS = "ask the visitor which parcel they mean then offer a new day and read the address back".split(" ");
-
 /** A Turing flow of questions and conditions, whose other branch skips ahead or loops back. */
 export function generated(size: number, seed: number): Subject {
-  let state = seed;
-  const below = (limit: number): number => (state = (state * 48271) % 2147483647) % limit;
+  const below = seeded(seed);
   const across = Math.ceil(Math.sqrt(size));
   const edges: object[] = [];
   const nodes = Array.from({ length: size }, (_, i) => {
@@ -20,7 +18,7 @@ export function generated(size: number, seed: number): Subject {
       edges.push({ id: `e${edges.length}`, source: `n${i}`, target: `n${Math.max(1, Math.min(to, size - 1))}`, sourceHandle });
     if (type !== "end") lead(i + 1, type === "condition" ? "yes" : null);
     if (type === "condition") lead(i - 8 + below(60), "no");
-    const aiInstruction = Array.from({ length: 15 + below(30) }, () => WORDS[below(WORDS.length)]).join(" ");
+    const aiInstruction = wording(below);
     const fields = { aiQuestion: { aiInstruction, outputVariable: `answer_${i}` }, condition: { conditionExpression: "answer_1 == 'yes'" } };
     const data = { label: `Step ${i}`, type, ...(type in fields ? fields[type as keyof typeof fields] : {}) };
     return { id: `n${i}`, type, position: { x: (i % across) * 340, y: Math.floor(i / across) * 220 }, data };
