@@ -78,10 +78,11 @@ pub fn unreadable(cause: impl std::fmt::Display) -> Fault {
     Fault::under(&reading::UNREADABLE, format!("this cannot be read: {cause}"))
 }
 
-/// Each fault with the line that it is on, in colour if `stream` takes it.
+/// Each fault with the line that it is on, its secrets masked, in colour if `stream` takes it.
 pub fn render(name: &str, text: &str, faults: &[Fault], stream: &impl anstream::stream::RawStream) -> String {
     let is_plain = anstream::AutoStream::choice(stream) == anstream::ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
+    let text = if faults.is_empty() { String::new() } else { flow_core::secrets::mask_file(text) };
     let lines: Vec<&str> = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).collect();
     let name = printable(name);
     let render_one = |fault: &Fault| {

@@ -89,6 +89,7 @@ impl Document {
                 text: syntax::print(&part.data, syntax),
             }
         };
+        let notes = crate::check::shared::secrets::before_export(self.root(), notes);
         Ok(Converted { files: parts.into_iter().map(file).collect(), notes })
     }
 }

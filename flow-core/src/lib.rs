@@ -18,6 +18,7 @@ pub mod reconcile;
 pub mod references;
 pub mod script;
 pub mod search;
+pub mod secrets;
 pub mod sync;
 pub mod syntax;
 pub mod tools;

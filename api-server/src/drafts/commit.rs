@@ -6,6 +6,7 @@ use crate::store::{Advance, Contents, Outcome};
 use flow_core::Document;
 use flow_core::edit::{Edit, Rebase, inverse};
 use flow_core::limits::MAX_NODES;
+use flow_core::secrets;
 use flow_core::sync::{Batch, Commit, Revision};
 use std::sync::Arc;
 
@@ -54,7 +55,8 @@ impl Drafts {
 
 /// Applies `batch`, or fails and leaves the document as it was.
 fn step(document: &mut Document, revision: Revision, batch: &Batch) -> ApiResult<Advance> {
-    let edits = document.rebase(&batch.edits, Rebase::Merge).map_err(ApiError::Conflict)?;
+    let edits = document.rebase(&batch.edits, Rebase::Merge);
+    let edits = edits.map_err(|conflict| ApiError::Conflict(secrets::mask_conflict(document.root(), conflict)))?;
     let contents = Contents::of(document);
     if contents.node_count as usize > MAX_NODES {
         take_back(document, &edits)?;

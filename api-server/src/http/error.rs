@@ -10,6 +10,7 @@ use flow_core::check::Finding;
 use flow_core::convert::ConvertError;
 use flow_core::edit::Conflict;
 use flow_core::limits::MAX_NODES;
+use flow_core::secrets;
 use flow_core::sync::{Problem, Revision};
 use flow_core::syntax::{ReadError, WriteError};
 use serde::Serialize;
@@ -76,7 +77,7 @@ pub struct Refusal<'a> {
 
 impl ApiError {
     pub fn internal(cause: impl std::fmt::Display) -> Self {
-        tracing::error!("{cause}");
+        tracing::error!("{}", secrets::mask(&cause.to_string()));
         Self::Internal
     }
 
@@ -132,7 +133,7 @@ impl IntoResponse for ApiError {
         let problem = Problem {
             status: status.as_u16(),
             title: status.canonical_reason().unwrap_or_default().into(),
-            detail: self.to_string(),
+            detail: secrets::mask(&self.to_string()),
             code: code.into(),
             line: position.map(|at| at.line),
             column: position.map(|at| at.column),

@@ -7,5 +7,6 @@ mod files;
 mod flows;
 mod live;
 mod openapi;
+mod secrets;
 mod store;
 mod support;

@@ -7,6 +7,7 @@ mod lint;
 mod readme;
 mod rules;
 #[cfg(unix)]
+mod secrets;
 mod serve;
 mod settings;
 mod support;

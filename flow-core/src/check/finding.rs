@@ -39,10 +39,11 @@ pub(super) fn id_of(flow: &Flow) -> &str {
 }
 
 impl Document {
-    pub(crate) fn locate(&self, found: Diagnostics) -> Result<Vec<Finding>, WriteError> {
+    pub(crate) fn locate(&self, mut found: Diagnostics) -> Result<Vec<Finding>, WriteError> {
         if found.0.is_empty() {
             return Ok(Vec::new());
         }
+        super::shared::secrets::withhold(self.root(), &mut found);
         let written = self.content.tree.is_edited().then(|| self.written()).transpose()?;
         let (text, tree) = match &written {
             Some((text, tree)) => (text.as_str(), tree),

@@ -40,9 +40,12 @@ impl Document {
 
     /// As `lint`, under `waivers` in place of the document's own.
     pub fn checked(&self, waivers: &BTreeSet<Waiver>) -> Result<Checked, WriteError> {
-        let mut found = Diagnostics::default();
-        self.dialect().check(self.root(), self.view(), &mut found);
-        shared::check(self, waivers, &mut found);
+        let found = shared::fields::check(self, waivers, &|document| {
+            let mut found = Diagnostics::default();
+            document.dialect().check(document.root(), document.view(), &mut found);
+            shared::check(document, waivers, &mut found);
+            found
+        });
         let is_silenced = |finding: &Finding| {
             let mut scopes = finding.node.iter().chain(&finding.flow).map(|owner| owner.key).chain([Key::ROOT]);
             scopes.any(|within| waivers.contains(&Waiver::Silenced { within, rule: finding.code.clone() }))
@@ -55,6 +58,6 @@ impl Document {
     pub fn export_warnings(&self) -> Vec<String> {
         let mut warnings = self.dialect().export_warnings(self.root(), self.view(), self.syntax());
         warnings.extend(self.dialect().text_warning(&self.content.source.text, self.syntax()));
-        warnings
+        shared::secrets::before_export(self.root(), warnings)
     }
 }

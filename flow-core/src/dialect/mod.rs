@@ -1,12 +1,14 @@
 //! The formats. Only the folders below know one; everything else goes through these traits.
 
 mod manner;
+mod model;
 mod not_a_flow;
 mod resemblance;
 mod superdialog;
 mod turing;
 mod vfdl;
 
+pub use model::{Briefings, Map, Model};
 pub use resemblance::resembles_flow;
 
 use crate::catalog::{ExitKind, Field, NodeKind};
@@ -99,6 +101,8 @@ pub trait Dialect: Send + Sync {
     fn empty_flow(&self) -> &'static str;
 
     fn clipper(&self) -> &'static dyn Clipper;
+
+    fn model(&self) -> &'static dyn Model;
 
     /// None if its files hold one flow each.
     fn bundler(&self) -> Option<&'static dyn Bundler> {

@@ -47,7 +47,8 @@ pub struct ReadError {
 
 impl ReadError {
     pub fn at(text: &str, offset: usize, code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), position: Lines::new(text).position(offset) }
+        let message = crate::secrets::Secrets::in_text(text).mask(&message.into());
+        Self { code: code.into(), message, position: Lines::new(text).position(offset) }
     }
 }
 

@@ -1,10 +1,12 @@
 //! A value that is not among the choices of its field.
 
 use super::common::UNKNOWN_VALUE;
+use super::fields::OddValue;
 use crate::catalog::Choice;
 use crate::check::names::{did_you_mean, listed, quoted};
-use crate::check::{Diagnostic, Diagnostics, Fix, Repair};
-use crate::tree::At;
+use crate::check::{Diagnostic, Diagnostics, Fix, Repair, Severity};
+use crate::tree::{At, Key};
+use rustc_hash::FxHashSet;
 
 /// With no near miss, up to this many choices each get a button.
 const MOST_OFFERED: usize = 3;
@@ -27,5 +29,19 @@ impl Diagnostics {
         let found = self.report(&UNKNOWN_VALUE, entry.key(), format!("{message}{advice}"));
         found.advice.fixes = fixes;
         found
+    }
+}
+
+/// Reports the values that no other rule has.
+pub(super) fn check(values: &[OddValue<'_>], found: &mut Diagnostics) {
+    let reported: FxHashSet<Key> = found.0.iter().map(|fault| fault.at).collect();
+    for &OddValue { entry, choices, is_open } in values.iter().filter(|value| !reported.contains(&value.entry.key())) {
+        let text = entry.as_str().unwrap_or_default();
+        let meant = || Diagnostics::default().near_miss(text, choices.iter().map(|choice| choice.value));
+        if !is_open || meant().is_some_and(|meant| meant.is_plain) {
+            let message =
+                format!("{} is not a known {}, so it will not be understood", quoted(text), quoted(entry.name()));
+            found.unknown_value(entry, choices, &message).severity(Severity::Warning);
+        }
     }
 }

@@ -1,8 +1,13 @@
 //! The rules that hold for every format. They work from a dialect's facts and catalog.
 
+mod calls;
 mod choices;
 pub mod common;
+pub(super) mod fields;
+mod keys;
 pub mod near_miss;
+mod prompts;
+pub mod secrets;
 
 use super::{Diagnostics, Rule, Waiver};
 use crate::document::Document;
@@ -15,9 +20,15 @@ pub const RULES: &[&Rule] = &[
     &common::UNKNOWN_TARGET,
     &common::UNKNOWN_VALUE,
     &common::WRONG_TYPE,
+    &keys::MISSPELT_KEY,
+    &secrets::SECRET_IN_FLOW,
+    &prompts::UNKNOWN_CALL,
     &common::BAD_TEMPLATE,
     &common::UNREACHABLE_NODE,
 ];
 
 /// Runs after the dialect's own rules, whose findings are in `found`.
-pub(super) fn check(_document: &Document, _waivers: &BTreeSet<Waiver>, _found: &mut Diagnostics) {}
+pub(super) fn check(document: &Document, _waivers: &BTreeSet<Waiver>, found: &mut Diagnostics) {
+    prompts::check(document, found);
+    secrets::check(document.root(), found);
+}

@@ -10,6 +10,7 @@ mod fields;
 mod flows;
 mod hand_built;
 mod inferred;
+mod model;
 mod native;
 mod react_flow;
 mod references;
@@ -170,6 +171,10 @@ impl Dialect for SuperDialog {
 
     fn bundler(&self) -> Option<&'static dyn Bundler> {
         Some(&Self)
+    }
+
+    fn model(&self) -> &'static dyn super::Model {
+        &Self
     }
 
     fn empty_flow(&self) -> &'static str {

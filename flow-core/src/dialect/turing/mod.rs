@@ -10,6 +10,7 @@ mod export_warnings;
 mod file;
 mod flows;
 mod graph;
+mod model;
 mod notes;
 mod recognise;
 mod references;
@@ -81,6 +82,10 @@ impl Dialect for Turing {
 
     fn bundler(&self) -> Option<&'static dyn Bundler> {
         Some(&Self)
+    }
+
+    fn model(&self) -> &'static dyn super::Model {
+        &Self
     }
 
     fn empty_flow(&self) -> &'static str {

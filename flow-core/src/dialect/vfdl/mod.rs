@@ -6,6 +6,7 @@ mod clip;
 mod edit;
 mod exit_kinds;
 mod exits;
+mod model;
 mod placeholders;
 mod references;
 mod schemas;
@@ -100,6 +101,10 @@ impl Dialect for Vfdl {
     }
 
     fn clipper(&self) -> &'static dyn Clipper {
+        &Self
+    }
+
+    fn model(&self) -> &'static dyn super::Model {
         &Self
     }
 
