@@ -4,6 +4,7 @@ mod access;
 mod advice;
 mod config;
 mod convert;
+mod draw;
 mod excerpt;
 mod failure;
 mod lint;
@@ -37,6 +38,8 @@ enum Command {
     Token(access::Token),
     /// Write a flow in another format
     Convert(convert::Convert),
+    /// Draw a flow as a Mermaid diagram or an SVG picture
+    Draw(draw::Draw),
     /// List the faults of flow files
     Lint(lint::Lint),
     /// List the rules of the checker, or explain one
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Command::LoginLink(command) => with_runtime(command.run()),
         Command::Token(command) => with_runtime(command.run()),
         Command::Convert(command) => command.run(),
+        Command::Draw(command) => command.run(),
         Command::Lint(command) => command.run(),
         Command::Rules(command) => command.run(),
         Command::Tools(command) => command.run(),

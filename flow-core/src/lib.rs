@@ -7,6 +7,7 @@ pub mod clipboard;
 pub mod convert;
 pub mod dialect;
 pub mod document;
+pub mod draw;
 pub mod edit;
 pub mod flows;
 pub mod form;

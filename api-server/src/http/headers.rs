@@ -8,6 +8,9 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wa
     connect-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; img-src 'self' blob: data:; \
     font-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
+/// For an SVG, which a browser would otherwise treat as a page of this site.
+pub const PICTURE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox";
+
 /// Each of these, unless the route has set it.
 const DEFAULTS: [(&str, &str); 6] = [
     ("content-security-policy", CONTENT_SECURITY_POLICY),

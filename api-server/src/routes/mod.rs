@@ -1,6 +1,7 @@
 //! One module a resource. Each handler carries its own OpenAPI entry.
 
 pub mod assets;
+mod diagram;
 mod edits;
 mod files;
 mod flows;
@@ -31,6 +32,7 @@ pub fn all() -> Router<App> {
         .routes(routes!(files::list_problems))
         .routes(routes!(edits::get_draft))
         .routes(routes!(edits::list_edits, edits::send_edits))
+        .routes(routes!(diagram::get_diagram))
         .routes(routes!(thumbnail::get_thumbnail))
         .routes(routes!(edits::replace_source))
         .routes(routes!(live::watch_flow))

@@ -2,6 +2,7 @@ use super::flows::FlowPath;
 use crate::App;
 use crate::http::error::ApiResult;
 use crate::http::extract::FlowAccess;
+use crate::http::headers::PICTURE_POLICY;
 use axum::extract::{Query, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::IntoResponse;
@@ -26,7 +27,7 @@ pub async fn get_thumbnail(
     let headers = [
         (CONTENT_TYPE, "image/svg+xml"),
         (CACHE_CONTROL, if version.v == Some(flow.revision) { "private, max-age=604800" } else { "no-store" }),
-        (CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox"),
+        (CONTENT_SECURITY_POLICY, PICTURE_POLICY),
     ];
     Ok((headers, app.drafts.thumbnail(&flow).await?))
 }

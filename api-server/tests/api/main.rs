@@ -2,6 +2,7 @@
 
 mod access;
 mod assets;
+mod diagram;
 mod edits;
 mod files;
 mod flows;

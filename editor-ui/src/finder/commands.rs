@@ -6,7 +6,7 @@ use crate::inspector::focus_soon;
 use crate::session::{Command, Selection};
 use crate::ui::keys::CTRL;
 use crate::ui::theme::{self, THEMES};
-use crate::workspace::{CANVAS, Frame, Sheet, Side, VIEWS, offered_tabs};
+use crate::workspace::{CANVAS, Frame, Picture, Sheet, Side, VIEWS, offered_tabs};
 use crate::{clipboard, flows};
 use flow_core::catalog::NodeKind;
 use leptos::prelude::*;
@@ -76,6 +76,9 @@ const COMMANDS: &[Row] = &[
     row("Zoom out", "minus", |frame| on_canvas(frame, Command::ZoomOut)).keys(&["−"]),
     row("Zoom to 100%", "search", |frame| on_canvas(frame, Command::ActualSize)).keys(&["0"]),
     row("Export", "download", |frame| frame.sheet.set(Some(Sheet::Export))),
+    row("Export a Mermaid diagram", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Mermaid)))),
+    row("Export an SVG picture", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Svg)))),
+    row("Export a PNG picture", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Png)))),
     row("Show or hide the problems", "triangle-alert", |frame| {
         frame.shows_problems.update(|shows| *shows = !*shows);
         focus_soon(".problems button".into());

@@ -50,5 +50,5 @@ fn node_label(node: &Node) -> &str {
 }
 
 pub fn flow_label(flow: &Flow) -> &str {
-    [&flow.name, flow.id.as_str()].into_iter().find(|text| !text.is_empty()).unwrap_or("Unnamed flow")
+    flow.label()
 }

@@ -25,4 +25,4 @@ pub use popup_menu::popup_menu;
 pub use prose::prose;
 pub use rows::{ListBox, Options, Rows};
 pub use toast::{toast, toast_error, toast_with_action};
-pub use transfer::{copy_text, download};
+pub use transfer::{copy_text, download, download_part};

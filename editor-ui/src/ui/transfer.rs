@@ -8,16 +8,21 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, ClipboardEvent, File, FilePropertyBag, HtmlAnchorElement, HtmlDocument, Url};
 
 pub fn download(filename: &str, text: &str) {
-    if save(filename, text).is_err() {
+    download_part(filename, &js_sys::Uint8Array::from(text.as_bytes()));
+}
+
+/// `content` is an array of bytes or a blob.
+pub fn download_part(filename: &str, content: &JsValue) {
+    if save(filename, content).is_err() {
         toast_error("The browser would not save the file.");
     }
 }
 
-fn save(filename: &str, text: &str) -> Result<(), JsValue> {
+fn save(filename: &str, content: &JsValue) -> Result<(), JsValue> {
     // With a type of text the browser would add `.txt` to a name that it does not know.
     let options = FilePropertyBag::new();
     options.set_type("application/octet-stream");
-    let parts = js_sys::Array::of1(&js_sys::Uint8Array::from(text.as_bytes()));
+    let parts = js_sys::Array::of1(content);
     let file: Blob = File::new_with_u8_array_sequence_and_options(&parts, filename, &options)?.into();
     let url = Url::create_object_url_with_blob(&file)?;
     let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();

@@ -3,6 +3,7 @@
 use flow_core::check::Finding;
 use flow_core::convert::{ConvertError, Converted, File};
 use flow_core::document::{Listing, Unapplied};
+use flow_core::draw::{Diagram, Drawing};
 use flow_core::edit::{Edit, Rebase};
 use flow_core::geometry::Point;
 use flow_core::script::sheet::{self, Review};
@@ -38,6 +39,7 @@ pub enum Job {
     },
     /// The wording as CSV.
     WriteSheet,
+    Draw(Drawing),
     ReviewSheet(String),
     Export {
         filename: String,
@@ -53,6 +55,7 @@ pub enum Answer {
     Exported(Exported),
     Listing(Listing),
     Sheet(String),
+    Drawn(Diagram),
     Reviewed(Review),
     Retyped(Result<Option<Edit>, Unapplied>),
     Faults(Vec<Finding>),
@@ -98,6 +101,7 @@ impl Request {
             Job::Tidy(flow, Some(nodes)) => {
                 corners(document.view().flow(flow).map(|flow| flow.part(&nodes)).as_ref(), layout::tidy)
             }
+            Job::Draw(drawing) => Answer::Drawn(document.draw(&drawing)),
             Job::WriteSheet => Answer::Sheet(sheet::write(document)?),
             Job::ReviewSheet(file) => Answer::Reviewed(Review::of(document, &file)?),
             Job::Listing => Answer::Listing(document.listing()?),

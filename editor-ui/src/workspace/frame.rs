@@ -11,6 +11,7 @@ use leptos::prelude::*;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sheet {
     Export,
+    ExportAs(super::Picture),
     Shortcuts,
 }
 

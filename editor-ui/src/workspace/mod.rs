@@ -14,6 +14,7 @@ mod tabs;
 mod top_bar;
 mod views;
 
+pub use export::Picture;
 pub use frame::{Frame, Sheet};
 pub use panels::Side;
 pub use problems::severity_icon;

@@ -50,6 +50,7 @@ pub fn TopBar() -> impl IntoView {
         </header>
         {move || match sheet.get() {
             Some(Sheet::Export) => view! { <ExportDialog on_close=close /> }.into_any(),
+            Some(Sheet::ExportAs(picture)) => view! { <ExportDialog picture=picture on_close=close /> }.into_any(),
             Some(Sheet::Shortcuts) => view! { <ShortcutsDialog on_close=close /> }.into_any(),
             None => ().into_any(),
         }}

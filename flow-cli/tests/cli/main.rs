@@ -1,6 +1,7 @@
 //! The real binary, run as a user runs it.
 
 mod convert;
+mod draw;
 mod fix;
 mod lint;
 #[cfg(unix)]

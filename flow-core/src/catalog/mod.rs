@@ -15,15 +15,16 @@ pub struct NodeKind {
     pub help: &'static str,
     /// The palette heading that it stands under.
     pub group: &'static str,
+    pub sort: Sort,
     pub icon: Icon,
     pub hue: Hue,
     pub fields: &'static [Field],
 }
 
 impl NodeKind {
-    /// Whether an edge can lead into such a node. Two icons stand for kinds that are only ever left.
+    /// Whether an edge can lead into such a node.
     pub fn can_be_entered(&self) -> bool {
-        !matches!(self.icon, Icon::Start | Icon::Anywhere)
+        !matches!(self.sort, Sort::Start | Sort::Anywhere)
     }
 }
 
@@ -47,6 +48,22 @@ macro_rules! named {
             }
         }
     };
+}
+
+named! {
+    /// The part that a kind of node plays in a conversation, in any format. Named as the classes of a diagram.
+    Sort {
+        Start => "start",
+        Speech => "speech",
+        Question => "question",
+        Decision => "decision",
+        Action => "action",
+        Data => "data",
+        Wait => "wait",
+        SubFlow => "subflow",
+        Ending => "ending",
+        Anywhere => "anywhere",
+    }
 }
 
 named! {

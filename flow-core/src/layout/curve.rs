@@ -128,6 +128,12 @@ impl Curve {
         &self.segments[..self.count]
     }
 
+    /// The corners of the arrow, whose tip touches the input's ring.
+    pub fn arrowhead(&self) -> [Point; 3] {
+        let end = self.segments().last().map_or(self.start, |last| last[2]);
+        [(5.0, 0.0), (13.0, 4.5), (13.0, -4.5)].map(|(x, y)| end - Point::new(x, y))
+    }
+
     /// Holds the whole line, and perhaps a little more.
     pub fn bounds(&self) -> Rect {
         let dot = |point: Point| Rect { min: point, max: point };

@@ -5,6 +5,7 @@ use crate::geometry::{Point, Size};
 
 pub const WIDTH: f64 = 240.0;
 pub const HEADER: f64 = 40.0;
+pub const CORNER: f64 = 10.0;
 pub const LINE: f64 = 18.0;
 /// Below the wording.
 pub const GAP: f64 = 8.0;

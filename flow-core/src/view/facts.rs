@@ -170,3 +170,14 @@ pub enum EdgeStyle {
     /// In the file, but upstream never takes it.
     Inactive,
 }
+
+impl EdgeStyle {
+    /// The lengths of a dash and a gap. Empty for a solid line.
+    pub fn dashes(self) -> &'static [f64] {
+        match self {
+            Self::Normal => &[],
+            Self::Fallback => &[6.0, 4.0],
+            Self::Inactive => &[2.0, 4.0],
+        }
+    }
+}

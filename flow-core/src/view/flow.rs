@@ -149,6 +149,11 @@ impl Flow {
         )
     }
 
+    /// What people are shown it as.
+    pub fn label(&self) -> &str {
+        [&self.name, self.id.as_str()].into_iter().find(|text| !text.is_empty()).unwrap_or("Unnamed flow")
+    }
+
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }

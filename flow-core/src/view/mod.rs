@@ -5,11 +5,13 @@ mod facts;
 mod flow;
 mod order;
 mod paths;
+mod rows;
 mod wording;
 
 pub use facts::{EdgeFacts, EdgeStyle, FlowFacts, Identity, NodeFacts, Port, Positions, Reference, Role, Start};
 pub use flow::{Edge, Exit, Flow, Node, unused_name};
 pub use order::RunningOrder;
+pub use rows::{End, Row};
 pub use wording::{Piece, Wording};
 
 use crate::catalog::Control;

@@ -5,7 +5,7 @@ use crate::ui::{icon, kind_icon};
 use flow_core::catalog::Hue;
 use flow_core::check::Severity;
 use flow_core::geometry::Point;
-use flow_core::view::{EdgeStyle, Exit, Flow, Node, NodeFacts, Piece, card};
+use flow_core::view::{EdgeStyle, End, Flow, Node, NodeFacts, Piece, Row, card};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -19,45 +19,14 @@ pub struct Face {
     rows: Vec<Row>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-struct Row {
-    label: String,
-    /// The part of the label that tells it from the others.
-    gist: String,
-    style: EdgeStyle,
-    end: End,
-}
-
-/// Where an exit leads.
-#[derive(Clone, Debug, PartialEq)]
-enum End {
-    Nowhere,
-    Line,
-    Jump { title: String, hue: Hue },
-    Missing { id: String },
-}
-
 impl Face {
     pub fn of(flow: &Flow, node: &Node, is_jump: impl Fn(flow_core::Key) -> bool) -> Self {
-        let row = |exit: &Exit| {
-            let edge = exit.edge.and_then(|index| flow.edges().get(index));
-            let end = match edge.map(|edge| (edge, flow.target_of(edge), &edge.target.id)) {
-                Some((edge, Some(to), _)) if is_jump(edge.key) => {
-                    End::Jump { title: to.title.to_string(), hue: to.kind.hue }
-                }
-                Some((_, Some(_), _)) => End::Line,
-                Some((_, None, Some(id))) => End::Missing { id: id.to_string() },
-                Some((_, None, None)) | None => End::Nowhere,
-            };
-            let others = node.exits.iter().take(MOST_COMPARED).map(|other| other.label.as_str());
-            Row { gist: gist(&exit.label, others), label: exit.label.to_string(), style: exit.style, end }
-        };
         Self {
             facts: node.facts.clone(),
             height: node.size.height,
             wording_lines: node.wording_lines(),
-            is_start: node.role.has_input() && flow.start_node().is_some_and(|start| start.key == node.key),
-            rows: node.exits.iter().map(row).collect(),
+            is_start: flow.has_start_badge(node),
+            rows: flow.rows(node, is_jump),
         }
     }
 
@@ -103,7 +72,7 @@ impl Face {
             view! { <p class="card-says" dir="auto" style=style>{facts.says.0.iter().map(piece).collect_view()}</p> }
         });
         let saves = (!facts.saves.is_empty()).then(|| {
-            view! { <div class="card-saves"><span>"Saves"</span><b>{facts.saves[..facts.saves.len().min(12)].join(", ")}</b></div> }
+            view! { <div class="card-saves"><span>"Saves"</span><b>{facts.saves_line()}</b></div> }
         });
         view! {
             <div class=class style=style data-node=facts.id.to_string() data-hue=facts.kind.hue.name()>
@@ -114,26 +83,11 @@ impl Face {
                 </div>
                 {says}
                 {saves}
-                {self.rows.iter().map(Row::view).collect_view()}
+                {self.rows.iter().map(row).collect_view()}
                 {facts.takes_new_exits.then(|| view! { <div class="card-exit new">"New exit"<i data-port="new" /></div> })}
             </div>
         }
         .into_any()
-    }
-}
-
-/// How many letters of a label a row surely shows.
-const SHOWN_LETTERS: usize = 18;
-const MOST_COMPARED: usize = 40;
-
-/// Where labels begin alike for longer than a row shows, starts a word before they part.
-fn gist<'a>(label: &str, others: impl Iterator<Item = &'a str>) -> String {
-    let common =
-        |other: &str| label.char_indices().zip(other.chars()).find(|((_, a), b)| a != b).map(|((at, _), _)| at);
-    let shared = &label[..others.filter_map(common).max().unwrap_or(0)];
-    match shared.rmatch_indices(' ').nth(1).filter(|_| shared.chars().count() > SHOWN_LETTERS) {
-        Some((space, _)) => format!("…{}", &label[space + 1..]),
-        None => label.into(),
     }
 }
 
@@ -144,39 +98,30 @@ fn piece(piece: &Piece) -> AnyView {
     }
 }
 
-impl Row {
-    fn view(&self) -> AnyView {
-        let class = match self.style {
-            EdgeStyle::Normal => "card-exit",
-            EdgeStyle::Fallback => "card-exit fallback",
-            EdgeStyle::Inactive => "card-exit inactive",
-        };
-        let chip = |hue: Hue, symbol, text: &str, hint: String| {
-            let text = view! { <span class="truncate" dir="auto">{text.to_owned()}</span> };
-            view! { <span class="card-chip" data-hue=hue.name() title=hint>{icon(symbol)}{text}</span> }
-        };
-        let chip = match &self.end {
-            End::Nowhere | End::Line => None,
-            End::Jump { title, hue } => {
-                Some(chip(*hue, "arrow-right", title, format!("Leads to {title}. Double-click to go there.")))
-            }
-            End::Missing { id } => Some(chip(Hue::Red, "circle-alert", id, format!("No node has the id {id}"))),
-        };
-        let port = if self.end == End::Nowhere { "open" } else { "wired" };
-        view! {
-            <div class=class>
-                <span class="truncate" dir="auto" title=self.label.clone()>{self.gist.clone()}</span>
-                <i data-port=port />
-                {chip}
-            </div>
+fn row(row: &Row) -> AnyView {
+    let class = match row.style {
+        EdgeStyle::Normal => "card-exit",
+        EdgeStyle::Fallback => "card-exit fallback",
+        EdgeStyle::Inactive => "card-exit inactive",
+    };
+    let chip = |hue: Hue, symbol, text: &str, hint: String| {
+        let text = view! { <span class="truncate" dir="auto">{text.to_owned()}</span> };
+        view! { <span class="card-chip" data-hue=hue.name() title=hint>{icon(symbol)}{text}</span> }
+    };
+    let chip = match &row.end {
+        End::Nowhere | End::Line => None,
+        End::Jump { title, hue } => {
+            Some(chip(*hue, "arrow-right", title, format!("Leads to {title}. Double-click to go there.")))
         }
-        .into_any()
+        End::Missing { id } => Some(chip(Hue::Red, "circle-alert", id, format!("No node has the id {id}"))),
+    };
+    let port = if row.end == End::Nowhere { "open" } else { "wired" };
+    view! {
+        <div class=class>
+            <span class="truncate" dir="auto" title=row.label.clone()>{row.gist.clone()}</span>
+            <i data-port=port />
+            {chip}
+        </div>
     }
-}
-
-#[test]
-fn labels_that_begin_alike_show_where_they_part() {
-    let labels =
-        ["The caller is known and wants to cancel", "The caller is known and wants to book", "The line is dead"];
-    assert_eq!(labels.map(|label| gist(label, labels.into_iter())), ["…to cancel", "…to book", "The line is dead"]);
+    .into_any()
 }

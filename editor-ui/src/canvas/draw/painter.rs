@@ -6,6 +6,7 @@ use flow_core::catalog::Hue;
 use flow_core::geometry::{Point, Rect};
 use flow_core::layout::Curve;
 use flow_core::view::EdgeStyle;
+use flow_core::view::card::CORNER;
 use std::f64::consts::TAU;
 use wasm_bindgen::JsValue;
 use web_sys::CanvasRenderingContext2d;
@@ -13,7 +14,6 @@ use web_sys::CanvasRenderingContext2d;
 /// Below this a block has no room for its title, and a curve's bends are lost.
 const TITLED_ZOOM: f64 = 0.12;
 const GRID: f64 = 24.0;
-const CORNER: f64 = 10.0;
 /// How far a jump edge is drawn where its chip is not.
 const STUB: f64 = 44.0;
 
@@ -161,11 +161,7 @@ impl<'a> Painter<'a> {
     }
 
     fn dashes(&self, style: EdgeStyle) -> Vec<f64> {
-        let pattern: &[f64] = match style {
-            EdgeStyle::Fallback if self.view.zoom >= TITLED_ZOOM => &[6.0, 4.0],
-            EdgeStyle::Inactive if self.view.zoom >= TITLED_ZOOM => &[2.0, 4.0],
-            _ => &[],
-        };
+        let pattern = if self.view.zoom >= TITLED_ZOOM { style.dashes() } else { &[] };
         pattern.iter().map(|length| length * self.pixel).collect()
     }
 
@@ -183,10 +179,7 @@ impl<'a> Painter<'a> {
         self.context.stroke();
         self.context.begin_path();
         if self.has_cards {
-            let tip = to.x - 5.0;
-            self.context.move_to(tip, to.y);
-            self.context.line_to(tip - 8.0, to.y - 4.5);
-            self.context.line_to(tip - 8.0, to.y + 4.5);
+            curve.arrowhead().into_iter().for_each(|corner| self.context.line_to(corner.x, corner.y));
         } else {
             _ = self.context.arc(to.x, to.y, 2.5 * self.pixel, 0.0, TAU);
         }

@@ -4,7 +4,9 @@ use super::schema::input_schema;
 use crate::catalog::Control::{
     self, Any, Code, Integer, Line, Lines, NodeId, NodeRef, Pairs, Prose, Rows, Suggest, Toggle,
 };
-use crate::catalog::{Choice, Collection, Field, Holds, Hue, Icon, NodeKind, Pool, Reading, choice, field, names_in};
+use crate::catalog::{
+    Choice, Collection, Field, Holds, Hue, Icon, NodeKind, Pool, Reading, Sort, choice, field, names_in,
+};
 use crate::dialect::manner::unused_in;
 use crate::tree::{At, Children};
 use serde_json::json;
@@ -34,6 +36,7 @@ pub static INSTRUCTION: NodeKind = NodeKind {
     label: "Instruction",
     help: "The model speaks in its own words, following your brief",
     group: "Speak",
+    sort: Sort::Speech,
     icon: Icon::Instruction,
     hue: Hue::Violet,
     fields: NODE,
@@ -44,6 +47,7 @@ pub static SCRIPTED: NodeKind = NodeKind {
     label: "Scripted line",
     help: "Says exactly what you write",
     group: "Speak",
+    sort: Sort::Speech,
     icon: Icon::Speech,
     hue: Hue::Blue,
     fields: NODE,
@@ -54,6 +58,7 @@ pub static ROUTER: NodeKind = NodeKind {
     label: "Router",
     help: "Picks an exit without saying anything",
     group: "Route",
+    sort: Sort::Decision,
     icon: Icon::Branch,
     hue: Hue::Amber,
     fields: NODE,
@@ -64,6 +69,7 @@ pub static FINAL: NodeKind = NodeKind {
     label: "Ending",
     help: "Says a last line and ends the conversation",
     group: "Route",
+    sort: Sort::Ending,
     icon: Icon::End,
     hue: Hue::Slate,
     fields: NODE,
@@ -74,6 +80,7 @@ pub static ANYWHERE: NodeKind = NodeKind {
     label: "Anywhere",
     help: "Exits that the caller can take from any node",
     group: "Route",
+    sort: Sort::Anywhere,
     icon: Icon::Anywhere,
     hue: Hue::Teal,
     fields: &[],

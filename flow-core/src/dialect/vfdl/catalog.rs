@@ -3,7 +3,9 @@
 use crate::catalog::Control::{
     self, Any, Group, Integer, Line, Lines, Named, NodeId, NodeRef, Pairs, Prose, Rows, Suggest, Toggle,
 };
-use crate::catalog::{Choice, Collection, Field, Holds, Hue, Icon, NodeKind, Pool, Reading, Storage, choice, field};
+use crate::catalog::{
+    Choice, Collection, Field, Holds, Hue, Icon, NodeKind, Pool, Reading, Sort, Storage, choice, field,
+};
 use crate::dialect::manner::unused_in;
 use serde_json::json;
 
@@ -25,6 +27,7 @@ pub static CONVERSATION: NodeKind = NodeKind {
     label: "Conversation",
     help: "The agent talks, and moves on by calling a tool",
     group: "Talk",
+    sort: Sort::Speech,
     icon: Icon::Instruction,
     hue: Hue::Violet,
     fields: STATE,
@@ -35,6 +38,7 @@ pub static GATE: NodeKind = NodeKind {
     label: "Confirmation gate",
     help: "Collects a value and waits until the user confirms it",
     group: "Talk",
+    sort: Sort::Question,
     icon: Icon::Gate,
     hue: Hue::Amber,
     fields: STATE,
@@ -45,6 +49,7 @@ pub static END: NodeKind = NodeKind {
     label: "Ending",
     help: "A last word, with no way out",
     group: "Talk",
+    sort: Sort::Ending,
     icon: Icon::End,
     hue: Hue::Slate,
     fields: STATE,
@@ -55,6 +60,7 @@ pub static FORM: NodeKind = NodeKind {
     label: "Form",
     help: "Shows fields to fill in by voice or by hand",
     group: "Show",
+    sort: Sort::Question,
     icon: Icon::Form,
     hue: Hue::Blue,
     fields: STATE,
@@ -65,6 +71,7 @@ pub static OPTIONS: NodeKind = NodeKind {
     label: "Options",
     help: "Shows choices to tap",
     group: "Show",
+    sort: Sort::Question,
     icon: Icon::Choices,
     hue: Hue::Teal,
     fields: STATE,
@@ -75,6 +82,7 @@ pub static SCREEN: NodeKind = NodeKind {
     label: "Screen",
     help: "Shows a card or changes the screen while the agent talks",
     group: "Show",
+    sort: Sort::Speech,
     icon: Icon::Screen,
     hue: Hue::Pink,
     fields: STATE,

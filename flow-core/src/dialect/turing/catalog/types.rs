@@ -1,7 +1,7 @@
 //! The types of node.
 
 use super::fields::*;
-use crate::catalog::{Choice, Field, Hue, Icon, NodeKind, choice};
+use crate::catalog::{Choice, Field, Hue, Icon, NodeKind, Sort, choice};
 
 /// In the order of the palette.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,8 +90,8 @@ pub static TYPE_CHOICES: [Choice; COUNT] = {
     choices
 };
 
-/// A palette heading with the look of one kind under it.
-type Look = (&'static str, Icon, Hue);
+/// A palette heading with the sort and the look of one kind under it.
+type Look = (&'static str, Sort, Icon, Hue);
 
 const fn kind(
     id: &'static str,
@@ -100,14 +100,14 @@ const fn kind(
     look: Look,
     fields: &'static [Field],
 ) -> NodeKind {
-    NodeKind { id, label, help, group: look.0, icon: look.1, hue: look.2, fields }
+    NodeKind { id, label, help, group: look.0, sort: look.1, icon: look.2, hue: look.3, fields }
 }
 
 pub static UNKNOWN: NodeKind = kind(
     "unknown",
     "Unknown type",
     "Turing has no such type of node, so a conversation stops here.",
-    ("Other", Icon::Unknown, Hue::Red),
+    ("Other", Sort::Action, Icon::Unknown, Hue::Red),
     &[LABEL],
 );
 
@@ -118,7 +118,7 @@ static TYPES: [Description; COUNT] = [
             "aiQuestion",
             "Question",
             "Asks the visitor something and saves the answer.",
-            ("Conversation", Icon::Question, Hue::Blue),
+            ("Conversation", Sort::Question, Icon::Question, Hue::Blue),
             &[
                 LABEL,
                 QUESTION.required(),
@@ -151,7 +151,7 @@ static TYPES: [Description; COUNT] = [
             "formCapture",
             "Form",
             "Collects several answers at once in a form.",
-            ("Conversation", Icon::Form, Hue::Blue),
+            ("Conversation", Sort::Question, Icon::Form, Hue::Blue),
             &[
                 LABEL,
                 QUESTION,
@@ -174,7 +174,7 @@ static TYPES: [Description; COUNT] = [
             "persona",
             "Persona",
             "Changes the voice in which the agent speaks from here on.",
-            ("Conversation", Icon::Persona, Hue::Pink),
+            ("Conversation", Sort::Action, Icon::Persona, Hue::Pink),
             &[LABEL, PERSONA_ID, PERSONA_NAME],
         ),
         default_label: "PERSONA SWITCH",
@@ -186,7 +186,7 @@ static TYPES: [Description; COUNT] = [
             "condition",
             "Condition",
             "Goes one way or the other on a yes-or-no test.",
-            ("Logic", Icon::Branch, Hue::Amber),
+            ("Logic", Sort::Decision, Icon::Branch, Hue::Amber),
             &[LABEL, EXPRESSION],
         ),
         default_label: "CONDITION",
@@ -198,7 +198,7 @@ static TYPES: [Description; COUNT] = [
             "switch",
             "Switch",
             "Takes the exit whose option matches a slot.",
-            ("Logic", Icon::Switch, Hue::Amber),
+            ("Logic", Sort::Decision, Icon::Switch, Hue::Amber),
             &[LABEL, SWITCH_SLOT, OPTIONS, CLEAR_FIRST],
         ),
         default_label: "SWITCH",
@@ -210,7 +210,7 @@ static TYPES: [Description; COUNT] = [
             "slot",
             "Set or clear a slot",
             "Stores a fixed value in a slot, or clears it.",
-            ("Logic", Icon::Variable, Hue::Teal),
+            ("Logic", Sort::Data, Icon::Variable, Hue::Teal),
             &[LABEL, SLOT_NAME, OPERATION, FIXED_VALUE, OVERWRITE],
         ),
         default_label: "SLOT",
@@ -222,7 +222,7 @@ static TYPES: [Description; COUNT] = [
             "writeSlot",
             "Write a slot",
             "Stores text that is put together from other slots.",
-            ("Logic", Icon::Write, Hue::Teal),
+            ("Logic", Sort::Data, Icon::Write, Hue::Teal),
             &[LABEL, COMPOSED_VALUE, SLOT_NAME, OVERWRITE],
         ),
         default_label: "WRITE SLOT",
@@ -234,7 +234,7 @@ static TYPES: [Description; COUNT] = [
             "functionCall",
             "Tool call",
             "Calls a tool and saves what it returns.",
-            ("Actions", Icon::Tool, Hue::Orange),
+            ("Actions", Sort::Action, Icon::Tool, Hue::Orange),
             &[LABEL, TOOL, INPUT, RESULT, ROUTE_FAILURE, TOOL_SOURCE, MCP_SERVER, EXPERIMENT, VARIANTS],
         ),
         default_label: "FUNCTION CALL",
@@ -246,7 +246,7 @@ static TYPES: [Description; COUNT] = [
             "webhook",
             "Webhook",
             "Sends the slots to a webhook that is set up on the server.",
-            ("Actions", Icon::Webhook, Hue::Orange),
+            ("Actions", Sort::Action, Icon::Webhook, Hue::Orange),
             &[LABEL, WEBHOOK, ROUTE_FAILURE],
         ),
         default_label: "WEBHOOK",
@@ -258,7 +258,7 @@ static TYPES: [Description; COUNT] = [
             "scheduleAgent",
             "Routine",
             "Starts a background routine and waits for its result.",
-            ("Actions", Icon::Timer, Hue::Orange),
+            ("Actions", Sort::Action, Icon::Timer, Hue::Orange),
             &[LABEL, ROUTINE_ID, INPUT, RESULT, ROUTINE_TIMEOUT, ROUTE_FAILURE, ROUTINE_NAME, EXPERIMENT, VARIANTS],
         ),
         default_label: "SCHEDULED ROUTINE",
@@ -277,7 +277,7 @@ static TYPES: [Description; COUNT] = [
             "humanApproval",
             "Approval",
             "Asks a person to decide, and waits for the decision.",
-            ("Actions", Icon::Approval, Hue::Pink),
+            ("Actions", Sort::Wait, Icon::Approval, Hue::Pink),
             &[LABEL, APPROVAL, DECISION],
         ),
         default_label: "HUMAN APPROVAL",
@@ -289,7 +289,7 @@ static TYPES: [Description; COUNT] = [
             "suspend",
             "Pause",
             "Waits until another system resumes the conversation.",
-            ("Actions", Icon::Pause, Hue::Slate),
+            ("Actions", Sort::Wait, Icon::Pause, Hue::Slate),
             &[REASON],
         ),
         default_label: "SUSPEND",
@@ -301,7 +301,7 @@ static TYPES: [Description; COUNT] = [
             "subFlow",
             "Sub-flow",
             "Runs another flow, then carries on here.",
-            ("Sub-flows and plans", Icon::SubFlow, Hue::Violet),
+            ("Sub-flows and plans", Sort::SubFlow, Icon::SubFlow, Hue::Violet),
             &[LABEL, SUB_FLOW_ID.required(), SUB_FLOW_NAME],
         ),
         default_label: "SUB FLOW",
@@ -313,7 +313,7 @@ static TYPES: [Description; COUNT] = [
             "subFlowSwitch",
             "Sub-flow switch",
             "Runs the flow whose option matches a slot, then carries on here.",
-            ("Sub-flows and plans", Icon::SubFlowSwitch, Hue::Violet),
+            ("Sub-flows and plans", Sort::SubFlow, Icon::SubFlowSwitch, Hue::Violet),
             &[LABEL, SWITCH_SLOT, SUB_FLOW_OPTIONS],
         ),
         default_label: "SUB-FLOW SWITCH",
@@ -325,7 +325,7 @@ static TYPES: [Description; COUNT] = [
             "planningStep",
             "Plan",
             "Has the model break a goal into a list of items.",
-            ("Sub-flows and plans", Icon::Plan, Hue::Violet),
+            ("Sub-flows and plans", Sort::Action, Icon::Plan, Hue::Violet),
             &[LABEL, GOAL, PLAN, PLAN_SCHEMA, OVERWRITE],
         ),
         default_label: "PLANNING STEP",
@@ -337,7 +337,7 @@ static TYPES: [Description; COUNT] = [
             "iteratePlan",
             "Work through a plan",
             "Runs a sub-flow once for each item of a plan.",
-            ("Sub-flows and plans", Icon::Repeat, Hue::Violet),
+            ("Sub-flows and plans", Sort::SubFlow, Icon::Repeat, Hue::Violet),
             &[LABEL, SUB_FLOW_ID, PLAN, COMPLETION, SUB_FLOW_NAME],
         ),
         default_label: "ITERATE PLAN",
@@ -349,7 +349,7 @@ static TYPES: [Description; COUNT] = [
             "start",
             "Start",
             "Where the conversation begins. A flow has exactly one.",
-            ("Start and end", Icon::Start, Hue::Green),
+            ("Start and end", Sort::Start, Icon::Start, Hue::Green),
             &[LABEL],
         ),
         default_label: "START",
@@ -361,7 +361,7 @@ static TYPES: [Description; COUNT] = [
             "end",
             "End",
             "Finishes the flow, or returns to the flow that ran it.",
-            ("Start and end", Icon::End, Hue::Slate),
+            ("Start and end", Sort::Ending, Icon::End, Hue::Slate),
             &[LABEL],
         ),
         default_label: "END",

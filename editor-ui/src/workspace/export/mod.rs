@@ -1,4 +1,9 @@
-//! Downloading or copying the file, as it is or converted. None of it needs the server.
+//! Downloading or copying the file, as it is, converted or drawn. None of it needs the server.
+
+mod picture;
+mod raster;
+
+pub use picture::Picture;
 
 use super::problems::{self, severity_icon};
 use crate::session::Session;
@@ -20,13 +25,18 @@ const PREVIEW_LINE_BYTES: usize = 240;
 type Target = Option<(&'static Format, Option<Syntax>)>;
 
 #[component]
-pub fn ExportDialog(on_close: Callback<()>) -> impl IntoView {
+pub fn ExportDialog(#[prop(optional)] picture: Option<Picture>, on_close: Callback<()>) -> impl IntoView {
+    // While a picture is chosen, `target` is not shown.
+    let picture = RwSignal::new(picture);
     let session = Session::current();
     let target = RwSignal::<Target>::new(None);
     let outcome = RwSignal::new(None);
     Effect::new(move || {
         let asked = (target.get(), session.version());
         outcome.set(None);
+        if picture.get().is_some() {
+            return;
+        }
         spawn_local(async move {
             let (to, syntax) = asked.0.map(|(format, syntax)| (format.id, syntax)).unzip();
             let answer = session.export(to, syntax.flatten()).await;
@@ -40,32 +50,30 @@ pub fn ExportDialog(on_close: Callback<()>) -> impl IntoView {
     let choice = move |to: Option<&'static Format>| {
         let own = ("This file", "As it came in, with only your changes in it.");
         let (label, help) = to.map_or(own, |format| (format.label, format.help));
-        view! {
-            <button
-                type="button"
-                data-format=to.map(|format| format.id)
-                aria-pressed=move || (format.get() == to).to_string()
-                on:click=move |_| target.set(to.map(|format| (format, format.syntaxes.first().copied())))
-            >
-                {label}
-                <small>{help}</small>
-            </button>
-        }
+        let choose = move || {
+            target.set(to.map(|format| (format, format.syntaxes.first().copied())));
+            picture.set(None);
+        };
+        option(to.map(|format| format.id), label, help, move || picture.get().is_none() && format.get() == to, choose)
+    };
+    let drawn = move |this: Picture| {
+        let (id, label, help) = this.about();
+        option(Some(id), label, help, move || picture.get() == Some(this), move || picture.set(Some(this)))
     };
     let formats = untrack(|| session.with_document(|document| document.dialect().formats()));
-    let result = move || {
-        match outcome.get() {
-        None => view! { <p class="export-wait" role="status">"Preparing the file…"</p> }.into_any(),
+    let result = move || match outcome.get() {
+        None => waiting(),
         Some(Ok(exported)) => ready(session, exported, on_close),
         Some(Err(ExportFailure::Faults(faults))) => {
             let heading = "These must be mended before the flow can be converted. “This file” still exports.";
             fault_list(session, heading.into(), &errors_among(&faults), MOST_LISTED, on_close)
         }
-        Some(Err(ExportFailure::Failed(why))) => {
-            view! { <div class="callout error" role="alert"><p>{severity_icon(Severity::Error)}<span>{prose(&why)}</span></p></div> }
-                .into_any()
-        }
-    }
+        Some(Err(ExportFailure::Failed(why))) => failure(&why),
+    };
+    let syntax = move || format.get().filter(|format| format.syntaxes.len() > 1).map(|format| syntaxes(format, target));
+    let pane = move || match picture.get() {
+        Some(picture) => untrack(|| picture::pane(session, picture)),
+        None => (syntax, result).into_any(),
     };
     view! {
         <Dialog title="Export" wide=true on_close=on_close>
@@ -74,14 +82,52 @@ pub fn ExportDialog(on_close: Callback<()>) -> impl IntoView {
                     {choice(None)}
                     {(!formats.is_empty()).then(|| view! { <h3>"Convert to"</h3> })}
                     {formats.iter().map(|format| choice(Some(format))).collect_view()}
+                    <h3>"Draw as"</h3>
+                    {Picture::ALL.map(drawn)}
                 </nav>
-                <div class="export-result">
-                    {move || format.get().filter(|format| format.syntaxes.len() > 1).map(|format| syntaxes(format, target))}
-                    {result}
-                </div>
+                <div class="export-result">{pane}</div>
             </div>
         </Dialog>
     }
+}
+
+fn option(
+    id: Option<&'static str>,
+    label: &'static str,
+    help: &'static str,
+    is_chosen: impl Fn() -> bool + Send + 'static,
+    choose: impl Fn() + 'static,
+) -> AnyView {
+    view! {
+        <button type="button" data-format=id aria-pressed=move || is_chosen().to_string() on:click=move |_| choose()>
+            {label}
+            <small>{help}</small>
+        </button>
+    }
+    .into_any()
+}
+
+fn waiting() -> AnyView {
+    view! { <p class="export-wait" role="status">"Preparing the file…"</p> }.into_any()
+}
+
+fn failure(why: &str) -> AnyView {
+    view! { <div class="callout error" role="alert"><p>{severity_icon(Severity::Error)}<span>{prose(why)}</span></p></div> }
+        .into_any()
+}
+
+fn warnings(notes: &[String]) -> AnyView {
+    let note = |note: &String| view! { <p>{severity_icon(Severity::Warning)}<span>{prose(note)}</span></p> };
+    (!notes.is_empty())
+        .then(|| {
+            view! {
+                <div class="callout warning">
+                    {notes.iter().take(MOST_LISTED).map(note).collect_view()}
+                    {remainder(notes.len(), MOST_LISTED)}
+                </div>
+            }
+        })
+        .into_any()
 }
 
 fn syntaxes(format: &'static Format, target: RwSignal<Target>) -> impl IntoView {
@@ -103,15 +149,7 @@ fn ready(session: Session, Exported { files, notes }: Exported, on_close: Callba
             format!("The flow has {}. You can export it, but it may not run.", words::count(errors.len(), "error"));
         (!errors.is_empty()).then(|| fault_list(session, heading, &errors, ERRORS_ABOVE_FILE, on_close))
     };
-    let note = |note: &String| view! { <p>{severity_icon(Severity::Warning)}<span>{prose(note)}</span></p> };
-    let notes = (!notes.is_empty()).then(|| {
-        view! {
-            <div class="callout warning">
-                {notes.iter().take(MOST_LISTED).map(note).collect_view()}
-                {remainder(notes.len(), MOST_LISTED)}
-            </div>
-        }
-    });
+    let notes = warnings(&notes);
     let is_alone = files.len() == 1;
     view! { {errors} {notes} {files.into_iter().map(|one| file(one, is_alone)).collect_view()} }.into_any()
 }
@@ -137,28 +175,37 @@ fn remainder(total: usize, listed: usize) -> impl IntoView {
     (total > listed).then(|| view! { <p class="remainder">{format!("And {} more", total - listed)}</p> })
 }
 
-fn file(file: File, has_preview: bool) -> impl IntoView {
+fn file(file: File, has_preview: bool) -> AnyView {
     let File { name, text } = &file;
     let preview =
         has_preview.then(|| view! { <pre tabindex="0" aria-label="The start of the file">{start_of(text)}</pre> });
     let (name, lines) = (name.clone(), words::count(text.lines().count(), "line"));
+    offer(name, lines, text_buttons(file), preview.into_any())
+}
+
+fn text_buttons(file: File) -> AnyView {
     let file = StoredValue::new(file);
     let copy = move || match file.with_value(|file| copy_text(&file.text)) {
         true => toast("Copied to the clipboard"),
         false => toast_error("The browser would not copy it. Download it instead."),
     };
     let save = move || file.with_value(|file| download(&file.name, &file.text));
+    (button("button", Some("copy"), "Copy", copy), button("button primary", Some("download"), "Download", save))
+        .into_any()
+}
+
+fn offer(name: String, detail: String, buttons: AnyView, preview: AnyView) -> AnyView {
     view! {
         <div class="export-file">
             <header>
                 {icon("file-text")}
-                <div><strong class="truncate" dir="auto" title=name.clone()>{name.clone()}</strong><small>{lines}</small></div>
-                {button("button", Some("copy"), "Copy", copy)}
-                {button("button primary", Some("download"), "Download", save)}
+                <div><strong class="truncate" dir="auto" title=name.clone()>{name.clone()}</strong><small>{detail}</small></div>
+                {buttons}
             </header>
             {preview}
         </div>
     }
+    .into_any()
 }
 
 fn start_of(text: &str) -> String {
