@@ -4,14 +4,14 @@ use crate::view::Flow;
 
 /// An edge whose two ends exist.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Link {
+pub(crate) struct Link {
     pub edge: usize,
     pub from: usize,
     pub to: usize,
     pub row: usize,
 }
 
-pub(super) struct Graph {
+pub(crate) struct Graph {
     outgoing: Lists,
     incoming: Lists,
 }
@@ -48,7 +48,11 @@ impl Graph {
         };
         let exits = flow.nodes().iter().flat_map(|node| &node.exits);
         let links: Vec<Link> = exits.filter_map(|exit| link(exit.edge?)).collect();
-        let lists = |owner| Lists::new(flow.nodes().len(), &links, owner);
+        Self::new(flow.nodes().len(), &links)
+    }
+
+    pub fn new(nodes: usize, links: &[Link]) -> Self {
+        let lists = |owner| Lists::new(nodes, links, owner);
         Self { outgoing: lists(|link| link.from), incoming: lists(|link| link.to) }
     }
 

@@ -6,7 +6,7 @@ mod align;
 mod band;
 mod curve;
 mod displayed;
-mod graph;
+pub(crate) mod graph;
 mod jumps;
 mod space;
 mod spread;

@@ -130,6 +130,11 @@ impl<'t> ChatFlow<'t> {
         filled(self.settings(), "name")
     }
 
+    /// Whether its answers are checked by patterns, with no model. The server takes that as the default.
+    pub fn is_heuristic(self) -> bool {
+        filled(self.settings(), "guardrailMethod").map_or(self.form == Form::Payload, |method| method == "HEURISTIC")
+    }
+
     pub fn steps(self) -> impl Iterator<Item = Step<'t>> {
         self.listed("nodes").map(move |entry| Step::of(entry, self.form))
     }

@@ -2,10 +2,13 @@
 
 use super::catalog::NodeType;
 use super::file::{Form, filled, given, trim};
-use crate::tree::At;
+use crate::tree::{At, Children};
 
 /// The distance between nodes in the column that the transpiler lays out.
 pub const COLUMN_PITCH: usize = 120;
+
+/// The validation rules that the engine has a pattern for.
+pub const PATTERNS: &[&str] = &["email", "phone", "url", "number", "date", "cpf", "cnpj", "cep"];
 
 /// A node.
 #[derive(Clone, Copy)]
@@ -45,6 +48,40 @@ impl<'t> Step<'t> {
         self.text(name) == Some("true")
     }
 
+    /// Whether the engine reads that field on this type of node.
+    pub fn takes(self, name: &str) -> bool {
+        self.node_type.is_some_and(|node_type| node_type.kind().fields.iter().any(|field| field.name == name))
+    }
+
+    pub fn overrides(self) -> bool {
+        self.is_on("overrideExistingValue")
+    }
+
+    pub fn deletes(self) -> bool {
+        self.is(NodeType::Slot) && self.text("slotOperation") == Some("DELETE")
+    }
+
+    /// Whether it takes a typed answer, as a form does while it has no fields.
+    pub fn is_question(self) -> bool {
+        self.is(NodeType::AiQuestion) || self.is(NodeType::FormCapture) && self.rows("formFields").next().is_none()
+    }
+
+    /// Its suggested answers.
+    pub fn chips(self) -> Children<'t> {
+        self.field("inlineOptions").map(At::items).unwrap_or_default()
+    }
+
+    /// Its validation rule, if that is one of `PATTERNS`.
+    pub fn pattern(self) -> Option<&'static str> {
+        let rule = trim(self.text("validationRule")?);
+        PATTERNS.iter().copied().find(|known| known.eq_ignore_ascii_case(rule))
+    }
+
+    /// Its `aiInstruction`, then those of its variants.
+    pub fn instructions(self) -> impl Iterator<Item = At<'t>> {
+        self.fields.into_iter().chain(self.rows("nodeVariants")).filter_map(|owner| given(owner, "aiInstruction"))
+    }
+
     /// The maps in a list field.
     pub fn rows(self, name: &str) -> impl Iterator<Item = At<'t>> + use<'t> {
         self.field(name).map(At::items).unwrap_or_default().filter(|row| row.is_map())
@@ -76,6 +113,10 @@ pub struct Link<'t>(pub At<'t>);
 impl<'t> Link<'t> {
     pub fn source(self) -> Option<&'t str> {
         self.0.get("source")?.as_shown().filter(|id| !id.is_empty())
+    }
+
+    pub fn target(self) -> Option<&'t str> {
+        self.0.get("target")?.as_shown().filter(|id| !id.is_empty())
     }
 
     /// None if it is blank.

@@ -16,9 +16,11 @@ mod recognise;
 mod references;
 mod routing;
 mod shape;
+mod spel;
+mod template;
 
 use super::{Dialect, Template};
-use crate::check::Diagnostics;
+use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format};
 use crate::flows::Bundler;
@@ -58,6 +60,10 @@ impl Dialect for Turing {
         let file = File::of(root);
         let recipe = file.recipe().and_then(|recipe| file::filled(recipe, "name"));
         recipe.or_else(|| file.flows.first()?.name()).map(Into::into)
+    }
+
+    fn rules(&self) -> &'static [&'static Rule] {
+        &check::RULES
     }
 
     fn check(&self, root: At<'_>, _view: &View, found: &mut Diagnostics) {

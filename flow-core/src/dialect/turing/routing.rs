@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub const BLANK: &str = "";
 pub const YES: &str = "yes";
 pub const NO: &str = "no";
-const FAILURE: &str = "failure";
-const TIMEOUT: &str = "timeout";
+pub const FAILURE: &str = "failure";
+pub const TIMEOUT: &str = "timeout";
 
 pub fn ports(step: Step<'_>) -> Vec<Port> {
     let port = |handle: &str, label: &str, style| Port {
@@ -39,7 +39,7 @@ pub fn ports(step: Step<'_>) -> Vec<Port> {
     }
 }
 
-fn can_fail(step: Step<'_>) -> bool {
+pub fn can_fail(step: Step<'_>) -> bool {
     matches!(step.node_type, Some(NodeType::FunctionCall | NodeType::ScheduleAgent | NodeType::Webhook))
 }
 
@@ -67,6 +67,10 @@ pub fn forks(flow: ChatFlow<'_>) -> Vec<Fork<'_>> {
 
 /// Every edge of the flow, on the port by which the engine would take it.
 pub fn edges(flow: ChatFlow<'_>) -> Vec<EdgeFacts> {
+    edges_of(flow, &forks(flow))
+}
+
+pub fn edges_of(flow: ChatFlow<'_>, forks: &[Fork<'_>]) -> Vec<EdgeFacts> {
     let unplaced = |link: Link<'_>| EdgeFacts {
         key: link.0.key(),
         source: Some(Reference::field(link.0, "source")),
@@ -76,11 +80,11 @@ pub fn edges(flow: ChatFlow<'_>) -> Vec<EdgeFacts> {
         style: EdgeStyle::Inactive,
     };
     let mut edges: Vec<EdgeFacts> = flow.links().map(unplaced).collect();
-    for fork in forks(flow) {
+    for fork in forks {
         match fork.step.node_type {
             Some(NodeType::End) => fork.links.iter().for_each(|(place, _)| name(&mut edges[*place], "After the end")),
-            Some(NodeType::Condition | NodeType::Switch) => place_branches(&fork, &mut edges),
-            _ => place_in_order(&fork, &mut edges),
+            Some(NodeType::Condition | NodeType::Switch) => place_branches(fork, &mut edges),
+            _ => place_in_order(fork, &mut edges),
         }
     }
     edges

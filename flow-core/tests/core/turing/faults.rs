@@ -1,6 +1,10 @@
 use super::*;
 use flow_core::check::{Finding, Severity};
 
+/// The rules that are tested here.
+const CODES: &str = "no-start several-starts idle-start duplicate-id unknown-target unreachable-node condition-edges \
+                     switch-edges unknown-value missing-field wrong-type invalid-definition too-long";
+
 /// Each finding as its code, with `?` if it is no error, and the path of the entry that it points at.
 fn listed(document: &Document, findings: &[Finding]) -> String {
     let describe = |found: &Finding| {
@@ -19,11 +23,13 @@ fn listed(document: &Document, findings: &[Finding]) -> String {
 #[track_caller]
 fn check(file: Json, expected: &str) {
     let document = open(&file);
-    assert_eq!(listed(&document, &document.lint().unwrap()), expected);
+    let mut findings = document.lint().unwrap();
+    findings.retain(|found| CODES.split(' ').any(|code| code == found.code));
+    assert_eq!(listed(&document, &findings), expected);
 }
 
 fn message(file: Json) -> String {
-    open(&file).lint().unwrap().remove(0).message
+    open(&file).lint().unwrap().into_iter().find(|found| found.severity == Severity::Error).unwrap().message
 }
 
 fn changed(mut file: Json, pointer: &str, value: Json) -> Json {
@@ -125,7 +131,7 @@ fn a_misspelt_choice_names_the_nearest() {
     assert_eq!(message(mode), "`ONCEE` is not a `triggerMode` that Turing knows; did you mean `ONCE`?");
     assert!(message(changed(question(), "/nodes/1/type", json!("aiquestion"))).ends_with("did you mean `aiQuestion`?"));
     let persona = with(question(), json!({ "personas": [{ "name": "A", "tone": "chirpy" }] }));
-    assert!(message(persona).ends_with("use one of `FORMAL`, `CASUAL`, `TECHNICAL`, `EXECUTIVE`"));
+    assert!(message(persona).ends_with("the choices are `FORMAL`, `CASUAL`, `TECHNICAL` and `EXECUTIVE`"));
 
     let rule = |rule: &str| around(json!({ "type": "formCapture", "validationRule": rule }), "s>n n>e");
     check(rule("emial"), "unknown-value /nodes/1/validationRule");

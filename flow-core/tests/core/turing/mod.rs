@@ -4,6 +4,7 @@ mod cards;
 mod convert;
 mod editing;
 mod faults;
+mod quirks;
 mod shapes;
 
 use flow_core::Document;

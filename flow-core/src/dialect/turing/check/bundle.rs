@@ -1,8 +1,9 @@
 //! The flows of a bundle have ids of their own, and their sub-flows are among them.
 
-use super::{Objector, Purpose, Review, place_of};
+use super::{Objector, Purpose, Review, ids, place_of};
 use crate::check::Diagnostics;
-use crate::check::names::quoted;
+use crate::check::names::{did_you_mean, quoted};
+use crate::check::shared::common::{DUPLICATE_ID, MISSING_FIELD, UNKNOWN_TARGET};
 use crate::dialect::turing::file::{File, filled, trim};
 use rustc_hash::FxHashSet;
 
@@ -12,6 +13,7 @@ pub fn check(file: &File<'_>, purpose: Purpose, found: &mut Diagnostics) {
         return;
     }
     let ids = || file.flows.iter().filter_map(|flow| flow.id());
+    let mut renamer = ids::Renamer::default();
     let (known, mut seen) = (ids().collect::<FxHashSet<_>>(), FxHashSet::default());
     for flow in &file.flows {
         let review = &mut Review { form: flow.form, purpose, found };
@@ -19,11 +21,11 @@ pub fn check(file: &File<'_>, purpose: Purpose, found: &mut Diagnostics) {
         match flow.id() {
             Some(id) if !seen.insert(id) => {
                 let message = format!("an earlier flow of this bundle already has the id {}", quoted(id));
-                review.report(Objector::Everyone, "duplicate-id", place, message);
+                review.report(Objector::Everyone, &DUPLICATE_ID, place, message).fix(renamer.fix(place, id, &known));
             }
             None if review.is_spec() => {
                 let message = "each flow of a bundle needs an `id`, by which the others can run it";
-                review.report(Objector::Everyone, "missing-field", place, message.into());
+                review.report(Objector::Everyone, &MISSING_FIELD, place, message.into());
             }
             _ => {}
         }
@@ -34,14 +36,15 @@ pub fn check(file: &File<'_>, purpose: Purpose, found: &mut Diagnostics) {
             }
             // An exported list of one is often just how a single flow was saved.
             let objector = if file.flows.len() == 1 { Objector::SpecValues } else { Objector::Everyone };
-            let guess = review.found.suggestion(id, ids());
+            let (entry, meant) = (place_of(call, "subFlowId"), review.found.near_miss(id, ids()));
+            let guess = did_you_mean(meant.map(|meant| meant.name));
             let message = format!("no flow of this bundle has the id {}, so it would be skipped{guess}", quoted(id));
-            review.report(objector, "unknown-target", place_of(call, "subFlowId"), message);
+            review.report(objector, &UNKNOWN_TARGET, entry, message).fix(meant.map(|meant| meant.fix(entry)));
         }
     }
 }
 
 /// A server gives each flow a UUID.
-fn is_server_id(id: &str) -> bool {
+pub fn is_server_id(id: &str) -> bool {
     id.split('-').map(str::len).eq([8, 4, 4, 4, 12]) && id.chars().all(|c| c == '-' || c.is_ascii_hexdigit())
 }

@@ -2,10 +2,14 @@
 
 use super::{Objector, Review, place_of, values};
 use crate::catalog::{Control, Field, Presence};
+use crate::check::shared::common::MISSING_FIELD;
+use crate::check::{Fix, Repair};
 use crate::dialect::turing::catalog::{EDGE, settings};
-use crate::dialect::turing::file::{ChatFlow, given, trim};
+use crate::dialect::turing::file::{ChatFlow, filled, given, trim};
 use crate::dialect::turing::graph::Link;
+use crate::edit::Address;
 use crate::tree::At;
+use serde_json::Value as Json;
 
 /// A map of fields, and who minds a fault in it.
 #[derive(Clone, Copy)]
@@ -53,6 +57,8 @@ pub fn require(holder: Holder<'_>, field: &Field, review: &mut Review<'_>) {
     let (Holder { entry, noun, minds_absence, .. }, name) = (holder, field.name);
     let (objector, message) = match (given(entry, name).map(At::as_str), field.control) {
         (None, _) if field.default.is_some() && !review.is_spec() => return,
+        // One that stands beside `data` is reported as misplaced.
+        (None, _) if entry.name() == "data" && entry.parent().and_then(|node| filled(node, name)).is_some() => return,
         (None, _) => (minds_absence, format!("this {noun} has no `{name}`")),
         (Some(Some("")), Control::NodeId | Control::NodeRef | Control::Choice(_)) => {
             (minds_absence, format!("this {noun}'s `{name}` is empty"))
@@ -65,5 +71,9 @@ pub fn require(holder: Holder<'_>, field: &Field, review: &mut Review<'_>) {
         }
         _ => return,
     };
-    review.report(objector, "missing-field", place_of(entry, name), message);
+    let default = |value| {
+        let repair = Repair::Set { at: Address::new(entry.key(), &[name]), value: Json::from(value) };
+        Fix::offered(format!("Set it to `{value}`"), [repair])
+    };
+    review.report(objector, &MISSING_FIELD, place_of(entry, name), message).fix(field.default.map(default));
 }

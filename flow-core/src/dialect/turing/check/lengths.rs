@@ -1,7 +1,17 @@
 //! Texts that are too long for the server's database.
 
 use super::{Objector, Review};
+use crate::check::{Rule, Severity};
 use crate::dialect::turing::file::{ChatFlow, Form};
+
+pub const RULES: &[&Rule] = &[&TOO_LONG];
+
+const TOO_LONG: Rule = Rule {
+    code: "too-long",
+    severity: Severity::Error,
+    title: "Name that is too long",
+    about: "Turing's database takes 100 characters for a flow's or slot's name, and 64 for an experiment's or variant's.",
+};
 
 pub fn check(flow: ChatFlow<'_>, review: &mut Review<'_>) {
     let settings = flow.settings();
@@ -15,7 +25,7 @@ pub fn check(flow: ChatFlow<'_>, review: &mut Review<'_>) {
         let length = entry.as_str().map_or(0, |text| text.chars().count());
         if length > limit {
             let message = format!("`{name}` has {length} characters, and Turing refuses more than {limit}");
-            review.report(Objector::Server, "too-long", entry, message);
+            review.report(Objector::Server, &TOO_LONG, entry, message);
         }
     }
 }

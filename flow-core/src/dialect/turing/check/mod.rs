@@ -1,18 +1,25 @@
-//! The faults that stop a flow from being transpiled, loaded or started.
+//! The faults that stop a flow from being transpiled, loaded or started, and in `quirks` those that do not.
 
 mod branches;
 mod bundle;
 mod fields;
+mod ids;
 mod lengths;
 mod node_fields;
+mod quirks;
 mod structure;
 mod values;
 mod wiring;
 
 use super::file::{File, Form};
 use super::routing::forks;
-use crate::check::{Diagnostic, Diagnostics, Severity};
+use crate::check::{Diagnostic, Diagnostics, Rule, Severity};
 use crate::tree::At;
+use std::sync::LazyLock;
+
+pub static RULES: LazyLock<Vec<&Rule>> = LazyLock::new(|| {
+    [&[wiring::RULES, branches::RULES, structure::RULES, lengths::RULES], quirks::RULES].concat().concat()
+});
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -41,6 +48,10 @@ pub fn all(file: &File<'_>, purpose: Purpose, found: &mut Diagnostics) {
             // The edges of nodes that share an id cannot be told apart.
             forks.iter().filter(|fork| !repeated.contains(fork.step.id())).for_each(|f| branches::check(f, review));
         }
+        ids::check(flow, review);
+    }
+    if purpose == Purpose::Lint {
+        quirks::check(file, found);
     }
 }
 
@@ -82,7 +93,12 @@ impl Review<'_> {
         self.form == Form::Spec
     }
 
-    fn report(&mut self, objector: Objector, code: &'static str, at: At<'_>, message: String) {
+    fn report(&mut self, objector: Objector, rule: &'static Rule, at: At<'_>, message: String) -> &mut Diagnostic {
+        let severity = self.severity(objector);
+        self.found.report(rule, at.key(), message).severity(severity)
+    }
+
+    fn severity(&self, objector: Objector) -> Severity {
         let is_error = match objector {
             Objector::Everyone => true,
             Objector::Transpiler => self.is_spec() || self.purpose == Purpose::Transpile,
@@ -91,8 +107,7 @@ impl Review<'_> {
             Objector::Server => self.purpose == Purpose::Lint,
             Objector::Nobody => false,
         };
-        let severity = if is_error { Severity::Error } else { Severity::Warning };
-        self.found.0.push(Diagnostic { code, severity, message, at: at.key(), advice: Default::default() });
+        if is_error { Severity::Error } else { Severity::Warning }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::fields::{self, Holder};
 use super::{Objector, Review, place_of, structure};
+use crate::check::shared::common::{MISSING_FIELD, WRONG_TYPE};
 use crate::dialect::turing::catalog::{IDENTITY, NodeType};
 use crate::dialect::turing::file::given;
 use crate::dialect::turing::graph::Step;
@@ -15,7 +16,7 @@ pub fn check(step: Step<'_>, review: &mut Review<'_>) {
     let position = given(step.entry, "position").filter(|_| !review.is_spec());
     if let Some(position) = position.filter(|_| NodeFacts::position_of(step.entry).is_none()) {
         let message = "`position` must hold the numbers `x` and `y`, or Turing's editor cannot place the node";
-        review.report(Objector::Nobody, "wrong-type", position, message.into());
+        review.report(Objector::Nobody, &WRONG_TYPE, position, message.into());
     }
     let Some(node_type) = step.node_type else { return };
     let Some(entry) = step.fields else {
@@ -23,7 +24,7 @@ pub fn check(step: Step<'_>, review: &mut Review<'_>) {
             Some(data) => structure::wrong_type(data, "a map", review.found),
             None => {
                 let message = "this node has no `data`, the only place where Turing looks for its label and fields";
-                review.report(Objector::Nobody, "missing-field", place_of(step.entry, "data"), message.into());
+                review.report(Objector::Nobody, &MISSING_FIELD, place_of(step.entry, "data"), message.into());
             }
         };
     };

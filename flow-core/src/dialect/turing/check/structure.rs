@@ -1,8 +1,18 @@
 //! The maps and lists without which there is no graph to read.
 
-use crate::check::Diagnostics;
+use crate::check::shared::common::{MISSING_FIELD, WRONG_TYPE};
+use crate::check::{Diagnostics, Rule, Severity};
 use crate::dialect::turing::file::{ChatFlow, DEFINITION, File, Form, given};
 use crate::tree::{At, Value};
+
+pub const RULES: &[&Rule] = &[&INVALID_DEFINITION];
+
+const INVALID_DEFINITION: Rule = Rule {
+    code: "invalid-definition",
+    severity: Severity::Error,
+    title: "Graph that cannot be read",
+    about: "`definitionJson` does not hold a JSON map of nodes and edges, so the flow cannot run.",
+};
 
 /// Which of a flow's two lists could be read.
 #[derive(Default)]
@@ -20,7 +30,7 @@ pub fn has_settings(flow: ChatFlow<'_>, found: &mut Diagnostics) -> bool {
     if !settings.is_map() {
         wrong_type(settings, "a map with the flow's settings", found);
     } else if flow.form == Form::Payload && flow.entry.get("chatFlow").or(flow.entry.get(DEFINITION)).is_none() {
-        found.error("missing-field", flow.entry.key(), "this item has no `chatFlow`, so Turing makes no flow of it");
+        found.report(&MISSING_FIELD, flow.entry.key(), "this item has no `chatFlow`, so Turing makes no flow of it");
     } else {
         return true;
     }
@@ -31,7 +41,7 @@ pub fn graph(flow: ChatFlow<'_>, found: &mut Diagnostics) -> Readable {
     let Some(graph) = flow.graph().filter(|graph| !graph.is_null()) else {
         let name = if flow.form == Form::Payload { DEFINITION } else { "graph" };
         let message = format!("this flow has no `{name}`, which holds its nodes and edges");
-        found.error("missing-field", flow.graph().unwrap_or(flow.settings()).key(), message);
+        found.report(&MISSING_FIELD, flow.graph().unwrap_or(flow.settings()).key(), message);
         return Readable::default();
     };
     match (flow.form, graph.value()) {
@@ -41,7 +51,7 @@ pub fn graph(flow: ChatFlow<'_>, found: &mut Diagnostics) -> Readable {
                 |error| format!("is not valid JSON ({error} of that text)"),
                 |_| "holds no map of `nodes` and `edges`".into(),
             );
-            found.error("invalid-definition", graph.key(), format!("`{DEFINITION}` {why}, so the flow cannot run"));
+            found.report(&INVALID_DEFINITION, graph.key(), format!("`{DEFINITION}` {why}, so the flow cannot run"));
         }
         (Form::Payload, _) => wrong_type(graph, "the graph as JSON inside a string", found),
         _ if !graph.is_map() => wrong_type(graph, "a map of `nodes` and `edges`", found),
@@ -60,7 +70,7 @@ fn list(graph: At<'_>, name: &str, noun: &str, found: &mut Diagnostics) -> bool 
         Some(other) => wrong_type(other, "a list", found),
         None => {
             let message = format!("this flow has no list of `{name}`");
-            found.error("missing-field", super::place_of(graph, name).key(), message);
+            found.report(&MISSING_FIELD, super::place_of(graph, name).key(), message);
         }
     }
     list.is_some_and(At::is_list)
@@ -68,8 +78,8 @@ fn list(graph: At<'_>, name: &str, noun: &str, found: &mut Diagnostics) -> bool 
 
 fn items_are_maps(list: At<'_>, noun: &str, found: &mut Diagnostics) {
     for item in list.items().filter(|item| !item.is_map()) {
-        found.error(
-            "wrong-type",
+        found.report(
+            &WRONG_TYPE,
             item.key(),
             format!("each {noun} must be a map, but this is {}", item.value().noun()),
         );
@@ -78,5 +88,5 @@ fn items_are_maps(list: At<'_>, noun: &str, found: &mut Diagnostics) {
 
 pub fn wrong_type(entry: At<'_>, wanted: &str, found: &mut Diagnostics) {
     let message = format!("`{}` must be {wanted}, but it is {}", entry.name(), entry.value().noun());
-    found.error("wrong-type", entry.key(), message);
+    found.report(&WRONG_TYPE, entry.key(), message);
 }

@@ -1,7 +1,10 @@
 //! Ids are unique, there is one start, edges join nodes that exist, and something leads to every node.
 
+use super::ids::Renamer;
 use super::{Objector, Review, place_of};
 use crate::check::names::{did_you_mean, nearest, quoted};
+use crate::check::shared::common::{DUPLICATE_ID, NO_START, UNKNOWN_TARGET, UNREACHABLE_NODE};
+use crate::check::{Fix, Repair, Rule, Severity};
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::ChatFlow;
 use crate::dialect::turing::graph::Step;
@@ -9,19 +12,39 @@ use crate::dialect::turing::routing::Fork;
 use crate::tree::At;
 use rustc_hash::FxHashSet;
 
+pub const RULES: &[&Rule] = &[&SEVERAL_STARTS, &IDLE_START];
+
+const SEVERAL_STARTS: Rule = Rule {
+    code: "several-starts",
+    severity: Severity::Error,
+    title: "More than one start",
+    about: "A flow has exactly one `start` node. Turing's transpiler refuses a second.",
+};
+
+const IDLE_START: Rule = Rule {
+    code: "idle-start",
+    severity: Severity::Warning,
+    title: "Start that leads nowhere",
+    about: "No edge leaves the `start` node, so a conversation gets no further.",
+};
+
 type Ids<'t> = FxHashSet<&'t str>;
 
 /// Returns the ids that several nodes have.
 pub fn check<'t>(flow: ChatFlow<'t>, forks: &[Fork<'t>], has_edges: bool, review: &mut Review<'_>) -> Ids<'t> {
     let (mut ids, mut repeated, mut steps) = (Ids::default(), Ids::default(), Vec::new());
+    let mut later = Vec::new();
     for step in forks.iter().map(|fork| fork.step).filter(|step| !step.id().is_empty()) {
-        if ids.insert(step.id()) {
-            steps.push(step);
-        } else {
-            repeated.insert(step.id());
-            let message = format!("an earlier node already has the id {}", quoted(step.id()));
-            review.report(Objector::Everyone, "duplicate-id", place_of(step.entry, "id"), message);
-        }
+        if ids.insert(step.id()) { steps.push(step) } else { later.push(step) }
+    }
+    let mut renamer = Renamer::default();
+    for step in later {
+        repeated.insert(step.id());
+        let (entry, message) =
+            (place_of(step.entry, "id"), format!("an earlier node already has the id {}", quoted(step.id())));
+        let fault = review.report(Objector::Everyone, &DUPLICATE_ID, entry, message);
+        fault.fix(renamer.fix(entry, step.id(), &ids));
+        fault.fix(Fix::offered("Delete this node", [Repair::Remove(step.entry.key())]));
     }
     let start = one_start(flow, forks, review);
     if has_edges {
@@ -45,7 +68,9 @@ fn one_start<'f, 't>(flow: ChatFlow<'t>, forks: &'f [Fork<'t>], review: &mut Rev
     for extra in starts {
         let earlier = quoted(first.map_or("", |first| first.step.id()));
         let message = format!("a flow has exactly one `start` node, and this one already has {earlier}");
-        review.report(Objector::Everyone, "several-starts", place_of(extra.step.entry, "type"), message);
+        review
+            .report(Objector::Everyone, &SEVERAL_STARTS, place_of(extra.step.entry, "type"), message)
+            .fix(Fix::offered("Delete this start", [Repair::Delete(vec![extra.step.entry.key()])]));
     }
     let is_misspelt =
         |fork: &Fork<'_>| fork.step.entry.text("type").and_then(|name| nearest(name, ["start"])).is_some();
@@ -54,7 +79,7 @@ fn one_start<'f, 't>(flow: ChatFlow<'t>, forks: &'f [Fork<'t>], review: &mut Rev
             true => "this flow has no nodes; it needs at least a `start` node",
             false => "this flow has no `start` node, so a conversation cannot begin",
         };
-        review.report(Objector::Everyone, "no-start", place_of(flow.graph()?, "nodes"), message.into());
+        review.report(Objector::Everyone, &NO_START, place_of(flow.graph()?, "nodes"), message.into());
     }
     first
 }
@@ -71,15 +96,22 @@ fn unknown_ends<'t>(
     let mut are_known = true;
     for (end, id) in ends.filter_map(named) {
         are_known = false;
-        let among = |steps: &[Step<'t>]| review.found.guess(id, steps.iter().map(|step| step.id()));
+        let among = |steps: &[Step<'t>]| review.found.near_miss(id, steps.iter().map(|step| step.id()));
         let is_target = end.name() == "target";
         let orphan = is_target.then(|| among(orphans)).flatten();
         if let Some(meant) = orphan {
-            orphans.retain(|orphan| orphan.id() != meant);
+            orphans.retain(|orphan| orphan.id() != meant.name);
         }
         let (guess, verb) = (orphan.or_else(|| among(steps)), if is_target { "leads to" } else { "leaves from" });
-        let message = format!("this edge {verb} {}, but no node has that id{}", quoted(id), did_you_mean(guess));
-        review.report(Objector::Everyone, "unknown-target", end, message);
+        let message = format!(
+            "this edge {verb} {}, but no node has that id{}",
+            quoted(id),
+            did_you_mean(guess.map(|meant| meant.name))
+        );
+        review
+            .report(Objector::Everyone, &UNKNOWN_TARGET, end, message)
+            .fix(guess.map(|meant| meant.fix(end)))
+            .fix(end.parent().map(|edge| Fix::offered("Delete this edge", [Repair::Remove(edge.key())])));
     }
     are_known
 }
@@ -91,11 +123,13 @@ fn unreachable(orphans: &[Step<'_>], idle_start: Option<&Fork<'_>>, review: &mut
             Some(_) => (Objector::Everyone, " and none leaves the start, so a conversation cannot begin"),
             None => (Objector::Transpiler, ", so a conversation never gets there"),
         };
+        let deletion = Fix::offered("Delete this node", [Repair::Delete(vec![orphan.entry.key()])]);
+        let deletion = (objector == Objector::Transpiler).then_some(deletion);
         let message = format!("no edge leads to {}{outcome}", quoted(orphan.id()));
-        review.report(objector, "unreachable-node", orphan.entry, message);
+        review.report(objector, &UNREACHABLE_NODE, orphan.entry, message).fix(deletion);
     }
     if let Some(start) = idle_start.filter(|_| orphans.is_empty()) {
         let message = "no edge leaves the start, so a conversation gets no further";
-        review.report(Objector::Nobody, "idle-start", start.step.entry, message.into());
+        review.report(Objector::Nobody, &IDLE_START, start.step.entry, message.into());
     }
 }

@@ -4,6 +4,8 @@ mod spel;
 
 use super::catalog::{DECISION_SLOT, NodeType};
 use super::file::{DEFINITION, INHERITANCE};
+use super::spel::lexer::is_keyword;
+use super::template;
 use crate::references::Access::{Declares, Reads, Sets};
 use crate::references::Kind::{self, Edge, Flow, Tool, Variable};
 use crate::references::lexer;
@@ -32,7 +34,10 @@ static CONDITION: Language = Language {
 };
 
 static SLOT: Language = Language {
-    scan: |_, text, found| found.push(reading(text, 0..text.len(), Evidence::Syntax)),
+    scan: |_, text, found| match template::sole_placeholder(text) {
+        Some(_) => placeholders(text, found),
+        None => found.push(reading(text, 0..text.len(), Evidence::Syntax)),
+    },
     braces: &[],
     bare: &[Variable],
 };
@@ -80,13 +85,12 @@ fn reading(text: &str, range: Range<usize>, evidence: Evidence) -> Token {
     Token::reading(range.start..range.start + name.strip_suffix("__confidence").unwrap_or(name).len(), evidence)
 }
 
+/// Anything but a plain name is more likely a path or a filter, which Turing does not have, than a slot.
 fn placeholders(text: &str, found: &mut Vec<Token>) {
-    for (close, _) in text.match_indices("}}") {
-        let Some(brace) = text[..close].rfind(['{', '}']) else { continue };
-        if text[..=brace].ends_with("{{") {
-            found.push(reading(text, brace + 1..close, Evidence::Syntax));
-        }
-    }
+    found.extend(template::placeholders(text).map(|inside| {
+        let is_name = text[inside.clone()].trim().chars().all(|letter| lexer::is_word_letter(letter) || letter == '-');
+        reading(text, inside, if is_name { Evidence::Syntax } else { Evidence::Setting })
+    }));
 }
 
 fn objection(kind: Kind, name: &str) -> Option<&'static str> {
@@ -94,7 +98,7 @@ fn objection(kind: Kind, name: &str) -> Option<&'static str> {
         Variable if !(name.is_ascii() && lexer::is_identifier(name) && name.len() <= 100) => {
             Some("A slot's name has up to 100 letters from A to Z, digits and underscores, and starts with no digit")
         }
-        Variable if spel::is_keyword(name) => Some("That word has a meaning of its own in conditions"),
+        Variable if is_keyword(name) => Some("That word has a meaning of its own in conditions"),
         _ => None,
     }
 }
