@@ -91,6 +91,9 @@ states:
         form_submit: choose_service
 
   choose_service:
+    # Without this, the form would stay on screen.
+    ui:
+      artifact_type: dismiss
     agent:
       prompt: |
         Ask {name} whether they will bring the bike in, or want a mechanic to come out.

@@ -11,7 +11,7 @@ states:
       note: {description: Note the tea., parameters: {tea: {required: true}}}
     transitions: {on_tool_call: {note: more}}
   more:
-    agent: {prompt: More?, tools: [done, note]}
+    agent: {prompt: Ask again., tools: [done, note]}
     tools:
       note: {description: Note another.}
     transitions: {}

@@ -71,6 +71,11 @@ pub trait Dialect: Send + Sync {
 
     fn check(&self, root: At<'_>, view: &View, found: &mut Diagnostics);
 
+    /// The entries whose content upstream passes on without looking at its types.
+    fn unchecked_data<'t>(&self, _root: At<'t>) -> Vec<At<'t>> {
+        Vec::new()
+    }
+
     /// What upstream would refuse or drop in this file apart from its faults, one sentence each.
     fn export_warnings(&self, root: At<'_>, view: &View, syntax: crate::syntax::Syntax) -> Vec<String>;
 

@@ -52,6 +52,16 @@ impl Content {
             waivers: BTreeSet::new(),
         })
     }
+
+    /// How the file writes a bare scalar, unless it has been changed since. The tree has `on` as true and `010` as 8.
+    pub fn spelling(&self, at: At<'_>) -> Option<&str> {
+        let written = self.source.text.get(at.span().value_start as usize..at.span().end as usize)?;
+        let is_current = || {
+            let read = syntax::read(&format!("- {written}"), &[]);
+            read.is_ok_and(|(_, tree)| tree.root().first_child().is_some_and(|item| item.value() == at.value()))
+        };
+        (at.as_shown() == Some(written) || !written.starts_with(['&', '!']) && is_current()).then_some(written)
+    }
 }
 
 #[derive(Clone)]

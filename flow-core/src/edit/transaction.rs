@@ -105,13 +105,7 @@ impl<'d> Transaction<'d> {
     /// Makes text of a scalar. The tree has `on` as true and `010` as 8, so the spelling comes from the file.
     pub(crate) fn quote(&mut self, key: Key) -> Result<(), Refusal> {
         let at = self.at(key)?;
-        let is_current = |written: &&str| {
-            let read = crate::syntax::read(&format!("- {written}"), &[]);
-            read.is_ok_and(|(_, tree)| tree.root().first_child().is_some_and(|item| item.value() == at.value()))
-        };
-        let written = self.content.source.text.get(at.span().value_start as usize..at.span().end as usize);
-        let written = written.filter(|written| !written.starts_with(['&', '!'])).filter(is_current);
-        let text = json!(written.or(at.as_shown()).unwrap_or_default());
+        let text = json!(self.content.spelling(at).or(at.as_shown()).unwrap_or_default());
         self.overwrite(key, &text)
     }
 

@@ -13,6 +13,7 @@ mod yaml;
 pub use lines::Lines;
 pub use print::print;
 pub(crate) use rewrite::rewrite;
+pub(crate) use yaml::last_of_each;
 
 use crate::check::reading;
 use crate::limits::MAX_DEPTH;

@@ -83,7 +83,10 @@ fn an_exit_of_any_kind_becomes_one_of_any_other_and_leaves_nothing_behind() {
         assert_eq!(flow.shape.exit_kind(root, flow.edge(edge).unwrap()), Some(kind));
         let (got, fresh) = (ask(&editing), ask(&with_exit(second).0));
         assert_eq!((&got["transitions"], &got["agent"]), (&fresh["transitions"], &fresh["agent"]));
-        assert_eq!(faults(&editing.export()), [""; 0]);
+        // Two of the kinds are there to keep what the engine ignores.
+        let mut found = faults(&editing.export());
+        found.retain(|fault| !fault.ends_with(" ignored-exit"));
+        assert_eq!(found, [""; 0]);
     }
 }
 

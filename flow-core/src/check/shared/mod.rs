@@ -8,6 +8,7 @@ mod keys;
 pub mod near_miss;
 mod prompts;
 pub mod secrets;
+mod yaml_traps;
 
 use super::{Diagnostics, Rule, Waiver};
 use crate::document::Document;
@@ -25,10 +26,13 @@ pub const RULES: &[&Rule] = &[
     &prompts::UNKNOWN_CALL,
     &common::BAD_TEMPLATE,
     &common::UNREACHABLE_NODE,
+    &yaml_traps::REPEATED_KEY,
+    &yaml_traps::MISREAD_VALUE,
 ];
 
 /// Runs after the dialect's own rules, whose findings are in `found`.
 pub(super) fn check(document: &Document, _waivers: &BTreeSet<Waiver>, found: &mut Diagnostics) {
+    yaml_traps::check(document, found);
     prompts::check(document, found);
     secrets::check(document.root(), found);
 }

@@ -165,6 +165,11 @@ impl Dialect for SuperDialog {
         convert::file(root, view, to)
     }
 
+    fn unchecked_data<'t>(&self, root: At<'t>) -> Vec<At<'t>> {
+        let is_data = |at: &At<'_>| at.is_map() && ["input_schema", "body", "body_template"].contains(&at.name());
+        root.descendants().filter(|at| is_data(at) && !at.ancestors().skip(1).any(|outer| is_data(&outer))).collect()
+    }
+
     fn clipper(&self) -> &'static dyn Clipper {
         &Self
     }

@@ -16,8 +16,8 @@ mod tools;
 mod warnings;
 
 use super::{Dialect, Template};
-use crate::check::Diagnostics;
 use crate::check::names::listed;
+use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format, Part};
 use crate::syntax::Syntax;
@@ -59,9 +59,16 @@ impl Dialect for Vfdl {
         root.text("id").filter(|id| !id.trim().is_empty()).map(Into::into)
     }
 
+    fn rules(&self) -> &'static [&'static Rule] {
+        check::RULES
+    }
+
     fn check(&self, root: At<'_>, view: &View, found: &mut Diagnostics) {
-        found.0.append(&mut check::load(root).faults.0);
-        view.flows().iter().for_each(|flow| check::graph(root, flow, found));
+        view.flows().iter().for_each(|flow| check::check(root, flow, found));
+    }
+
+    fn unchecked_data<'t>(&self, root: At<'t>) -> Vec<At<'t>> {
+        check::unchecked_data(root)
     }
 
     fn export_warnings(&self, root: At<'_>, view: &View, _syntax: Syntax) -> Vec<String> {

@@ -21,6 +21,7 @@ pub enum Flaw {
     Positional,
     Attribute,
     Conversion,
+    Format,
 }
 
 impl Flaw {
@@ -31,6 +32,7 @@ impl Flaw {
             Self::Positional => "`{}` and `{0}` name no variable; name one, or double the braces",
             Self::Attribute => "a dot cannot reach into a variable; write `{name[key]}`",
             Self::Conversion => "only `r`, `s` or `a` may follow `!` in a placeholder",
+            Self::Format => "what follows `:` in a placeholder is no format; double the braces if they are only text",
         }
     }
 }
@@ -77,11 +79,20 @@ fn placeholder(text: &str, start: usize) -> Result<Placeholder<'_>, Flaw> {
         depth == 0
     });
     let close = close.filter(|_| !rest.starts_with('{')).ok_or(Flaw::Unclosed)?;
+    flaw = flaw.or((!is_format(rest[..close].strip_prefix(':').unwrap_or_default())).then_some(Flaw::Format));
     let name = field.split(['.', '[']).next().unwrap_or(field);
     if name.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(Flaw::Positional);
     }
     Ok(Placeholder { name, start, length: inside.len() - rest.len() + close + 2, flaw })
+}
+
+/// As in `>4` or `,.2f`. One that is itself filled in could be anything.
+fn is_format(spec: &str) -> bool {
+    let alignment = spec.char_indices().take(2).filter(|(_, c)| "<>=^".contains(*c)).last();
+    let rest = alignment.map_or(spec, |(at, _)| &spec[at + 1..]);
+    let rest = rest.strip_suffix(|c| "bcdeEfFgGnosxX%".contains(c)).unwrap_or(rest);
+    spec.contains('{') || rest.chars().all(|c| c.is_ascii_digit() || "+- z#,_.".contains(c))
 }
 
 /// What makes the prompt raise. A name that is never set ends the scan: the prompt is then used as it stands.

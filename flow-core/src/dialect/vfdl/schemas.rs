@@ -2,6 +2,7 @@
 
 use crate::check::names::quoted;
 use crate::check::pydantic::{is_on, is_truthy};
+use crate::syntax::last_of_each;
 use crate::tools::{ToolSchema, Tools};
 use crate::tree::At;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,15 +11,7 @@ use std::borrow::Cow;
 
 /// A map's entries as a Python dictionary holds them: the last of a repeated name, in the place of the first.
 pub fn dictionary<'t>(map: Option<At<'t>>) -> Vec<At<'t>> {
-    let (mut entries, mut places) = (Vec::new(), FxHashMap::default());
-    for entry in map.into_iter().flat_map(At::entries) {
-        let place = *places.entry(entry.full_name()).or_insert(entries.len());
-        match entries.get_mut(place) {
-            Some(earlier) => *earlier = entry,
-            None => entries.push(entry),
-        }
-    }
-    entries
+    last_of_each(map.into_iter().flat_map(At::entries).map(|entry| (entry.full_name(), entry))).0
 }
 
 /// The definition of each tool that counts: the first in the flow, whether or not its state offers it.

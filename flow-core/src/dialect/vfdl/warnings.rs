@@ -6,16 +6,13 @@ use crate::tree::At;
 use crate::view::View;
 use std::collections::BTreeSet;
 
-/// Loaded, but never acted on.
-const UNUSED_SETTINGS: [&str; 3] = ["max_duration_secs", "on_timeout", "on_error"];
-
 pub fn of_file(root: At<'_>, view: &View) -> Vec<String> {
     let loader = check::load(root);
     let mut warnings = Vec::new();
     if view.flows().iter().flat_map(|flow| flow.edges()).any(exits::ends_the_flow) {
         warnings.push(format!("The VFDL engine does not know `{END}`. Lead those exits to a state without exits."));
     }
-    let unused = UNUSED_SETTINGS.into_iter().filter_map(|name| root.get_path(&["settings", name]));
+    let unused = check::UNUSED_SETTINGS.into_iter().filter_map(|name| root.get_path(&["settings", name]));
     let ignored = loader.ignored.iter().copied().chain(unused).filter(|entry| !entry.is_null());
     let mut paths: BTreeSet<String> = ignored.map(path).collect();
     if paths.remove("guard") {

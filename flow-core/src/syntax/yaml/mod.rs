@@ -11,6 +11,7 @@ mod reword;
 mod splice;
 mod typing;
 
+pub(crate) use outline::last_of_each;
 pub(super) use parse::outline;
 pub(super) use pen::print;
 pub(super) use splice::splice;

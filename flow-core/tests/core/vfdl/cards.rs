@@ -1,5 +1,5 @@
 use super::*;
-use crate::outline::{pointed, warnings, with, wording};
+use crate::outline::{warnings, with, wording};
 use crate::support::{Editing, corpus};
 use flow_core::Document;
 
@@ -35,12 +35,12 @@ fn exits_that_the_engine_never_takes_are_inactive() {
 fn the_end_target_is_no_missing_state() {
     let ending = with(FLOW, "done: check", "done: __end__");
     assert_eq!(Editing::open(&ending).rows("ask")[1], "Ends the flow: done");
-    assert_eq!(pointed(&ending), ["Warning end-target __end__ # th"]);
+    assert_eq!(refusals(&ending), ["Warning end-target __end__ # th"]);
     assert!(warnings(&ending).contains("does not know `__end__`"));
 
     let with_such_a_state = FLOW.replace(" bye", " __end__");
     assert_eq!(Editing::open(&with_such_a_state).rows("check")[0], "Ends the flow: Confirmed -> __end__");
-    assert_eq!(pointed(&with_such_a_state), [""; 0]);
+    assert_eq!(refusals(&with_such_a_state), [""; 0]);
 }
 
 #[test]
@@ -55,11 +55,11 @@ fn variables_are_those_of_pythons_format() {
 }
 
 #[test]
-fn real_flows_and_the_template_have_no_faults_or_warnings() {
+fn real_flows_and_the_template_load_and_export_without_warnings() {
     for (name, text) in corpus("vfdl").into_iter().chain([("template".into(), template().into())]) {
         let open = Editing::open(&text);
         assert_eq!(
-            (open.document.dialect().id(), pointed(&text), warnings(&text)),
+            (open.document.dialect().id(), refusals(&text), warnings(&text)),
             ("vfdl", vec![], "".into()),
             "{name}"
         );

@@ -1,5 +1,5 @@
 use super::*;
-use crate::outline::{pointed, with};
+use crate::outline::with;
 use crate::support::Editing;
 use flow_core::edit::Address;
 use flow_core::intent::Intent;
@@ -10,13 +10,13 @@ fn every_kind_can_be_added_and_each_of_its_ports_wired() {
     let mut open = Editing::open(FLOW);
     for kind in open.flow().shape.palette() {
         let key = open.add_kind(kind.id);
-        assert_eq!((open.flow().node(key).unwrap().kind.id, pointed(&open.export())), (kind.id, vec![]));
+        assert_eq!((open.flow().node(key).unwrap().kind.id, refusals(&open.export())), (kind.id, vec![]));
         for row in 0..=open.flow().node(key).unwrap().exits.len() {
             open.lead(key, row, "bye");
         }
         let rows = crate::outline::exits(open.flow(), open.flow().node(key).unwrap());
         assert!(!rows.is_empty() && rows.iter().all(|row| row.ends_with("> bye")), "{rows:?}");
-        assert_eq!(pointed(&open.export()), [""; 0]);
+        assert_eq!(refusals(&open.export()), [""; 0]);
     }
 }
 
@@ -60,11 +60,11 @@ fn removing_exits_leaves_a_flow_that_loads() {
     assert_eq!(open.rows("check"), ["Stays here: Confirmed", "Stays here: Rejected"]);
     open.give_id("check", "verify");
     assert_eq!(open.data()["states"]["verify"]["confirmation_gate"]["on_confirm"], "verify");
-    assert_eq!(pointed(&open.export()), [""; 0]);
+    assert_eq!(refusals(&open.export()), [""; 0]);
 
     let mut open = Editing::open(DOCUMENTED);
     open.perform(Intent::Delete(vec![open.key("bye")]));
-    assert_eq!(pointed(&open.export()), [""; 0]);
+    assert_eq!(refusals(&open.export()), [""; 0]);
     assert_eq!(
         open.data()["states"]["ask"]["transitions"]["on_action"]["option_select"],
         json!({ "set": { "picked": true } })
@@ -81,7 +81,7 @@ fn renaming_a_state_changes_all_that_names_it() {
     }
     let mut open = Editing::open(FLOW);
     open.give_id("bye", "off");
-    assert_eq!(pointed(&open.export()), [""; 0]);
+    assert_eq!(refusals(&open.export()), [""; 0]);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_screen_or_gate_begun_in_the_inspector_loads() {
     open.write("bye", &["ui", "prompt"], json!("Thanks"));
     open.write("bye", &["confirmation_gate", "variables"], json!(["size"]));
     assert_eq!(open.data()["states"]["bye"]["ui"], json!({ "prompt": "Thanks", "artifact_type": "card" }));
-    assert_eq!(pointed(&open.export()), [""; 0]);
+    assert_eq!(refusals(&open.export()), [""; 0]);
 }
 
 #[test]

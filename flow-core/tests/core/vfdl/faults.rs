@@ -1,5 +1,5 @@
 use super::*;
-use crate::outline::{messages, pointed, with};
+use crate::outline::{messages, with};
 
 #[test]
 fn each_cause_is_one_finding_at_its_entry() {
@@ -32,13 +32,13 @@ fn each_cause_is_one_finding_at_its_entry() {
         (DOCUMENTED, "back: ask", "back: as", "Error unknown-target as"),
         (DOCUMENTED, "fallback: bye", "fallback: by", "Warning unknown-target by}"),
     ] {
-        assert_eq!(pointed(&with(text, old, new)), [fault], "{old} => {new}");
+        assert_eq!(refusals(&with(text, old, new)), [fault], "{old} => {new}");
     }
 }
 
 #[test]
 fn what_the_engine_lets_pass_is_no_fault() {
-    assert_eq!(pointed(DOCUMENTED), [""; 0]);
+    assert_eq!(refusals(DOCUMENTED), [""; 0]);
     for (old, new) in [
         ("done: check", "done: ''"),
         ("done: check", "done: {}"),
@@ -47,7 +47,7 @@ fn what_the_engine_lets_pass_is_no_fault() {
         ("on_error: bye", "on_error: __error__\n  max_duration_secs: '300'\n  allow_back: [1]"),
         ("  bye:\n", "  bye:\n    ui: null\n    confirmation_gate: null\n"),
     ] {
-        assert_eq!(pointed(&with(FLOW, old, new)), [""; 0], "{new}");
+        assert_eq!(refusals(&with(FLOW, old, new)), [""; 0], "{new}");
     }
 }
 
@@ -67,7 +67,7 @@ fn a_prompt_is_at_fault_if_formatting_it_raises() {
     let passes = ["{{}}", "{size:>4}", "{size!r}", "{size[a.b]}", "{unset} }", "{unset.x}", r#"{"a": {"b": 1}} {}"#];
     for (prompts, expected) in [(&raises[..], 1), (&passes[..], 0)] {
         for prompt in prompts {
-            let faults = pointed(&with(FLOW, "Is {size} right?", &format!("'{prompt}'")));
+            let faults = refusals(&with(FLOW, "Is {size} right?", &format!("'{prompt}'")));
             assert_eq!(faults.len(), expected, "{prompt}");
             assert!(faults.iter().all(|fault| fault.starts_with("Error bad-template '")), "{faults:?}");
         }

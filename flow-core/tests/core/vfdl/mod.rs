@@ -1,6 +1,7 @@
 mod cards;
 mod editing;
 mod faults;
+mod quirks;
 mod tools;
 
 const FLOW: &str = "\
@@ -66,4 +67,14 @@ states:
 
 fn template() -> &'static str {
     flow_core::dialect::by_id("vfdl").unwrap().template().text
+}
+
+/// As `pointed`, for what stops a flow from loading or names no state. The fixtures above are full of quirks.
+fn refusals(text: &str) -> Vec<String> {
+    let counts = |found: &String| {
+        ["Error", "Warning unknown-target", "Warning end-target", "Warning duplicate-id"]
+            .iter()
+            .any(|it| found.starts_with(it))
+    };
+    crate::outline::pointed(text).into_iter().filter(counts).collect()
 }
