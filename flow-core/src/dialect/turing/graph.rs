@@ -66,6 +66,11 @@ impl<'t> Step<'t> {
         self.is(NodeType::AiQuestion) || self.is(NodeType::FormCapture) && self.rows("formFields").next().is_none()
     }
 
+    /// Whether it chooses among its edges.
+    pub fn is_branch(self) -> bool {
+        self.is(NodeType::Condition) || self.is(NodeType::Switch)
+    }
+
     /// Its suggested answers.
     pub fn chips(self) -> Children<'t> {
         self.field("inlineOptions").map(At::items).unwrap_or_default()

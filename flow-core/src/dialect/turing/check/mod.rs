@@ -7,6 +7,7 @@ mod ids;
 mod lengths;
 mod node_fields;
 mod quirks;
+mod starting;
 mod structure;
 mod values;
 mod wiring;

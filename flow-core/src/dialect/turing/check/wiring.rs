@@ -1,15 +1,16 @@
 //! Ids are unique, there is one start, edges join nodes that exist, and something leads to every node.
 
 use super::ids::Renamer;
-use super::{Objector, Review, place_of};
+use super::{Objector, Review, place_of, starting};
 use crate::check::names::{did_you_mean, nearest, quoted};
 use crate::check::shared::common::{DUPLICATE_ID, NO_START, UNKNOWN_TARGET, UNREACHABLE_NODE};
 use crate::check::{Fix, Repair, Rule, Severity};
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::ChatFlow;
-use crate::dialect::turing::graph::Step;
+use crate::dialect::turing::graph::{Link, Step};
 use crate::dialect::turing::routing::Fork;
 use crate::tree::At;
+use crate::view::unused_name;
 use rustc_hash::FxHashSet;
 
 pub const RULES: &[&Rule] = &[&SEVERAL_STARTS, &IDLE_START];
@@ -46,23 +47,27 @@ pub fn check<'t>(flow: ChatFlow<'t>, forks: &[Fork<'t>], has_edges: bool, review
         fault.fix(renamer.fix(entry, step.id(), &ids));
         fault.fix(Fix::offered("Delete this node", [Repair::Remove(step.entry.key())]));
     }
-    let start = one_start(flow, forks, review);
+    let targets: Ids<'_> = flow.links().filter_map(|link| link.0.get("target")?.as_shown()).collect();
+    let is_orphan = |step: &&Step<'_>| !step.is(NodeType::Start) && !targets.contains(step.id());
+    let mut orphans: Vec<Step<'_>> = steps.iter().filter(is_orphan).copied().collect();
+    let start = one_start(forks, review);
+    if start.is_none() {
+        // The missing start explains the node at which the flow would begin, or else an edge that leaves no node.
+        let first = (!orphans.is_empty()).then(|| orphans.remove(0));
+        let lost = flow.links().filter_map(Link::source).find(|id| first.is_none() && !ids.contains(id));
+        let id = lost.map_or_else(|| unused_name("start", |id| ids.contains(id)), Into::into);
+        no_start(flow, forks, starting::adding(flow, &id, first), review);
+        ids.extend(lost);
+    }
     if has_edges {
-        let targets: Ids<'_> = flow.links().filter_map(|link| link.0.get("target")?.as_shown()).collect();
-        let is_orphan = |step: &&Step<'_>| !step.is(NodeType::Start) && !targets.contains(step.id());
-        let mut orphans: Vec<Step<'_>> = steps.iter().filter(is_orphan).copied().collect();
-        if start.is_none() && !orphans.is_empty() {
-            // Where the flow would begin: the missing start is its cause.
-            orphans.remove(0);
-        }
         let are_ends_known = unknown_ends(flow, (&ids, &steps), &mut orphans, review);
         let idle_start = start.filter(|start| start.links.is_empty() && are_ends_known && !start.step.id().is_empty());
-        unreachable(&orphans, idle_start.filter(|start| !repeated.contains(start.step.id())), review);
+        unreachable(flow, &orphans, idle_start.filter(|start| !repeated.contains(start.step.id())), review);
     }
     repeated
 }
 
-fn one_start<'f, 't>(flow: ChatFlow<'t>, forks: &'f [Fork<'t>], review: &mut Review<'_>) -> Option<&'f Fork<'t>> {
+fn one_start<'f, 't>(forks: &'f [Fork<'t>], review: &mut Review<'_>) -> Option<&'f Fork<'t>> {
     let mut starts = forks.iter().filter(|fork| fork.step.is(NodeType::Start));
     let first = starts.next();
     for extra in starts {
@@ -72,16 +77,19 @@ fn one_start<'f, 't>(flow: ChatFlow<'t>, forks: &'f [Fork<'t>], review: &mut Rev
             .report(Objector::Everyone, &SEVERAL_STARTS, place_of(extra.step.entry, "type"), message)
             .fix(Fix::offered("Delete this start", [Repair::Delete(vec![extra.step.entry.key()])]));
     }
+    first
+}
+
+fn no_start(flow: ChatFlow<'_>, forks: &[Fork<'_>], fix: Option<Fix>, review: &mut Review<'_>) {
     let is_misspelt =
         |fork: &Fork<'_>| fork.step.entry.text("type").and_then(|name| nearest(name, ["start"])).is_some();
-    if first.is_none() && !forks.iter().any(is_misspelt) {
+    if let Some(graph) = flow.graph().filter(|_| !forks.iter().any(is_misspelt)) {
         let message = match forks.is_empty() {
             true => "this flow has no nodes; it needs at least a `start` node",
             false => "this flow has no `start` node, so a conversation cannot begin",
         };
-        review.report(Objector::Everyone, &NO_START, place_of(flow.graph()?, "nodes"), message.into());
+        review.report(Objector::Everyone, &NO_START, place_of(graph, "nodes"), message.into()).fix(fix);
     }
-    first
 }
 
 /// Whether every edge names nodes that exist. An orphan that a misspelt target stands for is one no longer.
@@ -117,16 +125,19 @@ fn unknown_ends<'t>(
 }
 
 /// `idle_start` is the start, if no edge leaves it.
-fn unreachable(orphans: &[Step<'_>], idle_start: Option<&Fork<'_>>, review: &mut Review<'_>) {
+fn unreachable(flow: ChatFlow<'_>, orphans: &[Step<'_>], idle_start: Option<&Fork<'_>>, review: &mut Review<'_>) {
     for (index, orphan) in orphans.iter().enumerate() {
-        let (objector, outcome) = match idle_start.filter(|_| index == 0) {
-            Some(_) => (Objector::Everyone, " and none leaves the start, so a conversation cannot begin"),
-            None => (Objector::Transpiler, ", so a conversation never gets there"),
+        let deletion = || Fix::offered("Delete this node", [Repair::Delete(vec![orphan.entry.key()])]);
+        let (objector, outcome, fix) = match idle_start.filter(|_| index == 0) {
+            Some(start) => (
+                Objector::Everyone,
+                " and none leaves the start, so a conversation cannot begin",
+                starting::connecting(flow, start.step, *orphan),
+            ),
+            None => (Objector::Transpiler, ", so a conversation never gets there", Some(deletion())),
         };
-        let deletion = Fix::offered("Delete this node", [Repair::Delete(vec![orphan.entry.key()])]);
-        let deletion = (objector == Objector::Transpiler).then_some(deletion);
         let message = format!("no edge leads to {}{outcome}", quoted(orphan.id()));
-        review.report(objector, &UNREACHABLE_NODE, orphan.entry, message).fix(deletion);
+        review.report(objector, &UNREACHABLE_NODE, orphan.entry, message).fix(fix);
     }
     if let Some(start) = idle_start.filter(|_| orphans.is_empty()) {
         let message = "no edge leaves the start, so a conversation gets no further";

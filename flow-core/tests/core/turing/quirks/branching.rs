@@ -60,6 +60,14 @@ fn a_switch_has_a_way_on_for_every_value() {
         cases.mends(choosing(&["Tea", "Coffee"], "n:o0>e n>e"), "option-without-edge@n", Offered, sound());
         cases.finds(choosing(&["Tea", "Coffee"], "n:o0>e"), "option-without-edge@n");
         cases.finds(choosing(&["Tea"], "n:o0>e"), "switch-without-fallback@n");
+        let tea = json!({ "id": "q", "type": "slot", "slotName": "a", "slotOperation": "SET", "slotValue": "tea", "overrideExistingValue": true });
+        let mut fixed = choosing(&["Tea"], "n:o0>later later>e");
+        fixed["nodes"][2] = tea;
+        fixed["nodes"]
+            .as_array_mut()
+            .unwrap()
+            .push(with(ask("a"), json!({ "id": "later", "overrideExistingValue": true })));
+        cases.finds(fixed, "");
         let wildcard = put(sound(), "/edges/3", "sourceHandle", Json::Null);
         let wildcard = put(without(wildcard, "/edges/3/label"), "/edges/3", "label", json!("On"));
         cases.mends(choosing(&["Tea", "*"], "n:o0>e n:o1>e"), "star-option@n", Offered, wildcard);

@@ -4,6 +4,13 @@ use super::branching::{choosing, put};
 use super::*;
 use Certainty::{Offered, Sure};
 
+fn with_first_fix(file: &Json) -> Document {
+    let mut editing = Editing::open(&text(file));
+    let fix = findings(&editing.document).remove(0).advice.fixes.remove(0);
+    editing.perform(Intent::Fix(fix));
+    editing.document
+}
+
 #[test]
 fn a_misspelt_name_or_value_is_put_right() {
     let to = |edges| flow(json!({ "goodbye": pause() }), edges);
@@ -74,4 +81,33 @@ fn what_is_there_twice_or_for_nothing_is_renamed_or_deleted() {
         let named = |id| json!([sound(), with(sound(), json!({ "id": id }))]);
         cases.mends_in(&named("main"), "duplicate-id@", Offered, &named("main-2"));
     });
+}
+
+#[test]
+fn a_repeated_id_gets_one_of_its_own() {
+    let twins = put(flow(json!({ "n": pause(), "x": pause() }), "s>n n>e"), "/nodes/3", "id", json!("n"));
+    let options = put(choosing(&["Tea", "Coffee"], "n:o0>e n>e"), "/nodes/3/switchOptions/1", "id", json!("o0"));
+    for (spec, renamed) in [(twins, "n-2"), (options, "o0-2")] {
+        for file in shapes(&spec) {
+            assert_eq!(summary(&file), "duplicate-id@n");
+            let after = with_first_fix(&file);
+            assert!(findings(&after).iter().all(|found| found.code != "duplicate-id"));
+            assert_eq!(after.export().unwrap().replace(renamed, renamed.trim_end_matches("-2")), text(&file));
+        }
+    }
+}
+
+#[test]
+fn a_flow_that_cannot_begin_is_given_a_way_in() {
+    let paused = |edges| flow(json!({ "n": pause() }), edges);
+    for (spec, expected) in [
+        (without(paused("n>e"), "/nodes/0"), "no-start@"),
+        (without(paused("s>n n>e"), "/nodes/0"), "no-start@"),
+        (paused("n>e"), "unreachable-node@n"),
+    ] {
+        for file in shapes(&spec) {
+            assert_eq!(summary(&file), expected);
+            assert_eq!(findings(&with_first_fix(&file)), []);
+        }
+    }
 }

@@ -79,7 +79,7 @@ fn a_call_can_succeed() {
     };
     cases(|cases| {
         let mcp = put(call("MCP", "{}"), "/nodes/3", "mcpServerId", json!("m"));
-        cases.finds(mcp, "mcp-call-fails@n");
+        cases.mends(mcp, "mcp-call-fails@n", Offered, call("NATIVE", "{}"));
         cases.finds(call("NATIVE", "Look the order up"), "input-not-json@n");
         cases.finds(call("NATIVE", r#"{"q": "{{a}}"}"#), "unescaped-input@n");
         cases.finds(put(call("NATIVE", r#"{"q": {"n": {{a}}}}"#), "/nodes/2", "validationRule", json!("number")), "");

@@ -82,6 +82,8 @@ fn declarations_are_taken_as_written() {
         cases.mends(voiced("advsior", json!({})), "unknown-persona@n", Sure, voiced("advisor", json!({})));
         let terms = |terms| voiced("advisor", json!({ "forbiddenTerms": terms }));
         cases.mends(terms("cheap, free"), "persona-setting@", Offered, terms("cheap|free"));
+        let told = |name: &str| voiced("advisor", json!({ name: "Be kind." }));
+        cases.mends(told("systemPrompt"), "persona-setting@", Sure, told("systemInstruction"));
         let wordy = |level| voiced("advisor", json!({ "verbosity": level }));
         cases.mends(wordy(0), "persona-setting@", Offered, wordy(1));
         let twice = slots(json!([{ "name": "a" }, { "name": "a", "type": "INTEGER" }]));

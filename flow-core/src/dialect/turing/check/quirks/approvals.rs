@@ -23,6 +23,8 @@ pub fn check(fork: &Fork<'_>, slots: &Slots<'_>, found: &mut Diagnostics) {
     if let Some(slot) = written_by(fork.step).filter(|slot| !slots.is_tested(slot)) {
         let message =
             format!("no condition or switch tests {}, so a rejection goes on just as an approval does", quoted(slot));
-        found.report(&UNCHECKED, fork.step.entry.key(), message);
+        let own = fork.step.field("humanApproval").and_then(|request| request.get("approvalSlot"));
+        let place = own.or(fork.step.field("outputVariable")).unwrap_or(fork.step.entry);
+        found.report(&UNCHECKED, place.key(), message);
     }
 }

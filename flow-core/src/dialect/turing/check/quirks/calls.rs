@@ -39,7 +39,9 @@ pub fn check(step: Step<'_>, slots: &Slots<'_>, found: &mut Diagnostics) {
         Some(NodeType::FunctionCall) => {
             if let Some(source) = step.field("toolSource").filter(|source| source.as_str() == Some("MCP")) {
                 let message = "Turing cannot call an MCP tool from a flow, so this step always fails and saves nothing";
-                let fix = Fix::offered("Call the built-in tool of that name", [Repair::set(source, "NATIVE")]);
+                let server = step.field("mcpServerId").map(|server| Repair::Remove(server.key()));
+                let repairs = [Repair::set(source, "NATIVE")].into_iter().chain(server);
+                let fix = Fix::offered("Call the built-in tool of that name", repairs);
                 found.report(&MCP, source.key(), message).fix(step.text("functionName").map(|_| fix));
             }
         }

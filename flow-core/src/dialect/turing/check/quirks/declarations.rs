@@ -35,7 +35,8 @@ const UNKNOWN_PERSONA: Rule = warning(
 const PERSONA_SETTING: Rule = hint(
     "persona-setting",
     "Persona setting that is read otherwise",
-    "An import turns every persona on and reads a `verbosity` of 0 as 3. Terms are separated by `|`, not by commas.",
+    "An import turns every persona on and reads a `verbosity` of 0 as 3. Terms are separated by `|`, not by commas. \
+     `systemPrompt` is ignored: the field is `systemInstruction`.",
 );
 
 pub fn check(file: &File<'_>, found: &mut Diagnostics) {
@@ -95,6 +96,13 @@ fn repeated<'t>(all: impl Iterator<Item = At<'t>>, noun: &str, folded: fn(&str) 
 fn settings(persona: At<'_>, found: &mut Diagnostics) {
     for entry in persona.entries() {
         let (message, fix) = match (entry.name(), entry.as_shown()) {
+            ("systemPrompt", Some(_)) if persona.get("systemInstruction").is_none() => {
+                let repair = Repair::Rename { entry: entry.key(), name: "systemInstruction".into() };
+                let message = "Turing reads only `systemInstruction`, so this persona gets no instruction";
+                let fix = Fix::sure("Rename it to `systemInstruction`", [repair]);
+                found.report(&PERSONA_SETTING, entry.key(), message).severity(Severity::Warning).fix(fix);
+                continue;
+            }
             ("enabled", Some("0")) => ("an import turns this persona on all the same", None),
             ("verbosity", Some("0")) => (
                 "a wordiness of 0 is read as 3; the tersest is 1",

@@ -94,10 +94,15 @@ pub fn check(survey: &Survey<'_, '_>, found: &mut Diagnostics) {
             Some(by) if is_fixed && by.text("slotValue") == step.text("slotValue") => {}
             Some(by) => {
                 let cause = format!("{} has filled {} already", quoted(by.id()), quoted(slot));
-                skipped(step, &cause, found).path(vec![by.entry.key(), step.entry.key()]);
+                skipped(index, survey, &cause, found).path(vec![by.entry.key(), step.entry.key()]);
             }
             None if is_in_loop && !is_fixed => {
-                skipped(step, &format!("when the flow comes back here {} is still filled", quoted(slot)), found);
+                skipped(
+                    index,
+                    survey,
+                    &format!("when the flow comes back here {} is still filled", quoted(slot)),
+                    found,
+                );
             }
             None if step.is_question() => asked_once.push(step),
             None => {}
@@ -116,10 +121,15 @@ fn overriding(step: Step<'_>) -> Option<Repair> {
     Some(setting(step.fields?, "overrideExistingValue", true))
 }
 
-fn skipped<'d>(step: Step<'_>, cause: &str, found: &'d mut Diagnostics) -> &'d mut Diagnostic {
+fn skipped<'d>(node: usize, survey: &Survey<'_, '_>, cause: &str, found: &'d mut Diagnostics) -> &'d mut Diagnostic {
+    let step = survey.step(node);
+    let is_before_branch = survey.graph.leaving(node).iter().any(|link| survey.step(link.to).is_branch());
     let (rule, outcome, label) = match step.node_type {
         Some(NodeType::HumanApproval) => (&WAIT, "goes on with that decision and asks nobody", None),
         Some(NodeType::ScheduleAgent) => (&WAIT, "goes on with that value and does not wait for the routine", None),
+        _ if step.is_question() && is_before_branch => {
+            (&QUESTION, "is skipped, and Turing halts on the branch after it for that turn", Some("Always ask"))
+        }
         _ if step.is_question() => (&QUESTION, "is skipped", Some("Always ask")),
         _ => (&VALUE, "leaves it as it is", Some("Overwrite the slot")),
     };

@@ -54,11 +54,11 @@ pub fn check(file: &File<'_>, found: &mut Diagnostics) {
     let (slots, called) = (Slots::of(file), survey::called(file));
     for &flow in &file.flows {
         let survey = Survey::of(flow, &slots, &called);
-        for fork in survey.forks.iter().filter(|fork| fork.step.node_type.is_some()) {
+        for (index, fork) in survey.forks.iter().enumerate().filter(|(_, fork)| fork.step.node_type.is_some()) {
             let step = fork.step;
             if survey.is_wired(step) {
                 exits::check(fork, &survey, found);
-                options::check(fork, &survey, found);
+                options::check(index, &survey, found);
             }
             conditions::check(step, &slots, found);
             templates::check(step, &slots, found);

@@ -1,6 +1,6 @@
 //! The options of switches, and what they match.
 
-use super::slots::Slot;
+use super::slots::{Slot, written_by};
 use super::survey::Survey;
 use super::{hint, removal, setting, warning};
 use crate::check::names::{listed, quoted};
@@ -57,8 +57,8 @@ const UNLABELLED: Rule = hint(
     "Such an edge is the switch's way on for anything else. It works, but Turing's own check warns of it.",
 );
 
-pub fn check(fork: &Fork<'_>, survey: &Survey<'_, '_>, found: &mut Diagnostics) {
-    let step = fork.step;
+pub fn check(index: usize, survey: &Survey<'_, '_>, found: &mut Diagnostics) {
+    let (fork, step) = (&survey.forks[index], survey.step(index));
     // Without its slot, a switch is still being written.
     let Some(name) = step.text("switchVariable").filter(|_| step.node_type.is_some_and(NodeType::has_options)) else {
         return;
@@ -74,8 +74,22 @@ pub fn check(fork: &Fork<'_>, survey: &Survey<'_, '_>, found: &mut Diagnostics) 
         let message = format!("this switch deletes {} before it looks at it, so no option ever matches", quoted(name));
         found.report(&CLEARS, entry.key(), message).fix(Fix::offered("Keep the slot", [Repair::set(entry, false)]));
     } else if !fork.links.is_empty() && !survey.has_stray_edge {
-        edges(fork, &labels, slot, found);
+        let fixed = fixed_value(index, trim(name), survey).map(|value| Slot { values: vec![value], ..Slot::default() });
+        edges(fork, &labels, fixed.as_ref().or(slot), found);
     }
+}
+
+/// The value that the slot is sure to have at a node, because the only way there has just stored it.
+fn fixed_value<'t>(node: usize, slot: &str, survey: &Survey<'_, 't>) -> Option<&'t str> {
+    const FURTHEST: usize = 32;
+    let source = |node: &usize| match survey.graph.entering(*node) {
+        [first, .., last] if first.from != last.from => None,
+        links => links.first().map(|link| link.from),
+    };
+    let before = std::iter::successors(Some(node), source).take(FURTHEST).map(|node| survey.step(node));
+    let mut before = before.take_while(|step| step.sub_flows().next().is_none());
+    let writer = before.find(|step| written_by(*step) == Some(slot))?;
+    writer.text("slotValue").filter(|value| writer.overrides() && !writer.deletes() && !value.contains("{{"))
 }
 
 /// Each distinct label as the engine compares it, with its entry.

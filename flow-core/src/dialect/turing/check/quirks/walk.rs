@@ -43,10 +43,6 @@ fn is_action(step: Step<'_>) -> bool {
     matches!(step.node_type, Some(Slot | WriteSlot | Persona | FunctionCall | Webhook | PlanningStep))
 }
 
-fn is_branch(step: Step<'_>) -> bool {
-    step.is(NodeType::Condition) || step.is(NodeType::Switch)
-}
-
 fn after_switch(survey: &Survey<'_, '_>, found: &mut Diagnostics) {
     for (index, step) in survey.steps().enumerate().filter(|(_, step)| step.is(NodeType::Condition)) {
         let mut entering = survey.graph.entering(index).iter();
@@ -76,7 +72,7 @@ fn long_runs(survey: &Survey<'_, '_>, found: &mut Diagnostics) {
     let mut runs = vec![Run::default(); survey.forks.len()];
     for index in survey.graph.downstream_order(survey.start.into_iter(), |_| true) {
         let (step, run) = (survey.step(index), runs[index]);
-        let is_walked = is_action(step) || is_branch(step);
+        let is_walked = is_action(step) || step.is_branch();
         let most = if run.is_after_answer && step.is(NodeType::Condition) { 2 * MOST_BRANCHES } else { MOST_BRANCHES };
         let limit = match step.node_type {
             _ if is_walked && run.actions == MOST_ROUNDS => {
@@ -122,7 +118,7 @@ fn without_model(survey: &Survey<'_, '_>, found: &mut Diagnostics) {
     while let Some((from, when)) = pending.pop_front() {
         for link in survey.graph.leaving(from) {
             let step = survey.step(link.to);
-            if !(is_action(step) || is_branch(step)) || came_by[link.to].is_some() {
+            if !(is_action(step) || step.is_branch()) || came_by[link.to].is_some() {
                 continue;
             }
             came_by[link.to] = Some(link);
