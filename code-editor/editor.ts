@@ -21,7 +21,9 @@ import {
 import { theme } from "./theme.ts";
 
 type Syntax = "json" | "yaml";
-type Happening = "typed" | "moved" | "left";
+type Happening = "typed" | "moved" | "left" | "fix";
+/** A fix comes with the places of its mark and of itself. */
+type Tell = (what: Happening, mark?: number, fix?: number) => void;
 
 /** Both count from 1, and the column in characters. */
 interface Position {
@@ -33,20 +35,23 @@ interface Mark {
   position: Position;
   severity: Diagnostic["severity"];
   message: string;
+  fixes: string[];
 }
 
 const LANGUAGES: Record<Syntax, Extension> = { json: json(), yaml: yaml() };
 const HIGH_SURROGATES = /[\ud800-\udbff]/g;
 
-export function mount(host: HTMLElement, text: string, tell: (what: Happening) => void): CodeEditor {
+export function mount(host: HTMLElement, text: string, tell: Tell): CodeEditor {
   return new CodeEditor(host, text, tell);
 }
 
 class CodeEditor {
   readonly #view: EditorView;
+  readonly #tell: Tell;
   readonly #language = new Compartment();
 
-  constructor(host: HTMLElement, text: string, tell: (what: Happening) => void) {
+  constructor(host: HTMLElement, text: string, tell: Tell) {
+    this.#tell = tell;
     const updated = (update: ViewUpdate): void => {
       if (update.transactions.some((change) => change.annotation(Transaction.remote))) return;
       if (update.docChanged) tell("typed");
@@ -129,10 +134,11 @@ class CodeEditor {
   /** `marks` is a list of `Mark`, as JSON. */
   mark(marks: string): void {
     const { state } = this.#view;
-    const diagnostic = ({ position, severity, message }: Mark): Diagnostic => {
+    const diagnostic = ({ position, severity, message, fixes }: Mark, mark: number): Diagnostic => {
       const from = this.#offset(position);
+      const actions = fixes.map((label, fix) => ({ name: label.replaceAll("`", ""), apply: () => this.#tell("fix", mark, fix) }));
       // A file may be all on one line.
-      return { from, to: Math.min(state.doc.lineAt(from).to, from + 80), severity, message };
+      return { from, to: Math.min(state.doc.lineAt(from).to, from + 80), severity, message, actions };
     };
     this.#view.dispatch(setDiagnostics(state, (JSON.parse(marks) as Mark[]).map(diagnostic)));
   }

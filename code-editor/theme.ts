@@ -36,6 +36,7 @@ const frame = EditorView.theme({
   ".cm-lint-marker-warning": { background: "var(--hue-amber)" },
   ".cm-tooltip": { ...CONTROL, maxWidth: "460px", boxShadow: "var(--shadow-2)" },
   ".cm-diagnostic": { padding: "var(--space-1) var(--space-2)", font: "13px/20px var(--font)" },
+  ".cm-diagnosticAction": { ...CONTROL, display: "block", margin: "var(--space-1) 0", padding: "0 var(--space-2)", color: "var(--accent)", fontWeight: "500" },
   ".cm-panels": { background: "var(--surface-2)", color: "var(--text)", font: "12px/20px var(--font)" },
   ".cm-panels-top": { borderBottom: BORDER },
   ".cm-textfield, .cm-button": CONTROL,

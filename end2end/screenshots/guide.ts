@@ -54,3 +54,14 @@ test("source", async ({ edit, page }) => {
   await expect(page.locator(".cm-activeLine")).toBeVisible();
   await capture(page, "source");
 });
+
+test("problems", async ({ edit, page }) => {
+  const flow = JSON.parse(superDialog.text);
+  flow.nodes[2].edges.push({ id: "any_day", condition: "Any day will do", target_node_id: "booked" });
+  flow.nodes.push({ ...flow.nodes[5], id: "survey", name: "Survey" });
+  flow.actions[0].method = flow.actions[0].method.toLowerCase();
+  await edit({ ...superDialog, text: JSON.stringify(flow, null, 2) });
+  await page.getByRole("button", { name: /\d warning/ }).click();
+  await page.getByRole("option").filter({ hasText: "delivery_day" }).last().click();
+  await capture(page, "problems");
+});

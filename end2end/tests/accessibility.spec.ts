@@ -1,21 +1,8 @@
 import { readFileSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { audit } from "../support/audit.ts";
 import { expect, samples, templates, test, turing } from "../support/index.ts";
 import { button, flowSet, runCommand, smallFlow, step, tab } from "../support/screens.ts";
-
-/** Checks the page as it stands, in both themes, and goes on so that one run lists every fault. */
-async function audit(page: Page, screen: string): Promise<void> {
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    // There are no frames, so there is no need for the second page that gathers their results.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
-    const { violations } = await (colorScheme === "dark" ? axe.withRules("color-contrast") : axe).analyze();
-    const grave = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    const faults = grave.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.any[0]?.message ?? ""}`));
-    expect.soft(faults, `${screen}, ${colorScheme}`).toEqual([]);
-  }
-}
 
 /** Checks the dialog or menu that `open` brings up, and closes it. */
 async function auditPopup(page: Page, screen: string, open: () => Promise<unknown>): Promise<void> {

@@ -83,7 +83,7 @@ test("export says what upstream would drop, and what stops a conversion", async 
 test("a problem has its place, shows its node, and goes when it is mended", async ({ edit, page }) => {
   const editor = await edit(BROKEN, "view=9000,9000,1");
   await page.getByRole("button", { name: "1 error" }).click();
-  const problem = page.getByRole("region", { name: "Problems" }).getByRole("button", { name: /nowhere/ });
+  const problem = page.getByRole("region", { name: "Problems" }).getByRole("option", { name: /nowhere/ });
   const lines = BROKEN.text.split("\n");
   const line = lines.findIndex((text) => text.includes("nowhere"));
   await expect(problem.locator(".problem-place")).toHaveText(`${line + 1}:${lines[line].indexOf('"nowhere') + 1}`);
@@ -98,7 +98,7 @@ test("a long list of problems builds few rows, and scrolls to its end", async ({
   await edit(smallFlow("many", Array.from({ length: 600 }, (_, index) => step(`lost${index}`, `gone${index}`))));
   await page.getByRole("button", { name: "600 errors" }).click();
   await expect(page.locator(".problem").first()).toContainText("gone0");
-  await page.locator(".problems-list").evaluate((list) => list.scrollTo(0, 599 * 32));
+  await page.getByRole("listbox", { name: "Problems" }).evaluate((list) => list.scrollTo(0, 599 * 28));
   await expect(page.locator(".problem", { hasText: "gone599" })).toBeInViewport();
   expect(await page.locator(".problem").count()).toBeLessThan(40);
 });

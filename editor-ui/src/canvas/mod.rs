@@ -8,6 +8,7 @@ mod notes;
 mod stage;
 
 pub use menus::ALIGNMENTS;
+pub use model::{Lighting, Tone};
 
 use crate::session::Session;
 use crate::ui::{button, icon};
@@ -68,10 +69,15 @@ pub fn Canvas() -> impl IntoView {
     };
     let card_editor = move || card_editor::card_editor(session, editing.get()?, root.get_untracked()?.into());
     let paths_notice = move || {
-        shows_paths.get().then(|| {
-            let done = button("button small", None, "Show all", move || shows_paths.set(false));
-            view! { <div class="paths-notice" role="status">{icon("route")}"What leads to and from the selected node"{done}</div> }
-        })
+        let caption = match shows_paths.get() {
+            true => "What leads to and from the selected node",
+            false => session.lighting.read().as_ref()?.caption,
+        };
+        let done = button("button small", None, "Show all", move || {
+            shows_paths.set(false);
+            session.lighting.set(None);
+        });
+        Some(view! { <div class="paths-notice" role="status">{icon("route")}{caption}{done}</div> })
     };
     let is_hidden = move || phase.get() != Phase::Showing;
     view! {

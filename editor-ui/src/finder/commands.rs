@@ -3,6 +3,7 @@
 use super::{SEARCH_TAB, flow_label};
 use crate::canvas::ALIGNMENTS;
 use crate::inspector::focus_soon;
+use crate::problems::{self, Step};
 use crate::session::{Command, Selection};
 use crate::ui::keys::CTRL;
 use crate::ui::theme::{self, THEMES};
@@ -83,6 +84,12 @@ const COMMANDS: &[Row] = &[
         frame.shows_problems.update(|shows| *shows = !*shows);
         focus_soon(".problems button".into());
     }),
+    row("Next problem", "chevron-down", |frame| problems::step(frame, Step::Next)).keys(&["F8"]).when(has_findings),
+    row("Previous problem", "chevron-up", |frame| problems::step(frame, Step::Previous))
+        .keys(&["Shift", "F8"])
+        .when(has_findings),
+    row("Fix all that is safe to fix", "wrench", |frame| leptos::task::spawn_local(frame.session.fix_all()))
+        .when(has_findings),
     row("Show or hide the left panel", "panel-left", |frame| frame.panels.toggle(Side::Left)),
     row("Show or hide the inspector", "panel-right", |frame| frame.panels.toggle(Side::Right)),
     row("Keyboard shortcuts", "keyboard", |frame| frame.sheet.set(Some(Sheet::Shortcuts))),
@@ -90,6 +97,10 @@ const COMMANDS: &[Row] = &[
 
 fn has_selection(frame: Frame) -> bool {
     frame.session.selection.get() != Selection::Nothing
+}
+
+fn has_findings(frame: Frame) -> bool {
+    frame.session.findings.read().as_ref().is_some_and(|findings| !findings.is_empty())
 }
 
 fn selected_nodes(frame: Frame) -> usize {

@@ -45,7 +45,7 @@ fn after_edits(session: Session) -> Trigger {
     settled
 }
 
-fn node_label(node: &Node) -> &str {
+pub fn node_label(node: &Node) -> &str {
     [&node.title, &node.id].into_iter().find(|text| !text.is_empty()).map_or(node.kind.label, |text| text)
 }
 

@@ -1,9 +1,10 @@
 //! The nodes of the flow in running order.
 
 use super::{after_edits, node_label};
+use crate::problems::severity_icon;
 use crate::session::{Command, Session, set_if_changed};
 use crate::ui::{ListBox, Options, kind_icon, words};
-use crate::workspace::{Frame, severity_icon};
+use crate::workspace::Frame;
 use flow_core::Key;
 use flow_core::check::Severity;
 use flow_core::view::Flow;

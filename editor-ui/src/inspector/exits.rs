@@ -1,6 +1,7 @@
 //! Wiring without a pointer: where each exit of a node leads, and the two ends of an edge.
 
 use super::bound::{ElementId, Identity, Panel};
+use super::chosen::on_jump;
 use super::field::labelled;
 use super::focus::focus_soon;
 use super::fold::tool;
@@ -19,6 +20,11 @@ use web_sys::KeyboardEvent;
 pub fn exits(panel: Panel, node: Key) -> AnyView {
     let session = panel.session;
     let most = RwSignal::new(2 * PAGE);
+    on_jump(session, move |trail| {
+        let row =
+            session.peek(|_, flow| Some(flow.edges_from(flow.node(node)?).find(|it| trail.contains(&it.key))?.row));
+        row.flatten().filter(|row| *row >= most.get()).into_iter().for_each(|row| most.set(row + 1));
+    });
     let rows = Memo::new(move |_| {
         session.with(|_, flow| Some(exit_rows(flow, flow.node(node)?, most.get()))).flatten().unwrap_or_default()
     });
@@ -119,7 +125,9 @@ fn exit(Panel { session, faults, .. }: Panel, node: Key, row: Memo<ExitRow>) -> 
         };
         (tool("pencil", "Edit this edge", open), tool("x", "Delete this edge", delete)).into_any()
     };
-    let notes = Memo::new(move |_| edge().map(|edge| notes::of_faults(faults.read().within(edge))).unwrap_or_default());
+    let notes = Memo::new(move |_| {
+        edge().map(|edge| notes::of_faults(session, faults.read().within(edge))).unwrap_or_default()
+    });
     let style = move || match row.read().style {
         EdgeStyle::Normal => "normal",
         EdgeStyle::Fallback => "fallback",

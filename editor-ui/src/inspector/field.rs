@@ -1,6 +1,7 @@
 //! One field: its label, the control that suits its value, and its notes.
 
 use super::bound::{Bound, ElementId};
+use super::chosen::on_jump;
 use super::focus::focus_soon;
 use super::fold::{Fold, tool};
 use super::{choices, data, form, keyed, members, notes, text_box};
@@ -80,13 +81,17 @@ fn notes_of(bound: Bound, widget: Widget, dress: Dress) -> AnyView {
         let (entry, misfit) = bound.read(|input, document| (input.key(document), input.misfit(document)));
         let faults = bound.panel.faults.read();
         let mut found = match entry.filter(|_| dress == Dress::Labelled) {
-            Some(entry) if matches!(widget, Widget::Group | Widget::Members) => notes::of_faults(faults.at(entry)),
-            Some(entry) => notes::of_faults(faults.within(entry)),
+            Some(entry) if matches!(widget, Widget::Group | Widget::Members) => {
+                notes::of_faults(bound.panel.session, faults.at(entry))
+            }
+            Some(entry) => notes::of_faults(bound.panel.session, faults.within(entry)),
             None => Vec::new(),
         };
         // A check's own word on the type is the more exact.
         found.extend(
-            misfit.filter(|_| entry.and_then(|entry| faults.worst(entry)).is_none()).map(|it| (Severity::Hint, it)),
+            misfit
+                .filter(|_| entry.and_then(|entry| faults.worst(entry)).is_none())
+                .map(|it| notes::plain(Severity::Hint, it)),
         );
         notes::refusal(bound.problem).into_iter().chain(found).collect()
     });
@@ -95,6 +100,14 @@ fn notes_of(bound: Bound, widget: Widget, dress: Dress) -> AnyView {
 
 pub fn worst_within(bound: Bound) -> Memo<Option<Severity>> {
     Memo::new(move |_| bound.panel.faults.read().worst(bound.read(|input, document| input.key(document))?))
+}
+
+pub fn unfold_on_jump(bound: Bound, is_open: RwSignal<bool>) {
+    on_jump(bound.panel.session, move |trail| {
+        if bound.read(|input, document| input.key(document)).is_some_and(|key| trail.contains(&key)) {
+            is_open.set(true);
+        }
+    });
 }
 
 fn group(bound: Bound, as_json: RwSignal<bool>) -> AnyView {
@@ -133,6 +146,7 @@ fn present_group(bound: Bound, as_json: RwSignal<bool>) -> AnyView {
         tools: view! { {notes::help(bound)}<span class="spacer" />{data::menu(bound, Some(as_json))}{choices::clear(bound, "trash-2")} }.into_any(),
         body: Box::new(move || inner_form(bound)),
     };
+    unfold_on_jump(bound, fold.is_open);
     fold.opening_on_faults().view()
 }
 

@@ -1,6 +1,7 @@
 //! A run of fields, with the rare and the unknown ones folded away.
 
 use super::bound::{Bound, Panel};
+use super::chosen::on_jump;
 use super::field::{Dress, field};
 use super::fold::{Fold, tool};
 use super::keyed::{self, PAGE};
@@ -46,8 +47,16 @@ fn fields(panel: Panel, inputs: Memo<Vec<Input>>, row: fn(Bound) -> AnyView) -> 
 
 fn part(panel: Panel, form: Memo<Form>, title: &'static str, part: Part, row: fn(Bound) -> AnyView) -> AnyView {
     let Panel { session, faults, .. } = panel;
+    let (is_open, most) = (RwSignal::new(false), RwSignal::new(2 * PAGE));
+    on_jump(session, move |trail| {
+        let is_on_trail =
+            |input: &Input| session.with_document(|it| input.key(it)).is_some_and(|key| trail.contains(&key));
+        if let Some(place) = part(&form.read()).iter().position(is_on_trail) {
+            is_open.set(true);
+            most.update(|most| *most = (place + 1).max(*most));
+        }
+    });
     let body = move || {
-        let most = RwSignal::new(2 * PAGE);
         let inputs = Memo::new(move |_| form.with(|form| part(form).iter().take(most.get()).cloned().collect()));
         let hidden = Signal::derive(move || form.with(|form| part(form).len().saturating_sub(most.get())));
         (fields(panel, inputs, row), keyed::show_more(hidden, most)).into_any()
@@ -63,7 +72,7 @@ fn part(panel: Panel, form: Memo<Form>, title: &'static str, part: Part, row: fn
             let form = form.read();
             session.with_document(|document| part(&form).iter().filter(|input| is_notable(input, document)).count())
         });
-        let (is_open, tools, body) = (RwSignal::new(false), ().into_any(), Box::new(body));
+        let (tools, body) = (().into_any(), Box::new(body));
         Fold { class: "part", title: title.into(), count, is_open, worst, tools, body }.opening_on_faults().view()
     };
     keyed::when(move || form.with(|form| !part(form).is_empty()), fold)

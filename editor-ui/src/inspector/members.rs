@@ -1,7 +1,8 @@
 //! Lists and named maps, whose members can be added, removed, renamed and reordered.
 
 use super::bound::{Bound, Identity};
-use super::field::{Dress, field, labelled, worst_within};
+use super::chosen::on_jump;
+use super::field::{Dress, field, labelled, unfold_on_jump, worst_within};
 use super::focus::focus_soon;
 use super::fold::{Fold, tool};
 use super::keyed::{self, PAGE};
@@ -31,6 +32,13 @@ pub fn members(bound: Bound, dress: Dress, menu: AnyView, notes: AnyView) -> Any
     let count = Memo::new(move |_| bound.read(Input::count));
     let list = List { bound, count, kept: RwSignal::new(Vec::new()) };
     let is_open = RwSignal::new(count.get() <= MOST_UNFOLDED);
+    on_jump(bound.panel.session, move |trail| {
+        let own = bound.read(|input, document| input.key(document));
+        if let Some(pair) = trail.windows(2).find(|pair| Some(pair[1]) == own) {
+            is_open.set(true);
+            list.keep(pair[0]);
+        }
+    });
     let add = move || {
         is_open.set(true);
         list.add();
@@ -108,8 +116,8 @@ impl List {
         let notes = Memo::new(move |_| {
             let faults = self.bound.panel.faults.read();
             let found = match value.read(Input::widget) {
-                Widget::Group => notes::of_faults(faults.at(key)),
-                _ => notes::of_faults(faults.within(key)),
+                Widget::Group => notes::of_faults(self.bound.panel.session, faults.at(key)),
+                _ => notes::of_faults(self.bound.panel.session, faults.within(key)),
             };
             notes::refusal(name.problem).into_iter().chain(found).collect()
         });
@@ -133,6 +141,7 @@ impl List {
                 tools: self.tools(member, ().into_any()),
                 body: Box::new(body),
             };
+            unfold_on_jump(value, fold.is_open);
             fold.opening_on_faults().view()
         } else {
             // Enter at the end of a list of texts starts the next.

@@ -4,6 +4,7 @@
 
 mod bound;
 mod choices;
+mod chosen;
 mod data;
 mod exit_kinds;
 mod exits;
@@ -19,6 +20,7 @@ mod panels;
 mod picker;
 mod text_box;
 
+pub use chosen::{focus_chosen, point_at_chosen};
 pub use focus::focus_soon;
 pub use on_card::{CardPart, field_on_card};
 pub(crate) use text_box::show as show_text;

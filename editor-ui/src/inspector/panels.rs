@@ -45,7 +45,8 @@ impl Sheet {
             let fields = form.with(|form| panel.session.with_document(|document| form.entries(document)));
             [fields, edges.get()].concat()
         });
-        let unplaced = Memo::new(move |_| notes::of_faults(panel.faults.read().outside(&entries.read())));
+        let unplaced =
+            Memo::new(move |_| notes::of_faults(panel.session, panel.faults.read().outside(&entries.read())));
         view! {
             {head}
             <div class="inspector-body">

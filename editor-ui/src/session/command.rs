@@ -27,6 +27,8 @@ pub enum Command {
     Survey(leptos::prelude::StoredValue<Option<crate::clipboard::Survey>>),
     /// Brings all of the selected nodes into view.
     ShowSelection,
+    /// Brings what `Session::lighting` lights into view, or else the selection.
+    ShowLit,
     /// Adds a node in free space, beside the selection if there is one.
     Add(&'static NodeKind),
     /// Adds a node under that point of the window, if the canvas is there.

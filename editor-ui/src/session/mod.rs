@@ -11,12 +11,14 @@ mod selection;
 pub mod storage;
 
 pub use autosave::SaveState;
+pub use checks::FindingId;
 pub use command::{Command, Spot};
 pub use open::OpenError;
 pub use selection::Selection;
 
-use crate::ui::toast_error;
-use crate::worker::{Answer, ExportFailure, Exported, Job, Worker};
+use crate::canvas::Lighting;
+use crate::ui::{toast, toast_error, toast_with_action};
+use crate::worker::{Answer, ExportFailure, Exported, Job, RuleText, Worker};
 use flow_core::check::Finding;
 use flow_core::edit::{Address, Conflict, Edit};
 use flow_core::intent::{Intent, Performed, Refusal};
@@ -27,6 +29,7 @@ use flow_core::{Document, Key};
 use leptos::prelude::*;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub struct Session {
@@ -39,6 +42,14 @@ pub struct Session {
     pub conflict: RwSignal<Option<Conflict>>,
     /// The faults of the whole file. None until it has first been checked.
     pub findings: RwSignal<Option<Vec<Finding>>>,
+    /// The rules that those and the waivers name.
+    pub rules: RwSignal<Vec<RuleText>>,
+    /// The finding that the problems panel is open on. Set it with `problems::choose`.
+    pub chosen: RwSignal<Option<Finding>>,
+    /// Fires each time that the designer asks to see that one.
+    pub jumps: Trigger,
+    /// What is picked out on the canvas.
+    pub lighting: RwSignal<Option<Arc<Lighting>>>,
     /// The canvas's zoom, for showing. Change it with a `Command`.
     pub zoom: RwSignal<f64>,
     /// Counts the changes to the document.
@@ -54,6 +65,8 @@ struct Shared {
     outbox: outbox::Outbox,
     autosave: autosave::Autosave,
     is_checking: Cell<bool>,
+    /// The version that the findings are of.
+    checked_at: Cell<Option<u64>>,
     canvas: RefCell<Option<CommandHandler>>,
 }
 
@@ -154,6 +167,15 @@ impl Session {
 
     pub fn undo(self) {
         self.travel("undone", Replica::undo);
+    }
+
+    /// Says what the last step did, with a button that takes back that step and no other.
+    pub fn offer_undo(self, done: impl Into<String>) {
+        let done_at = self.version.get_untracked();
+        toast_with_action(done, "Undo", move || match self.version.get_untracked() == done_at {
+            true => self.undo(),
+            false => toast("The flow has changed since. Use Undo in the top bar to go back step by step."),
+        });
     }
 
     pub fn redo(self) {

@@ -39,6 +39,7 @@ impl Session {
             outbox: Outbox::new(id, tab),
             autosave: Default::default(),
             is_checking: Default::default(),
+            checked_at: Default::default(),
             canvas: Default::default(),
         };
         let session = Self {
@@ -48,6 +49,10 @@ impl Session {
             save_state: RwSignal::new(SaveState::Saved),
             conflict: RwSignal::new(None),
             findings: RwSignal::new(None),
+            rules: RwSignal::default(),
+            chosen: RwSignal::new(None),
+            jumps: Trigger::new(),
+            lighting: RwSignal::new(None),
             zoom: RwSignal::new(1.0),
             version: RwSignal::new(0),
             shared: StoredValue::new_local(Rc::new(shared)),

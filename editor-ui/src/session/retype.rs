@@ -26,7 +26,7 @@ impl Session {
                 other => return Err(Unapplied::Failed(other.into_failure())),
             };
             if let Some(edit) = edit {
-                let applied = self.shared().replica.borrow_mut().apply(edit);
+                let applied = self.shared().replica.borrow_mut().apply(vec![edit]);
                 applied.map_err(|conflict| Unapplied::Failed(conflict.to_string()))?;
                 self.edited();
             }

@@ -41,6 +41,8 @@ pub enum Happening {
     Typed,
     Moved,
     Left,
+    /// The places of a mark and of one of its fixes.
+    Fix(usize, usize),
 }
 
 #[derive(Serialize)]
@@ -48,6 +50,8 @@ pub struct Mark {
     pub position: Position,
     pub severity: Severity,
     pub message: String,
+    /// Their labels.
+    pub fixes: Vec<String>,
 }
 
 impl Module {
@@ -57,12 +61,13 @@ impl Module {
     }
 
     pub fn mount(&self, host: &HtmlElement, text: &str, tell: impl Fn(Happening) + 'static) -> CodeEditor {
-        let tell = move |what: String| match what.as_str() {
+        let tell = move |what: String, mark: Option<usize>, fix: Option<usize>| match what.as_str() {
             "typed" => tell(Happening::Typed),
             "moved" => tell(Happening::Moved),
+            "fix" => mark.zip(fix).into_iter().for_each(|(mark, fix)| tell(Happening::Fix(mark, fix))),
             _ => tell(Happening::Left),
         };
-        self.mount_with(host, text, Closure::<dyn Fn(String)>::new(tell).into_js_value())
+        self.mount_with(host, text, Closure::<dyn Fn(String, Option<usize>, Option<usize>)>::new(tell).into_js_value())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::code_editor::{CodeEditor, Happening, Mark};
 use super::shelf::{Shelf, Texts};
-use crate::session::{Selection, Session, set_if_changed};
+use crate::session::{FindingId, Selection, Session, set_if_changed};
 use crate::ui::toast_with_action;
 use flow_core::check::{Finding, Severity};
 use flow_core::document::{Listing, Spot, Unapplied};
@@ -95,6 +95,7 @@ impl Draft {
         self.state.update_value(|state| state.editor = Some(editor));
         self.show_text();
         self.reveal_selection();
+        self.reveal_chosen();
         self.reveal_fault();
         self.follow_document();
     }
@@ -117,7 +118,14 @@ impl Draft {
             Happening::Moved => self.select_at_caret(),
             Happening::Left if self.is_ahead.get_untracked() => self.settle(Rebase::Merge),
             Happening::Left => {}
+            Happening::Fix(mark, fix) => _ = self.fix(mark, fix),
         }
+    }
+
+    fn fix(self, mark: usize, fix: usize) -> Option<()> {
+        let finding = self.session.findings.read_untracked().as_ref()?.get(mark)?.clone();
+        self.session.fix(FindingId::of(&finding), finding.advice.fixes.get(fix)?.label.clone());
+        Some(())
     }
 
     pub(super) fn follow_document(self) {
@@ -239,12 +247,17 @@ impl Draft {
     pub(super) fn mark(self) {
         let Some(editor) = self.editor() else { return };
         let of_finding = |finding: &Finding| {
-            let Finding { position, severity, message, .. } = finding.clone();
-            Mark { position, severity, message }
+            let Finding { position, severity, message, advice, .. } = finding.clone();
+            Mark { position, severity, message, fixes: advice.fixes.into_iter().map(|fix| fix.label).collect() }
         };
         let marks = match self.trouble.get_untracked() {
             Some(Unapplied::Unreadable(fault)) => {
-                vec![Mark { position: fault.position, severity: Severity::Error, message: fault.message }]
+                vec![Mark {
+                    position: fault.position,
+                    severity: Severity::Error,
+                    message: fault.message,
+                    fixes: Vec::new(),
+                }]
             }
             _ if self.is_ahead.get_untracked() => Vec::new(),
             _ => self.session.findings.with_untracked(|findings| findings.iter().flatten().map(of_finding).collect()),
@@ -257,6 +270,15 @@ impl Draft {
             editor.reveal(fault.position.line, fault.position.column);
             editor.focus();
         }
+    }
+
+    /// Unless the designer has gone on to select something else.
+    pub(super) fn reveal_chosen(self) -> Option<()> {
+        let Finding { position, node, edge, .. } = self.session.chosen.get_untracked()?;
+        let is_own = |key: &_| edge == Some(*key) || node.as_ref().is_some_and(|node| node.key == *key);
+        let editor = self.editor().filter(|_| self.session.selection.read_untracked().keys().iter().all(is_own))?;
+        editor.reveal(position.line, position.column);
+        Some(())
     }
 
     pub(super) fn reveal_selection(self) -> Option<()> {

@@ -31,6 +31,9 @@ pub fn view() -> AnyView {
     Effect::watch(move || session.version(), move |_, _, _| draft.follow_document(), false);
     Effect::watch(move || session.findings.track(), move |_, _, _| draft.mark(), false);
     Effect::watch(move || session.selection.track(), move |_, _, _| _ = draft.reveal_selection(), false);
+    // After the selection has been followed.
+    let jump = move || request_animation_frame(move || _ = draft.reveal_chosen());
+    Effect::watch(move || session.jumps.track(), move |_, _, _| jump(), false);
     let failure = || {
         view! {
             <Notice symbol="cloud-off" title="The source editor could not be loaded">

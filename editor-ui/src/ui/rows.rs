@@ -3,7 +3,9 @@
 use leptos::html::Div;
 use leptos::prelude::*;
 use std::sync::Arc;
-use web_sys::{KeyboardEvent, MouseEvent};
+use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use web_sys::{KeyboardEvent, MouseEvent, ResizeObserver};
 
 /// Built beyond each end, so that Tab and a quick scroll find the next rows there.
 const SPARE_ROWS: usize = 6;
@@ -23,13 +25,7 @@ pub struct Rows {
 impl Rows {
     pub fn new(height: usize, count: Signal<usize>) -> Self {
         let rows = Self { scroller: NodeRef::new(), height, count, sight: RwSignal::new((0, 0)) };
-        let resizes = window_event_listener(leptos::ev::resize, move |_| rows.measure());
-        on_cleanup(move || resizes.remove());
-        // The scroller may grow with its content, and has no height until its dialog is open.
-        Effect::new(move || {
-            count.track();
-            request_animation_frame(move || rows.measure());
-        });
+        rows.follow_size();
         rows
     }
 
@@ -41,6 +37,15 @@ impl Rows {
         if self.sight.get_untracked() != sight {
             self.sight.set(sight);
         }
+    }
+
+    /// The scroller may grow with its content or its panel, and has no height until its dialog is open.
+    fn follow_size(self) {
+        Effect::new(move |_| {
+            let scroller = self.scroller.get()?;
+            let resized = Closure::<dyn Fn()>::new(move || self.measure()).into_js_value();
+            ResizeObserver::new(resized.unchecked_ref()).ok().map(|observer| observer.observe(&scroller))
+        });
     }
 
     /// Scrolls no further than it must.

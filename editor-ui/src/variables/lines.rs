@@ -20,21 +20,30 @@ pub struct Heading {
     pub is_open: bool,
     pub count: usize,
     pub is_built_in: bool,
+    pub is_supplied: bool,
     pub flaw: Option<&'static str>,
 }
 
-pub fn of(variables: &[Variable], query: &str, toggled: &FxHashSet<String>) -> Vec<Line> {
+pub fn of(variables: &[Variable], query: &str, toggled: &FxHashSet<String>, supplied: &[String]) -> Vec<Line> {
     let mut lines = Vec::new();
     for variable in variables.iter().filter(|variable| words::matches(query, &[&variable.name])) {
         let (name, count) = (variable.name.to_string(), variable.uses.len());
         let is_open = (count <= MOST_UNFOLDED) != toggled.contains(&name);
-        let flaw = match (variable.is_set(), variable.is_read()) {
+        let is_supplied = supplied.contains(&name);
+        let flaw = match (variable.is_set() || is_supplied, variable.is_read()) {
             (false, false) => Some("Never used"),
             (false, true) => Some("Never set"),
             (true, false) => Some("Never read"),
             (true, true) => None,
         };
-        lines.push(Line::Heading(Heading { name, is_open, count, is_built_in: variable.is_built_in, flaw }));
+        lines.push(Line::Heading(Heading {
+            name,
+            is_open,
+            count,
+            is_built_in: variable.is_built_in,
+            is_supplied,
+            flaw,
+        }));
         lines.extend(variable.uses.iter().filter(|_| is_open).copied().map(Line::Use));
     }
     lines

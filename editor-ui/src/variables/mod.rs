@@ -5,6 +5,7 @@ mod lines;
 use crate::inspector::focus_soon;
 use crate::session::{Command, Selection, Session, set_if_changed};
 use crate::ui::{Rows, icon, prose, search_box, words};
+use flow_core::check::Waiver;
 use flow_core::intent::Intent;
 use flow_core::references::{Symbol, Use, Variable, variables};
 use gloo::timers::callback::Timeout;
@@ -46,7 +47,15 @@ pub fn VariablesPanel() -> impl IntoView {
     Effect::watch(move || session.flow.get(), move |_, _, _| panel.refresh(), false);
 
     let query = RwSignal::new(String::new());
-    let lines = Memo::new(move |_| lines::of(&panel.variables.read(), &query.read(), &panel.toggled.read()));
+    let supplied = Memo::new(move |_| {
+        let name = |waiver: &Waiver| match waiver {
+            Waiver::Supplied { flow, variable } if *flow == session.flow.get() => Some(variable.clone()),
+            _ => None,
+        };
+        session.with_document(|document| document.waivers().iter().filter_map(name).collect::<Vec<_>>())
+    });
+    let lines =
+        Memo::new(move |_| lines::of(&panel.variables.read(), &query.read(), &panel.toggled.read(), &supplied.read()));
     let rows = Rows::new(ROW_HEIGHT, Signal::derive(move || lines.read().len()));
     let row = move |index: usize| {
         let line = Memo::new(move |_| lines.read().get(index).cloned());
@@ -79,7 +88,7 @@ impl Panel {
     }
 
     fn heading(self, heading: Heading) -> AnyView {
-        let Heading { name, is_open, count, is_built_in, flaw } = heading;
+        let Heading { name, is_open, count, is_built_in, is_supplied, flaw } = heading;
         if self.renaming.with(|renaming| renaming.as_ref() == Some(&name)) {
             return self.name_box(name);
         }
@@ -92,7 +101,8 @@ impl Panel {
             let start = move |_| self.renaming.set(Some(renamed.clone()));
             view! { <button type="button" class="icon-button" title="Rename" aria-label=label on:click=start>{icon("pencil")}</button> }
         });
-        let (remark, is_flaw) = (flaw.or(is_built_in.then_some("Built in")), flaw.is_some());
+        let (remark, is_flaw) =
+            (flaw.or(is_supplied.then_some("From the host")).or(is_built_in.then_some("Built in")), flaw.is_some());
         view! {
             <div class="variable" data-variable=name.clone()>
                 <button type="button" aria-expanded=is_open.to_string() title=format!("{name}: {}", words::count(count, "place")) on:click=toggle>
@@ -100,8 +110,30 @@ impl Panel {
                     <code class="truncate" dir="auto">{name.clone()}</code>
                     {remark.map(|remark| view! { <small class:flaw=is_flaw>{remark}</small> })}
                 </button>
+                {(!is_built_in).then(|| self.supply_button(name.clone(), is_supplied))}
                 {rename}
             </div>
+        }
+        .into_any()
+    }
+
+    fn supply_button(self, variable: String, is_supplied: bool) -> AnyView {
+        let (session, label) = (self.session, format!("The host supplies {variable}"));
+        let toggle = move |_| {
+            let waiver = Waiver::Supplied { flow: session.flow.get_untracked(), variable: variable.clone() };
+            session.perform(if is_supplied { Intent::Revoke(waiver) } else { Intent::Grant(waiver) });
+        };
+        view! {
+            <button
+                type="button"
+                class="icon-button"
+                title="The host supplies this variable"
+                aria-label=label
+                aria-pressed=is_supplied.to_string()
+                on:click=toggle
+            >
+                {icon("server")}
+            </button>
         }
         .into_any()
     }

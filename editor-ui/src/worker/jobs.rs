@@ -1,6 +1,6 @@
 //! What the page asks of the worker, and how each is answered.
 
-use flow_core::check::Finding;
+use flow_core::check::{Finding, Fixed, Rule, Waiver};
 use flow_core::convert::{ConvertError, Converted, File};
 use flow_core::document::{Listing, Unapplied};
 use flow_core::draw::{Diagram, Drawing};
@@ -24,6 +24,14 @@ pub(super) struct Request {
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     Check,
+    /// The edits that make every sure fix.
+    FixAll {
+        seed: u64,
+    },
+    /// The waivers as `turnwise.toml`.
+    Settings {
+        filename: String,
+    },
     /// Where the cards of a flow are shown when it opens.
     Arrange(Key),
     /// Lays out those nodes of a flow, or all of them.
@@ -50,7 +58,9 @@ pub enum Job {
 
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
-    Findings(Vec<Finding>),
+    Checked { findings: Vec<Finding>, rules: Vec<RuleText> },
+    Fixed { edits: Vec<Edit>, count: usize },
+    Settings(String),
     Corners(Vec<(Key, Point)>),
     Exported(Exported),
     Listing(Listing),
@@ -60,6 +70,14 @@ pub enum Answer {
     Retyped(Result<Option<Edit>, Unapplied>),
     Faults(Vec<Finding>),
     Failed(String),
+}
+
+/// What a `Rule` says of itself. The page is sent it, so that its own download need not hold every rule.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RuleText {
+    pub code: String,
+    pub title: String,
+    pub about: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +101,16 @@ impl Answer {
     }
 }
 
+fn rules_named(findings: &[Finding], document: &Document) -> Vec<RuleText> {
+    let silenced = document.waivers().iter().filter_map(|waiver| match waiver {
+        Waiver::Silenced { rule, .. } => Some(rule.as_str()),
+        Waiver::Supplied { .. } => None,
+    });
+    let codes: rustc_hash::FxHashSet<&str> = findings.iter().map(|found| found.code.as_str()).chain(silenced).collect();
+    let text = |rule: &Rule| RuleText { code: rule.code.into(), title: rule.title.into(), about: rule.about.into() };
+    Rule::all().filter(|rule| codes.contains(rule.code)).map(text).collect()
+}
+
 impl Request {
     pub fn answer(self, document: &mut Document) -> Answer {
         self.try_answer(document).unwrap_or_else(|error| Answer::Failed(error.to_string()))
@@ -95,7 +123,17 @@ impl Request {
             Answer::Corners(flow.map(placed).unwrap_or_default())
         };
         Ok(match self.job {
-            Job::Check => Answer::Findings(document.lint()?),
+            Job::Check => {
+                let findings = document.lint()?;
+                Answer::Checked { rules: rules_named(&findings, document), findings }
+            }
+            Job::FixAll { seed } => {
+                // This copy takes its edits only from the page.
+                let Fixed { edits, findings } =
+                    document.clone().fix_all(document.waivers(), &mut KeyMaker::seeded(seed))?;
+                Answer::Fixed { edits, count: findings.len() }
+            }
+            Job::Settings { filename } => Answer::Settings(document.settings_text(&filename)),
             Job::Arrange(flow) => corners(document.view().flow(flow), layout::displayed),
             Job::Tidy(flow, None) => corners(document.view().flow(flow), layout::tidy),
             Job::Tidy(flow, Some(nodes)) => {

@@ -6,4 +6,4 @@ mod jobs;
 
 pub use client::Worker;
 pub use host::serve;
-pub use jobs::{Answer, ExportFailure, Exported, Job};
+pub use jobs::{Answer, ExportFailure, Exported, Job, RuleText};

@@ -1,5 +1,5 @@
-use super::problems::{Tally, severity_icon};
 use super::{CANVAS, Frame, Side, hint};
+use crate::problems::{Tally, severity_icon};
 use crate::session::Command;
 use crate::ui::{icon, icon_button};
 use leptos::prelude::*;

@@ -5,6 +5,7 @@ use super::panels::{Panels, Side};
 use super::tabs::TABS;
 use super::views::CANVAS;
 use crate::inspector::focus_soon;
+use crate::problems::Problems;
 use crate::session::{Session, set_if_changed};
 use leptos::prelude::*;
 
@@ -25,6 +26,7 @@ pub struct Frame {
     pub panels: Panels,
     pub sheet: RwSignal<Option<Sheet>>,
     pub shows_problems: RwSignal<bool>,
+    pub problems: Problems,
     pub shows_commands: RwSignal<bool>,
     pub(super) dragging: Dragging,
 }
@@ -38,6 +40,7 @@ impl Frame {
             panels: Panels::remembered(),
             sheet: RwSignal::new(None),
             shows_problems: RwSignal::new(false),
+            problems: Problems::default(),
             shows_commands: RwSignal::new(false),
             dragging: Dragging::default(),
         }

@@ -1,4 +1,4 @@
-//! The frame around the canvas: bars, palette, problems, export and the state of saving.
+//! The frame around the canvas: bars, palette, export and the state of saving.
 
 mod banner;
 mod bottom_bar;
@@ -8,7 +8,6 @@ mod frame;
 mod hint;
 mod palette;
 mod panels;
-mod problems;
 mod shortcuts;
 mod tabs;
 mod top_bar;
@@ -17,14 +16,13 @@ mod views;
 pub use export::Picture;
 pub use frame::{Frame, Sheet};
 pub use panels::Side;
-pub use problems::severity_icon;
 pub use tabs::{Pane, offered_tabs};
-pub use views::{CANVAS, VIEWS};
+pub use views::{CANVAS, SOURCE, VIEWS};
 
-use crate::finder;
 use crate::inspector::Inspector;
 use crate::session::{OpenError, Session};
 use crate::ui::{Notice, button, prose, signed_out_notice};
+use crate::{finder, problems};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -51,7 +49,7 @@ fn Editor(session: Session) -> impl IntoView {
     let frame = Frame::new(session);
     provide_context(frame);
     crate::clipboard::listen(session);
-    let Frame { panels, shows_problems, .. } = frame;
+    let panels = frame.panels;
     let while_open = move |side, build: fn(Frame) -> AnyView| {
         let is_open = Memo::new(move |_| panels.is_open(side));
         move || is_open.get().then(|| untrack(|| (build(frame), panels.handle(side))))
@@ -62,7 +60,7 @@ fn Editor(session: Session) -> impl IntoView {
             {while_open(Side::Left, tabs::left_panel)}
             {views::stage(frame)}
             {while_open(Side::Right, |_| view! { <div class="side"><Inspector /></div> }.into_any())}
-            {move || shows_problems.get().then(|| view! { <problems::Problems is_open=shows_problems /> })}
+            {problems::mount(frame)}
             <bottom_bar::BottomBar />
             {finder::mount(frame)}
             {crate::flows::dialog(session)}

@@ -1,16 +1,14 @@
 //! The two side panels: how wide they are and whether they are open, as the designer last left them.
 
 use crate::session::set_if_changed;
-use crate::ui::icon;
+use crate::ui::{Splitter, icon};
 use gloo::storage::{LocalStorage, Storage};
 use leptos::prelude::*;
-use web_sys::{Element, KeyboardEvent, PointerEvent};
 
 const STORAGE_KEY: &str = "turnwise.panels";
 /// A narrower window has room for only one panel beside the canvas.
 const ROOM_FOR_BOTH: i32 = 1000;
 const LEAST_STAGE: i32 = 360;
-const KEY_STEP: i32 = 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
@@ -112,55 +110,12 @@ impl Panels {
 
     /// The edge by which a panel is dragged.
     pub(super) fn handle(self, side: Side) -> AnyView {
-        let [least, usual, most] = side.widths();
         let (class, label, outwards) = match side {
-            Side::Left => ("panel-edge left", "Width of the left panel", 1),
-            Side::Right => ("panel-edge right", "Width of the inspector", -1),
+            Side::Left => ("panel-edge left", "Width of the left panel", (1, 0)),
+            Side::Right => ("panel-edge right", "Width of the inspector", (-1, 0)),
         };
-        let width = move || untrack(|| self.width(side));
-        // The width that the panel would have with the pointer at the window's left edge.
-        let grip = StoredValue::new(0);
-        let grab = move |event: PointerEvent| {
-            if event.button() == 0 {
-                event.prevent_default();
-                grip.set_value(width() - outwards * event.client_x());
-                _ = event_target::<Element>(&event).set_pointer_capture(event.pointer_id());
-            }
-        };
-        let drag = move |event: PointerEvent| {
-            if event_target::<Element>(&event).has_pointer_capture(event.pointer_id()) {
-                self.resize(side, grip.get_value() + outwards * event.client_x());
-            }
-        };
-        let pressed = move |event: KeyboardEvent| {
-            let asked = match event.key().as_str() {
-                "ArrowRight" => width() + outwards * KEY_STEP,
-                "ArrowLeft" => width() - outwards * KEY_STEP,
-                "Home" => least,
-                "End" => most,
-                "Enter" => usual,
-                _ => return,
-            };
-            event.prevent_default();
-            self.resize(side, asked);
-        };
-        view! {
-            <div
-                class=class
-                role="separator"
-                tabindex="0"
-                aria-label=label
-                aria-orientation="vertical"
-                aria-valuemin=least
-                aria-valuemax=most
-                aria-valuenow=move || self.width(side)
-                on:pointerdown=grab
-                on:pointermove=drag
-                on:dblclick=move |_| self.resize(side, usual)
-                on:keydown=pressed
-            />
-        }
-        .into_any()
+        let (size, resize) = (Signal::derive(move || self.width(side)), Callback::new(move |to| self.resize(side, to)));
+        Splitter { class, label, outwards, sizes: side.widths(), size, resize }.view()
     }
 
     pub(super) fn toggle_button(self, side: Side) -> AnyView {

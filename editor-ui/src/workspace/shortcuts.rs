@@ -39,6 +39,8 @@ const SECTIONS: [(&str, &[Shortcut]); 4] = [
         &[
             ("Run a command or go to a node", &[CTRL, "K"], ""),
             ("Search and replace", &[CTRL, "F"], ""),
+            ("Next problem", &["F8"], ""),
+            ("Previous problem", &["Shift", "F8"], ""),
             ("Show a node's paths", &["P"], ""),
             ("Select every node", &[CTRL, "A"], ""),
             ("Add to the selection", &["Shift"], "click"),

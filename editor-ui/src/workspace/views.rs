@@ -8,7 +8,7 @@ use crate::{script, source};
 use leptos::prelude::*;
 
 pub const CANVAS: &str = "canvas";
-const SOURCE: &str = "source";
+pub const SOURCE: &str = "source";
 
 pub const VIEWS: &[Pane] = &[
     // The canvas is always there, so that it keeps its place and goes on taking commands.

@@ -90,9 +90,8 @@ impl Replica {
         Ok(performed)
     }
 
-    /// Applies an edit that was worked out elsewhere, exactly as it is, as one undo step.
-    pub fn apply(&mut self, edit: Edit) -> Result<(), Conflict> {
-        let edits = vec![edit];
+    /// Applies edits that were worked out elsewhere, exactly as they are, as one undo step.
+    pub fn apply(&mut self, edits: Vec<Edit>) -> Result<(), Conflict> {
         self.document.apply(&edits)?;
         self.history.record(Step { edits: edits.clone(), typing: None });
         self.submit(edits, None);

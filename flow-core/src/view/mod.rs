@@ -26,6 +26,7 @@ pub struct View {
     flows: Vec<Flow>,
     /// The flow of each node.
     homes: FxHashMap<Key, usize>,
+    linkings: u64,
 }
 
 /// What a batch of edits may have changed.
@@ -75,6 +76,11 @@ impl View {
         &self.flows
     }
 
+    /// Stays the same for as long as only the wording and positions of nodes change.
+    pub fn linkings(&self) -> u64 {
+        self.linkings
+    }
+
     pub fn flow(&self, key: Key) -> Option<&Flow> {
         self.flows.iter().find(|flow| flow.key == key)
     }
@@ -91,7 +97,7 @@ impl View {
 
     pub(crate) fn refresh(&mut self, content: &Content, touched: &Touched) {
         if touched.extent == Extent::Everything {
-            *self = Self::of(content);
+            *self = Self { linkings: self.linkings + 1, ..Self::of(content) };
         } else if touched.extent == Extent::Structure || self.patch(content, touched).is_none() {
             self.relink(content, touched);
         }
@@ -147,5 +153,6 @@ impl View {
         let homes =
             self.flows.iter().enumerate().flat_map(|(i, flow)| flow.nodes.iter().map(move |node| (node.key, i)));
         self.homes = homes.collect();
+        self.linkings += 1;
     }
 }

@@ -1,7 +1,10 @@
 //! One node as an element of the page. Its measures are those of `flow_core::view::card`.
 
 use super::{Look, Presence};
-use crate::ui::{icon, kind_icon};
+use crate::problems::{self, noun};
+use crate::ui::{icon, kind_icon, words};
+use crate::workspace::Frame;
+use flow_core::Key;
 use flow_core::catalog::Hue;
 use flow_core::check::Severity;
 use flow_core::geometry::Point;
@@ -20,7 +23,7 @@ pub struct Face {
 }
 
 impl Face {
-    pub fn of(flow: &Flow, node: &Node, is_jump: impl Fn(flow_core::Key) -> bool) -> Self {
+    pub fn of(flow: &Flow, node: &Node, is_jump: impl Fn(Key) -> bool) -> Self {
         Self {
             facts: node.facts.clone(),
             height: node.size.height,
@@ -40,9 +43,10 @@ impl Face {
             && (Arc::ptr_eq(&self.facts, &other.facts) || shown(self) == shown(other))
     }
 
-    pub fn view(&self, look: ArcRwSignal<Look>) -> AnyView {
+    pub fn view(&self, key: Key, look: ArcRwSignal<Look>) -> AnyView {
         let (facts, height) = (&self.facts, self.height);
-        let (placed, marked) = (look.clone(), look);
+        let (placed, marked, badged) = (look.clone(), look.clone(), look);
+        let badge = move || badged.with(|look| look.fault).map(|badge| self::badge(key, badge));
         let style = move || {
             placed.with(|Look { corner: Point { x, y }, presence, .. }| match *presence == Presence::Lifted {
                 // Each transform is work for the compositor in every frame, so only a card in motion has one.
@@ -56,14 +60,17 @@ impl Face {
                     (Presence::Lifted, _) => " selected lifted",
                     (_, true) => " selected",
                     (Presence::Dimmed, false) => " dimmed",
-                    (Presence::Full, false) => "",
+                    (Presence::Full | Presence::Lit(_), false) => "",
                 };
-                let fault = match look.fault {
+                let fault = match look.fault.map(|badge| badge.gravest) {
                     Some(Severity::Error) => " has-error",
                     Some(Severity::Warning) => " has-warning",
                     Some(Severity::Hint) | None => "",
                 };
-                format!("card{state}{fault}")
+                match look.presence {
+                    Presence::Lit(tone) => format!("card{state}{fault} lit lit-{}", tone.name()),
+                    _ => format!("card{state}{fault}"),
+                }
             })
         };
         let says = (self.wording_lines > 0).then(|| {
@@ -81,6 +88,7 @@ impl Face {
                     {kind_icon(facts.kind)}
                     <span class="truncate" dir="auto">{facts.title.to_string()}</span>
                 </div>
+                {badge}
                 {says}
                 {saves}
                 {self.rows.iter().map(row).collect_view()}
@@ -89,6 +97,27 @@ impl Face {
         }
         .into_any()
     }
+}
+
+/// The keyboard has the problems panel, so this is not a stop for Tab.
+fn badge(node: Key, badge: problems::Badge) -> AnyView {
+    let (frame, label) = (Frame::current(), format!("Show this node's {}", words::count(badge.count, "problem")));
+    let symbol = if badge.gravest == Severity::Error { "circle-alert" } else { "triangle-alert" };
+    view! {
+        <button
+            type="button"
+            class="card-badge"
+            tabindex="-1"
+            data-severity=noun(badge.gravest)
+            title=label.clone()
+            aria-label=label
+            on:click=move |_| problems::show_of_node(frame, node)
+        >
+            {icon(symbol)}
+            {badge.count}
+        </button>
+    }
+    .into_any()
 }
 
 fn piece(piece: &Piece) -> AnyView {

@@ -3,9 +3,9 @@
 use super::Presence;
 use super::card::Face;
 use crate::canvas::model::Scene;
+use crate::problems::Badge;
 use crate::session::set_if_changed;
 use flow_core::Key;
-use flow_core::check::Severity;
 use flow_core::geometry::{Point, Rect};
 use flow_core::view::{Flow, card};
 use leptos::prelude::*;
@@ -17,7 +17,7 @@ pub struct Look {
     pub corner: Point,
     pub is_selected: bool,
     pub presence: Presence,
-    pub fault: Option<Severity>,
+    pub fault: Option<Badge>,
 }
 
 /// Files can stack any number of nodes in one place. More than this many cannot be told apart anyway.
@@ -91,5 +91,5 @@ impl Cards {
 
 #[component]
 pub fn CardLayer(cards: Cards) -> impl IntoView {
-    view! { <For each=move || cards.shown.get() key=|card| card.serial children=|card| card.face.view(card.look) /> }
+    view! { <For each=move || cards.shown.get() key=|card| card.serial children=|card| card.face.view(card.key, card.look) /> }
 }

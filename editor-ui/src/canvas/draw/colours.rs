@@ -1,3 +1,4 @@
+use crate::canvas::model::Tone;
 use flow_core::catalog::Hue;
 use leptos::prelude::window;
 use web_sys::Element;
@@ -9,9 +10,9 @@ pub struct Colours {
     pub grid: String,
     pub edge: String,
     pub text: String,
-    pub accent: String,
-    pub danger: String,
     pub font: String,
+    /// In the order of `Tone::ALL`.
+    tones: [String; 4],
     /// Each hue in full and as a tint, in the order of `Hue::ALL`.
     hues: Vec<(String, String)>,
 }
@@ -26,11 +27,14 @@ impl Colours {
             grid: token("border-strong"),
             edge: token("edge"),
             text: token("text"),
-            accent: token("accent"),
-            danger: token("danger"),
+            tones: Tone::ALL.map(|tone| token(tone.name())),
             font: token("font"),
             hues: Hue::ALL.iter().map(hue).collect(),
         }
+    }
+
+    pub fn tone(&self, tone: Tone) -> &str {
+        &self.tones[tone as usize]
     }
 
     pub fn hue(&self, hue: Hue) -> &str {

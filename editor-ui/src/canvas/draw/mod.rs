@@ -7,6 +7,7 @@ mod minimap;
 mod painter;
 mod sheet;
 
+use super::model::Tone;
 pub use cards::{CardLayer, Cards, Look};
 pub use colours::Colours;
 pub use minimap::Minimap;
@@ -16,7 +17,8 @@ pub use sheet::Sheet;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
     Full,
-    /// It is not on the paths that are being shown.
+    Lit(Tone),
+    /// Something else is being picked out.
     Dimmed,
     /// A gesture has taken it off the picture.
     Lifted,

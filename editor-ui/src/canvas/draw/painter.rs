@@ -59,12 +59,15 @@ impl<'a> Painter<'a> {
         }
     }
 
-    pub fn lines<'l>(&self, lines: impl Iterator<Item = &'l Line> + Clone) {
+    /// In a `tone`, or else as usual. Lit lines are `bold`.
+    pub fn lines(&self, lines: &[&Line], tone: Option<Tone>, bold: bool) {
         let readable = self.has_cards;
         for style in [EdgeStyle::Normal, EdgeStyle::Fallback, EdgeStyle::Inactive] {
-            self.pen(&self.colours.edge, if readable { 1.5 } else { 1.0 }, &self.dashes(style));
+            let colour = tone.map_or(self.colours.edge.as_str(), |tone| self.colours.tone(tone));
+            let width = if readable { 1.5 } else { 1.0 } + f64::from(u8::from(bold));
+            self.pen(colour, width, &self.dashes(style));
             self.context.begin_path();
-            for line in lines.clone().filter(|line| line.style == style) {
+            for line in lines.iter().filter(|line| line.style == style) {
                 match (line.is_jump, readable) {
                     (true, true) => {}
                     (true, false) => self.segment(line.from, line.from + Point::new(STUB, 0.0)),
@@ -100,6 +103,17 @@ impl<'a> Painter<'a> {
         }
     }
 
+    /// What a badge is to a card, this is to a block.
+    pub fn dot(&self, block: &Block, tone: Tone) {
+        let radius = (self.view.zoom * 24.0).clamp(2.0, 5.5) * self.pixel;
+        self.pen(&self.colours.ground, 1.5, &[]);
+        self.context.set_fill_style_str(self.colours.tone(tone));
+        self.context.begin_path();
+        _ = self.context.arc(block.rect.max.x, block.rect.min.y, radius, 0.0, TAU);
+        self.context.stroke();
+        self.context.fill();
+    }
+
     /// Each at least a pixel across.
     pub fn plain_blocks(&self, blocks: &[&Block]) {
         for &hue in Hue::ALL {
@@ -116,7 +130,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn marks(&self, marks: &[Mark]) {
-        let colour = |tone| if tone == Tone::Accent { &self.colours.accent } else { &self.colours.danger };
+        let colour = |tone| self.colours.tone(tone);
         for mark in marks {
             match *mark {
                 Mark::Line(ref curve, style, tone) => {
@@ -138,7 +152,7 @@ impl<'a> Painter<'a> {
                     self.context.stroke();
                 }
                 Mark::Frame(rect) => {
-                    self.pen(&self.colours.accent, 1.0, &[]);
+                    self.pen(colour(Tone::Accent), 1.0, &[]);
                     self.context.stroke_rect(rect.min.x, rect.min.y, rect.width(), rect.height());
                     self.context.set_global_alpha(0.1);
                     self.fill(rect);

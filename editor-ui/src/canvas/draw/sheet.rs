@@ -3,7 +3,7 @@
 
 use super::painter::Painter;
 use super::{Colours, Presence};
-use crate::canvas::model::{Block, Damage, Line, Mark, Scene, Viewport};
+use crate::canvas::model::{Block, Damage, Line, Mark, Scene, Tone, Viewport};
 use flow_core::Key;
 use flow_core::geometry::{Point, Rect, Size};
 use leptos::prelude::window;
@@ -130,7 +130,14 @@ impl Sheet {
         set_style(&self.element, "transform", &transform((offset * density).rounded() * (1.0 / density), stretch));
     }
 
-    pub fn paint(&self, damage: Damage, scene: &Scene, colours: &Colours, presence_of: impl Fn(Key) -> Presence) {
+    pub fn paint(
+        &self,
+        damage: Damage,
+        scene: &Scene,
+        colours: &Colours,
+        presence_of: impl Fn(Key) -> Presence,
+        fault_of: impl Fn(Key) -> Option<Tone>,
+    ) {
         let whole = Rect::new(Point::default(), self.picture.size);
         let area = match damage {
             Damage::Nothing => None,
@@ -149,19 +156,32 @@ impl Sheet {
         let region = self.painted.rect_to_flow(area.grown(BLEED));
         let painter = Painter::new(context, colours, self.painted, *density).under_cards(self.has_cards);
         painter.ground(region);
-        for (presence, opacity) in [(Presence::Dimmed, 0.2), (Presence::Full, 1.0)] {
-            context.set_global_alpha(opacity);
-            let is_still =
-                |line: &&Line| [line.source, line.target].iter().all(|end| presence_of(*end) != Presence::Lifted);
-            let lines = scene.lines_in(region).filter(|line| presence_of(line.key) == presence).filter(is_still);
-            painter.lines(lines.collect::<Vec<_>>().into_iter());
-            if !self.has_cards {
-                painter.blocks(
-                    &scene
-                        .blocks_in(region)
-                        .filter(|block| presence_of(block.key) == presence)
-                        .collect::<Vec<&Block>>(),
-                );
+        let is_still =
+            |line: &&Line| [line.source, line.target].iter().all(|end| presence_of(*end) != Presence::Lifted);
+        let lines: Vec<_> = scene
+            .lines_in(region)
+            .filter(is_still)
+            .map(|line| (line, presence_of(line.key), fault_of(line.key)))
+            .collect();
+        let blocks = scene.blocks_in(region).filter(|_| !self.has_cards);
+        let blocks: Vec<_> = blocks.map(|block| (block, presence_of(block.key))).collect();
+        for presence in [Presence::Dimmed, Presence::Full].into_iter().chain(Tone::ALL.map(Presence::Lit)) {
+            context.set_global_alpha(if presence == Presence::Dimmed { 0.2 } else { 1.0 });
+            let lit = if let Presence::Lit(tone) = presence { Some(tone) } else { None };
+            for tone in [None].into_iter().chain(Tone::ALL.map(Some)) {
+                let alike = lines.iter().filter(|(_, its, fault)| *its == presence && lit.or(*fault) == tone);
+                let alike: Vec<&Line> = alike.map(|(line, ..)| *line).collect();
+                if !alike.is_empty() {
+                    painter.lines(&alike, tone, lit.is_some());
+                }
+            }
+            let alike: Vec<&Block> = blocks.iter().filter(|(_, its)| *its == presence).map(|(it, _)| *it).collect();
+            if !alike.is_empty() {
+                painter.blocks(&alike);
+            }
+            for block in alike {
+                lit.into_iter().for_each(|tone| painter.marks(&[Mark::Outline(block.rect, tone)]));
+                fault_of(block.key).into_iter().for_each(|tone| painter.dot(block, tone));
             }
         }
         context.restore();

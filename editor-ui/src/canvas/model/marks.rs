@@ -1,6 +1,6 @@
 //! What is drawn over the still picture: whatever is selected, pointed at or being dragged.
 
-use super::{Block, Gesture, Hit, Line, Scene};
+use super::{Block, Gesture, Hit, Line, Scene, Tone};
 use flow_core::Key;
 use flow_core::geometry::{Point, Rect};
 use flow_core::intent::may_connect;
@@ -17,13 +17,6 @@ pub enum Mark {
     Frame(Rect),
     /// Shows what a carried card is level with.
     Guide([Point; 2]),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Accent,
-    /// What would be refused or deleted.
-    Danger,
 }
 
 impl Mark {

@@ -2,6 +2,7 @@
 
 mod gesture;
 mod hit;
+mod lighting;
 mod marks;
 mod placement;
 mod scene;
@@ -12,7 +13,8 @@ mod viewport;
 
 pub use gesture::{Action, Button, Gesture, Input, Pointer, Wire};
 pub use hit::Hit;
-pub use marks::{Mark, Tone, marks};
+pub use lighting::{Lighting, Tone};
+pub use marks::{Mark, marks};
 pub use placement::Placement;
 pub use scene::{Block, Damage, Line, Scene};
 pub use viewport::Viewport;

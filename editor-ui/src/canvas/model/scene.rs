@@ -119,6 +119,22 @@ impl Scene {
         Self { blocks, lines, bounds }
     }
 
+    /// Takes in new wording, for a flow that is linked as before. None if a card has moved or changed its size.
+    pub fn reword(&mut self, flow: &Flow, placement: &Placement) -> Option<Damage> {
+        let mut damage = Damage::Nothing;
+        for (block, node) in self.blocks.iter_mut().zip(flow.nodes()) {
+            // A move reads the node again too.
+            if !Arc::ptr_eq(&block.facts, &node.facts) {
+                let rect = Rect::new(placement.corner(flow, node)?, node.size);
+                let new =
+                    Some(Block { key: node.key, rect, facts: node.facts.clone() }).filter(|_| rect == block.rect)?;
+                damage.add(Damage::of((!new.looks_like(block)).then_some(rect)));
+                *block = new;
+            }
+        }
+        Some(damage)
+    }
+
     /// Where this scene looks different from `before`.
     pub fn damage_since(&self, before: &Self) -> Damage {
         let mut damage = Damage::of(differing(&before.blocks, &self.blocks, Block::looks_like).map(|block| block.rect));

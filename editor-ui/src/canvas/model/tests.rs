@@ -167,6 +167,25 @@ fn the_first_move_stores_every_automatic_position() {
 }
 
 #[test]
+fn a_scene_takes_in_new_wording_unless_a_card_changes_its_place_or_size() {
+    let mut hand = Hand::at_zoom(1.0);
+    let (flow, ask, placement) = (hand.flow().key, hand.key("ask"), Placement::default());
+    let at = hand.document.get(ask).unwrap().get_path(&["data", "aiInstruction"]).unwrap().key();
+    let mut is_taken_in = |intent: Intent| {
+        let (mut scene, linkings) = (Scene::of(hand.flow(), &placement), hand.document.view().linkings());
+        hand.document.perform(flow, &intent, &mut KeyMaker::seeded(1)).unwrap();
+        let is_taken_in =
+            linkings == hand.document.view().linkings() && scene.reword(hand.flow(), &placement).is_some();
+        assert!(!is_taken_in || scene.blocks[1].facts.says == hand.flow().nodes()[1].says);
+        is_taken_in
+    };
+    assert!(is_taken_in(Intent::Set { at: at.into(), value: "Ask again".into() }));
+    assert!(!is_taken_in(Intent::Set { at: at.into(), value: "Ask again. ".repeat(9).into() }));
+    assert!(!is_taken_in(Intent::Move(vec![(ask, Point::new(9.0, 9.0))])));
+    assert!(!is_taken_in(Intent::Delete(vec![ask])));
+}
+
+#[test]
 fn zooming_keeps_the_point_under_the_pointer_and_stops_at_its_limit() {
     let (view, pivot) = (Viewport::parse("60,-20,0.5").unwrap(), Point::new(300.0, 200.0));
     for factor in [0.5, 2.0, 1e-9] {

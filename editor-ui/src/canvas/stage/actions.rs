@@ -4,7 +4,6 @@ use super::Stage;
 use crate::canvas::menus::Offer;
 use crate::canvas::model::{Action, Gesture, Hit, Input, Pointer, Wire};
 use crate::session::Selection;
-use crate::ui::toast_with_action;
 use flow_core::Key;
 use flow_core::geometry::Point;
 use flow_core::intent::{Intent, Rewiring, may_splice};
@@ -112,12 +111,7 @@ impl Stage {
         match (self.scene.drop_target(wire, at), unplug) {
             (Some(to), _) => _ = session.perform(Intent::Connect { from: wire.node, row: wire.row, to }),
             (None, Some(edge)) if session.perform(Intent::Delete(vec![edge])).is_some() => {
-                let deleted_at = untrack(|| session.version());
-                toast_with_action("Connection deleted", "Undo", move || {
-                    if untrack(|| session.version()) == deleted_at {
-                        session.undo();
-                    }
-                });
+                session.offer_undo("Connection deleted");
             }
             (None, None) if wire.edge.is_none() && (at - wire.from).length() > card::ROW => {
                 self.offer(self.view.to_screen(at), Offer::Kinds(wire.spot(at - card::INPUT)));

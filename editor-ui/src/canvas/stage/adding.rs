@@ -52,7 +52,7 @@ impl Stage {
     }
 
     pub(super) fn add(&mut self, kind: &'static NodeKind, Spot { at, after }: Spot) {
-        let pin = self.session.peek(|_, flow| self.placement.to_store(flow, |_, _| None)).unwrap_or_default();
+        let pin = self.pin();
         let intent = match after {
             Some((from, row)) => Intent::Rewire(Rewiring::AddAfter { from, row, kind, at, pin }),
             None => Intent::AddNode { kind, at, pin },
@@ -65,7 +65,7 @@ impl Stage {
     pub(super) fn add_note(&mut self, at: Option<Point>) {
         let corner = at.unwrap_or_else(|| self.free_corner()).rounded();
         // A note is placed by the cards around it, so those must stay where they are shown.
-        let pin = self.session.peek(|_, flow| self.placement.to_store(flow, |_, _| None)).unwrap_or_default();
+        let pin = self.pin();
         self.parts
             .new_note
             .0

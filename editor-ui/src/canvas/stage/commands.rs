@@ -22,6 +22,7 @@ impl Stage {
             Command::ActualSize => self.zoom_by(1.0 / self.view.zoom),
             Command::Survey(answer) => answer.set_value(Some(self.survey())),
             Command::ShowSelection => self.show_selection(),
+            Command::ShowLit => self.show_lit(),
             Command::Fit => self.fit(),
             Command::Tidy => self.tidy(None),
             Command::TidySelection => self.tidy(Some(self.session.selection.read_untracked().nodes().to_vec())),

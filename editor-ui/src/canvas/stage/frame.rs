@@ -83,7 +83,13 @@ impl Stage {
             stale = Stale { picture: Damage::Everything, cards: true, marks: true, view: true, ..stale };
             set_if_changed(self.session.zoom, self.view.zoom);
         }
-        self.parts.sheet.paint(stale.picture, &self.scene, &self.colours, |key| self.presence_of(key));
+        self.parts.sheet.paint(
+            stale.picture,
+            &self.scene,
+            &self.colours,
+            |key| self.presence_of(key),
+            |key| self.fault_tone(key),
+        );
         if stale.minimap {
             self.parts.minimap.paint(&self.scene, &self.colours);
         }
@@ -128,6 +134,7 @@ impl Stage {
         let has_cards = self.parts.sheet.has_cards();
         self.parts.cards.carry(|key| Some(self.scene.blocks.get(flow.index_of(key)?)?.rect.min + self.carried_by()));
         let mut marks = marks(&self.scene, flow, self.gesture, self.hover, &self.selected, has_cards);
+        self.light_marks(&mut marks);
         marks.extend(self.guides.iter().copied().map(Mark::Guide));
         self.parts.sheet.paint_marks(marks, &self.colours);
         let middle = match *self.session.selection.read_untracked() {

@@ -6,19 +6,20 @@ mod arranging;
 mod commands;
 mod frame;
 mod keyboard;
+mod lighting;
 mod pointer;
 mod popups;
 mod survey;
 mod watch;
 
 use super::card_editor::Editing;
-use super::draw::{Cards, Colours, Minimap, Presence, Sheet};
+use super::draw::{Cards, Colours, Minimap, Sheet};
 use super::menus::Popup;
-use super::model::{Damage, Gesture, Hit, Placement, Pointer, Scene, Viewport};
+use super::model::{Damage, Gesture, Hit, Lighting, Placement, Pointer, Scene, Viewport};
 use super::notes::NewNote;
+use crate::problems::Badge;
 use crate::session::Session;
 use flow_core::Key;
-use flow_core::check::Severity;
 use flow_core::geometry::{Point, Size};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
@@ -26,6 +27,7 @@ use leptos::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 use wasm_bindgen::JsCast;
 use web_sys::{EventTarget, HtmlElement};
 
@@ -69,7 +71,9 @@ pub struct Stage {
     selected: FxHashSet<Key>,
     /// The card under a press. The rest of the page hears of it on release, so that a drag starts at once.
     grabbed: Option<Key>,
-    faults: FxHashMap<Key, Severity>,
+    faults: FxHashMap<Key, Badge>,
+    /// That of the session, if it lights anything in this flow.
+    lighting: Option<Arc<Lighting>>,
     /// What stays lit while paths are shown.
     paths: Option<FxHashSet<Key>>,
     guides: Vec<[Point; 2]>,
@@ -107,6 +111,7 @@ impl Stage {
                 selected: FxHashSet::default(),
                 grabbed: None,
                 faults: FxHashMap::default(),
+                lighting: None,
                 paths: None,
                 guides: Vec::new(),
                 is_alt_down: false,
@@ -166,12 +171,9 @@ impl Stage {
         }
     }
 
-    fn presence_of(&self, key: Key) -> Presence {
-        match &self.paths {
-            _ if self.is_lifted(key) => Presence::Lifted,
-            Some(lit) if !lit.contains(&key) => Presence::Dimmed,
-            _ => Presence::Full,
-        }
+    /// What to store so that every card stays where it is shown.
+    fn pin(&self) -> Vec<(Key, Point)> {
+        self.session.peek(|_, flow| self.placement.to_store(flow, |_, _| None)).unwrap_or_default()
     }
 
     fn lifted_area(&self) -> Damage {

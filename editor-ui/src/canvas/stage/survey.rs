@@ -10,7 +10,7 @@ impl Stage {
         Survey {
             cards: self.scene.blocks.iter().map(|block| block.rect).collect(),
             chips: self.scene.lines.iter().filter(|line| line.is_jump).map(|line| line.bounds).collect(),
-            pin: self.session.peek(|_, flow| self.placement.to_store(flow, |_, _| None)).unwrap_or_default(),
+            pin: self.pin(),
             visible: self.view.visible(self.size),
         }
     }

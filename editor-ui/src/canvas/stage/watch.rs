@@ -20,6 +20,7 @@ use web_sys::{Event, ResizeObserver};
 pub(super) struct Subject {
     flow: Option<Key>,
     version: u64,
+    linkings: u64,
     is_arranged: bool,
 }
 
@@ -34,10 +35,16 @@ impl Stage {
                 session.version(),
                 session.flow.get(),
                 session.selection.track(),
-                session.findings.track(),
+                session.lighting.track(),
                 shows_paths.track(),
             );
             follow(());
+        });
+
+        let follow_findings = self.callback(|stage, ()| stage.follow_findings());
+        Effect::new(move || {
+            session.findings.track();
+            follow_findings(());
         });
 
         let resized = self.callback(|stage, ()| stage.resized());
@@ -61,7 +68,7 @@ impl Stage {
         self.size = Size { width: frame.width().round(), height: frame.height().round() };
     }
 
-    fn resized(&mut self) {
+    pub(super) fn resized(&mut self) {
         let before = self.size;
         self.measure();
         if self.size != before {
@@ -76,21 +83,12 @@ impl Stage {
             Some(node) => [node].into_iter().collect(),
             None => session.selection.read_untracked().keys().iter().copied().collect(),
         };
-        self.faults.clear();
-        for finding in session.findings.read_untracked().iter().flatten() {
-            if let Some(node) = &finding.node {
-                self.faults
-                    .entry(node.key)
-                    .and_modify(|worst| *worst = finding.severity.min(*worst))
-                    .or_insert(finding.severity);
-            }
-        }
         let version = untrack(|| session.version());
-        if session.peek(|_, flow| self.follow_flow(flow, version)).is_none() {
+        if session.peek(|document, flow| self.follow_flow(flow, version, document.view().linkings())).is_none() {
             self.scene = Scene::default();
             self.open();
         }
-        self.follow_paths();
+        self.follow_lighting();
         if self.parts.editing.get_untracked().is_some_and(|editing| !self.selected.contains(&editing.node)) {
             self.parts.editing.set(None);
         }
@@ -98,25 +96,17 @@ impl Stage {
         self.request_frame();
     }
 
-    fn follow_paths(&mut self) {
-        let paths = match self.session.selection.read_untracked().nodes() {
-            [node] if self.parts.shows_paths.get_untracked() => self.session.peek(|_, flow| flow.paths_through(*node)),
-            _ => None,
-        };
-        set_if_changed(self.parts.shows_paths, paths.is_some());
-        if paths != self.paths {
-            self.paths = paths;
-            self.repaint(Damage::Everything);
-        }
-    }
-
-    fn follow_flow(&mut self, flow: &Flow, version: u64) {
+    fn follow_flow(&mut self, flow: &Flow, version: u64, linkings: u64) {
         let before = std::mem::replace(
             &mut self.subject,
-            Subject { flow: Some(flow.key), version, is_arranged: flow.is_arranged },
+            Subject { flow: Some(flow.key), version, linkings, is_arranged: flow.is_arranged },
         );
         if before == self.subject {
             return;
+        }
+        let is_linked_alike = Subject { version, ..before } == self.subject;
+        if let Some(damage) = is_linked_alike.then(|| self.scene.reword(flow, &self.placement)).flatten() {
+            return self.repaint(damage);
         }
         let is_new = before.flow != self.subject.flow;
         if is_new {
@@ -178,6 +168,7 @@ impl Stage {
         let selected = self.session.selection.with_untracked(|selection| self.area_of(*selection.keys().first()?));
         let start = flow.start_node().or(flow.nodes().first()).and_then(|node| self.area_of(node.key));
         self.view = (self.asked_view.take())
+            .or(self.lit_area().map(|area| Viewport::fitting(area, self.size)))
             .or(selected.map(|area| Viewport::centered_on(area.center(), 1.0, self.size)))
             .or_else(|| self.remembered_view())
             .or(self.scene.bounds.zip(start).map(|(content, start)| Viewport::opening(content, start, self.size)))
