@@ -98,7 +98,7 @@ pub const ID: Field =
 pub const IS_FINAL: Field =
     field("is_final", "Ends the conversation", Toggle, "Nothing more is said after this node.").nullable().or("false");
 
-const NODE_TYPES: &[Choice] =
+pub const NODE_TYPES: &[Choice] =
     &[choice("instruction", "Instruction"), choice("static", "Scripted line"), choice("router", "Router")];
 
 pub const NODE: &[Field] = &[
@@ -190,12 +190,13 @@ pub const SYSTEM_PROMPT: Field =
     field("system_prompt", "System prompt", Prose, "Who the agent is and how it behaves, at every node.");
 pub const INITIAL_NODE: Field = field("initial_node", "Starts at", NodeRef, "The first node of every conversation.");
 
-const ENVIRONMENT: Field =
+pub const ENVIRONMENT: Field =
     field("environment_variables", "Environment values", Pairs, "Values that every wording and request can use.")
         .spelt(&["environment_variables", "env_vars"])
         .read(Reading::Coerced);
-const ACTION_LIST: Field = field("actions", "Actions", Rows(&ACTIONS), "Web requests that nodes and exits can make.")
-    .spelt(&["actions", "global_actions"]);
+pub const ACTION_LIST: Field =
+    field("actions", "Actions", Rows(&ACTIONS), "Web requests that nodes and exits can make.")
+        .spelt(&["actions", "global_actions"]);
 
 pub const FLOW: &[Field] = &[
     SYSTEM_PROMPT.required(),

@@ -14,6 +14,13 @@ impl Form {
         .filter(|entry| is_truthy(*entry))
     }
 
+    pub fn script(self, node: At<'_>) -> Option<At<'_>> {
+        match self {
+            Self::ReactFlow => spellings::wording(node).1.and_then(|_| spellings::STATIC_TEXT.read(node)),
+            Self::Native | Self::HandBuilt => node.get("static_text").filter(|entry| is_truthy(*entry)),
+        }
+    }
+
     pub fn condition(self, edge: At<'_>) -> Option<At<'_>> {
         self.edge_field(edge, &spellings::CONDITION)
     }

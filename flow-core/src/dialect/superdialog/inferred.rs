@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// The names in `text` that stand alone between `{{` and `}}`, apart from those that the runtime never asks for.
-fn bare_names(text: &str) -> impl Iterator<Item = &str> {
+pub fn bare_names(text: &str) -> impl Iterator<Item = &str> {
     let names = text.split("{{").skip(1).filter_map(|rest| {
         let rest = rest.trim_start_matches('{').trim_start();
         let after = rest.trim_start_matches(is_word_letter);

@@ -10,6 +10,7 @@ mod fields;
 mod flows;
 mod hand_built;
 mod inferred;
+mod loaded;
 mod model;
 mod native;
 mod react_flow;
@@ -18,17 +19,20 @@ mod schema;
 mod speech;
 mod spellings;
 mod spoken;
+mod tools;
 mod warnings;
 
 use super::{Dialect, Template};
-use crate::check::Diagnostics;
 use crate::check::pydantic::loaded_entries;
+use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format};
 use crate::flows::Bundler;
 use crate::syntax::Syntax;
+use crate::tools::{NoTools, Tools};
 use crate::tree::At;
-use crate::view::{Flow, FlowFacts, View};
+use crate::view::{Flow, FlowFacts, Node, View};
+use loaded::Loaded;
 
 pub struct SuperDialog;
 
@@ -140,11 +144,24 @@ impl Dialect for SuperDialog {
         facts::filled(root.get("name")).map(Into::into)
     }
 
+    fn rules(&self) -> &'static [&'static Rule] {
+        check::RULES
+    }
+
     fn check(&self, root: At<'_>, view: &View, found: &mut Diagnostics) {
         for (at, form, flow) in each_flow(root, view) {
-            found.0.append(&mut check::load(at, form).faults.0);
-            check::graph(at, form, flow, found);
+            check::flow(&Loaded::new(at, form, flow), found);
         }
+    }
+
+    fn tool_schemas(&self, root: At<'_>, flow: &Flow, node: Option<&Node>) -> Result<Tools, NoTools> {
+        let at = root.tree().get(flow.key).unwrap_or(root);
+        let form = Form::of(at);
+        let faults = check::load(at, form).faults;
+        if faults.has_errors() {
+            return Err(NoTools::Faults(faults));
+        }
+        Ok(tools::build(&Loaded::new(at, form, flow), node.and_then(|node| flow.index_of(node.key))))
     }
 
     fn export_warnings(&self, root: At<'_>, view: &View, syntax: Syntax) -> Vec<String> {

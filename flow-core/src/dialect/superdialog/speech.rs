@@ -39,7 +39,7 @@ pub fn of_script(text: &str) -> Wording {
     })
 }
 
-fn scripted_line(text: &str) -> Option<String> {
+pub fn scripted_line(text: &str) -> Option<String> {
     let after = |marker| Some(text.split_once(marker)?.1.trim_start());
     let one_line = |rest: &str| quotation(rest).or_else(|| rest.lines().next().map(Into::into));
     let script = || {

@@ -56,7 +56,7 @@ fn an_export_is_read_by_the_importers_order_of_spellings() {
 
     let (text, notes) =
         converted(&with(REACT_FLOW, r#""label": "Ask","#, r#""max_turns": 2, "tools": ["x"],"#), "superdialog");
-    assert_eq!((parsed(&text)["nodes"][1]["max_turns"].clone(), pointed(&text).len()), (json!(2), 0));
+    assert_eq!((parsed(&text)["nodes"][1]["max_turns"].clone(), errors(&text).len()), (json!(2), 0));
     assert!(
         notes.contains("would not load their values: `tools`") && notes.contains("`type` and `position`"),
         "{notes}"

@@ -21,7 +21,7 @@ fn every_kind_can_be_added_and_wired_without_a_fault() {
                 assert!(crate::outline::exits(open.flow(), open.flow().node(key).unwrap())[0].ends_with("-> bye"));
             }
         }
-        assert_eq!(pointed(&open.export()), [""; 0]);
+        assert_eq!(pointed(&open.export()), quirks_of(text));
     }
 }
 

@@ -50,7 +50,7 @@ fn what_pydantic_coerces_is_no_fault() {
         ("target_node_id: bye", "target_node_id: ''"),
         ("env_vars:\n", "env_vars:\n  - {key: SHOP, value: 1}\n"),
     ] {
-        assert_eq!(pointed(&with(YAML, old, new)), [""; 0], "{new}");
+        assert_eq!(errors(&with(YAML, old, new)), [""; 0], "{new}");
     }
 }
 

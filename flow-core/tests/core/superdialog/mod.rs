@@ -2,6 +2,7 @@ mod cards;
 mod conversion;
 mod editing;
 mod faults;
+mod quirks;
 mod shapes;
 mod upstream;
 
@@ -78,6 +79,15 @@ nodes:
 ";
 
 const EVERY_FORM: [&str; 5] = [NATIVE, REACT_FLOW, BARE_REACT_FLOW, HAND_BUILT, YAML];
+
+/// What is found in one of `EVERY_FORM`: only the bare export has fields that do nothing.
+fn quirks_of(text: &str) -> &'static [&'static str] {
+    if text == BARE_REACT_FLOW { &["Warning hidden-value true,", r#"Warning idle-guard "size", "dat"#] } else { &[] }
+}
+
+fn errors(text: &str) -> Vec<String> {
+    crate::outline::pointed(text).into_iter().filter(|found| found.starts_with("Error")).collect()
+}
 
 fn set() -> String {
     format!(r#"{{"flows": {{"main": {NATIVE}, "drawn": {REACT_FLOW}, "by hand": {HAND_BUILT}}}}}"#)

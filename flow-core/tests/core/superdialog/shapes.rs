@@ -16,7 +16,7 @@ fn every_form_shows_the_same_graph() {
         assert_eq!(wording(open.node("ask")), "Ask for a size.");
         assert_eq!((open.node("ask").kind.id, open.node("bye").kind.id), ("instruction", "final"));
         assert!(open.node("ask").takes_new_exits && !open.node("bye").takes_new_exits);
-        assert_eq!(pointed(text), [""; 0]);
+        assert_eq!(pointed(text), quirks_of(text));
     }
     assert_eq!(Editing::open(REACT_FLOW).node("bye").corner, Some(Point::new(400.0, 20.0)));
 }
@@ -68,11 +68,12 @@ fn a_playbook_is_named_and_other_tools_files_are_refused() {
 }
 
 #[test]
-fn real_flows_and_the_template_have_no_faults() {
+fn real_flows_have_no_errors_and_the_template_no_faults() {
     for (name, text) in corpus("superdialog").into_iter().chain([("template".into(), template().into())]) {
         assert_eq!(Editing::open(&text).flow().shape.label(), "Native flow", "{name}");
-        assert_eq!(pointed(&text), [""; 0], "{name}");
+        assert_eq!(errors(&text), [""; 0], "{name}");
     }
+    assert_eq!(pointed(template()), [""; 0]);
     assert_eq!(warnings(template()), "");
 }
 

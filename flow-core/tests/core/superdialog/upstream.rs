@@ -1,5 +1,6 @@
 //! Our files before the real `superdialog` package, run by the Python that `TURNWISE_TEST_PYTHON` names.
 
+use super::quirks::{changed, own_findings, sound};
 use super::*;
 use crate::support::{Editing, corpus};
 use flow_core::intent::Intent;
@@ -127,7 +128,8 @@ fn load_faults_agree(batch: &mut Batch, text: &str) {
     let texts = mutants(text);
     let refused = |text: &String| {
         let findings = Document::open(text).ok()?.lint().unwrap();
-        Some(findings.iter().any(|found| ["missing-field", "wrong-type", "unknown-value"].contains(&&*found.code)))
+        let mut errors = findings.iter().filter(|found| found.severity == flow_core::check::Severity::Error);
+        Some(errors.any(|found| ["missing-field", "wrong-type", "unknown-value"].contains(&&*found.code)))
     };
     let ours: Vec<(String, Option<bool>)> = texts.iter().map(|text| (text.clone(), refused(text))).collect();
     batch.expect(texts, move |verdicts| {
@@ -138,6 +140,74 @@ fn load_faults_agree(batch: &mut Batch, text: &str) {
         };
         let differences: Vec<String> = ours.iter().zip(verdicts).filter(differs).map(show).collect();
         assert!(differences.is_empty(), "{} differ:\n{}", differences.len(), differences.join("\n"));
+    });
+}
+
+/// Seeds the faults of `superdialog flow lint` at random places, and compares what each of us finds, node by node.
+fn lint_agrees(batch: &mut Batch, text: &str) {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..12 {
+        let mut flow = parsed(text);
+        flow["global_edges"] =
+            json!([{ "id": "g", "condition": "c", "target_node_id": (["", "lost"][random.usize(..2)]) }]);
+        for _ in 0..6 {
+            let nodes = flow["nodes"].as_array_mut().unwrap();
+            let node = random.choice(nodes.iter_mut()).unwrap();
+            let key = ["size", "date", ""][random.usize(..3)];
+            node["completion_criteria"] = json!([{ "key": key, "description": "", "required": random.u8(..4) > 0 }]);
+            let Some(edges) = node.get_mut("edges").and_then(Json::as_array_mut) else { continue };
+            match (random.choice(edges.iter_mut()), random.bool()) {
+                (Some(edge), true) => edge["target_node_id"] = "lost".into(),
+                (Some(edge), false) => edge["input_schema"] = json!({ "properties": { "size": {} } }),
+                (None, _) => {}
+            }
+        }
+        let findings = Document::open(&flow.to_string()).unwrap().lint().unwrap();
+        let show = |found: &flow_core::check::Finding| match (&*found.code, &*found.node.as_ref()?.id) {
+            ("unknown-target", "") => Some("global edge".into()),
+            ("unknown-target", id) => Some(format!("node '{id}': edge")),
+            ("criterion-not-collected", id) => Some(format!("node '{id}': criteria key")),
+            _ => None,
+        };
+        let mut ours: Vec<String> = findings.iter().filter_map(show).collect();
+        ours.sort();
+        batch.expect(vec![flow.to_string()], move |verdicts| {
+            let mut theirs: Vec<&str> =
+                verdicts[0]["issues"].as_array().unwrap().iter().filter_map(Json::as_str).collect();
+            theirs.sort_unstable();
+            let agree =
+                ours.len() == theirs.len() && theirs.iter().zip(&ours).all(|(line, start)| line.starts_with(start));
+            assert!(agree, "{ours:?} {theirs:?}");
+        });
+    }
+}
+
+fn tools_agree(batch: &mut Batch, text: &str) {
+    let document = Document::open(text).unwrap();
+    batch.expect(vec![format!("tools {text}")], move |verdicts| {
+        let flow = &document.view().flows()[0];
+        for (id, theirs) in verdicts[0].as_object().unwrap() {
+            let mut ours = document.tools(flow, flow.node_named(id)).unwrap().schemas;
+            // The package fills in variables, which have no values yet.
+            for (index, tool) in ours.iter_mut().enumerate().filter(|(_, tool)| tool.description.contains("{{")) {
+                tool.description = theirs[index]["description"].as_str().unwrap().into();
+            }
+            assert_eq!(json!(ours), *theirs, "{id}");
+        }
+    });
+}
+
+/// Asks the package `question` about each subject. We must answer no by reporting `code` with the subject at `path`.
+fn answers_agree(batch: &mut Batch, question: &str, subjects: &'static str, path: &str, code: &str) {
+    let passes = |subject: &str| {
+        let document = Document::open(&changed(sound(), json!({ path: subject })).to_string()).unwrap();
+        own_findings(&document).iter().all(|found| found.code != code)
+    };
+    let ours: Vec<bool> = subjects.lines().map(passes).collect();
+    batch.expect(subjects.lines().map(|subject| format!("{question} {subject}")).collect(), move |verdicts| {
+        let differing =
+            subjects.lines().zip(ours.iter().zip(verdicts)).filter(|(_, (ours, theirs))| **theirs != **ours);
+        assert_eq!(differing.map(|(subject, (ours, _))| (subject, *ours)).collect::<Vec<_>>(), []);
     });
 }
 
@@ -175,5 +245,18 @@ fn the_package_agrees_with_us() {
     for text in [FULL, YAML, REACT_FLOW, BARE_REACT_FLOW] {
         load_faults_agree(&mut batch, text);
     }
+    for text in real.iter().map(|(_, text)| &**text).chain([template(), &sound().to_string()]) {
+        lint_agrees(&mut batch, text);
+        tools_agree(&mut batch, text);
+    }
+    tools_agree(&mut batch, REACT_FLOW);
+    answers_agree(&mut batch, "compiles", include_str!("templates.txt"), "bye/static_text", "bad-template");
+    answers_agree(
+        &mut batch,
+        "is_decided",
+        include_str!("conditions.txt"),
+        "route/edges/0/condition",
+        "condition-left-to-model",
+    );
     batch.run(python);
 }

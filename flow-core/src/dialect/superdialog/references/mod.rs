@@ -1,7 +1,7 @@
 //! Where a flow, in any of its forms, names variables, edges, nodes and actions.
 
 mod conditions;
-mod jinja;
+pub mod jinja;
 
 use crate::dialect::manner::tool_name_objection;
 use crate::references::Access::{Declares, Initialises, Reads, Sets};

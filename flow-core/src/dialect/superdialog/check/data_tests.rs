@@ -1,0 +1,106 @@
+//! The few forms of condition that the runtime decides from data, without asking the model.
+
+use crate::references::lexer::is_word_letter;
+
+/// A test of one variable.
+pub struct Clause<'t> {
+    pub path: &'t str,
+    /// The words after the test, which the runtime does not read.
+    pub rest: &'t str,
+}
+
+/// The part of a condition that is read, up to the first comma or spaced dash, and what follows it.
+pub fn head(condition: &str) -> (&str, &str) {
+    let text = condition.trim();
+    let is_spaced = |at: usize, mark: &str| {
+        text[..at].ends_with(char::is_whitespace) && text[at + mark.len()..].starts_with(char::is_whitespace)
+    };
+    let cut = text.match_indices([',', '—', '–', '-']).find(|(at, mark)| *mark == "," || is_spaced(*at, mark));
+    cut.map_or((text, ""), |(at, mark)| (text[..at].trim_end(), &text[at + mark.len()..]))
+}
+
+fn split_at_word<'t>(text: &'t str, word: &str) -> Vec<&'t str> {
+    let (mut parts, mut start, mut position) = (Vec::new(), 0, 0);
+    for piece in text.split_inclusive(char::is_whitespace) {
+        if position > 0 && piece.len() > word.len() && piece.trim_end().eq_ignore_ascii_case(word) {
+            parts.push(&text[start..position]);
+            start = position + piece.len();
+        }
+        position += piece.len();
+    }
+    parts.push(&text[start..]);
+    parts
+}
+
+/// None if the condition is left to the model.
+pub fn clauses(condition: &str) -> Option<Vec<Clause<'_>>> {
+    let head = head(condition).0;
+    let either = split_at_word(head, "or");
+    let parts = if either.len() > 1 { either } else { split_at_word(head, "and") };
+    parts.into_iter().map(clause).collect()
+}
+
+fn split_path(text: &str) -> Option<(&str, &str)> {
+    let rest = text.trim_start_matches(|letter| letter == '.' || is_word_letter(letter));
+    text.starts_with(is_word_letter).then(|| text.split_at(text.len() - rest.len()))
+}
+
+fn clause(text: &str) -> Option<Clause<'_>> {
+    const STATES: [&[&str]; 6] = [&["not", "empty"], &["non-empty"], &["nonempty"], &["empty"], &["true"], &["false"]];
+    fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
+        let (first, rest) = text.strip_prefix(char::is_whitespace)?.trim_start().split_at_checked(word.len())?;
+        (first.eq_ignore_ascii_case(word) && !rest.starts_with(is_word_letter)).then_some(rest)
+    }
+    let (path, rest) = split_path(text.trim())?;
+    if let Some(state) = after_word(rest, "is") {
+        let rest = STATES.iter().find_map(|words| words.iter().try_fold(state, |rest, word| after_word(rest, word)))?;
+        return Some(Clause { path, rest });
+    }
+    let value = ["==", "!="].iter().find_map(|sign| rest.trim_start().strip_prefix(sign))?;
+    is_literal(value.trim()).then_some(Clause { path, rest: "" })
+}
+
+fn is_literal(value: &str) -> bool {
+    let is_digits = |run: &str| !run.is_empty() && run.bytes().all(|byte| byte.is_ascii_digit());
+    let is_quoted = |quote| value.strip_prefix(quote).is_some_and(|rest| rest.ends_with(quote) && !rest.contains('\n'));
+    is_quoted('\'')
+        || is_quoted('"')
+        || value.strip_prefix('-').unwrap_or(value).splitn(2, '.').all(is_digits)
+        || ["true", "false"].iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
+/// What follows the sign, if the text starts like `total > 50`.
+fn compared_with(text: &str) -> Option<&str> {
+    let rest = split_path(text.trim())?.1.trim_start();
+    let value = rest.trim_start_matches(['<', '>', '=', '!']);
+    (value.len() < rest.len() && !rest.starts_with("! ") && !value.is_empty()).then(|| value.trim())
+}
+
+fn without_braces(condition: &str) -> String {
+    head(condition).0.replace("{{", "").replace("}}", "").trim().into()
+}
+
+/// Whether it is written as a comparison, whether or not the runtime can read it.
+pub fn is_comparison(condition: &str) -> bool {
+    compared_with(&without_braces(condition)).is_some()
+}
+
+/// The same test as a guard, if it is one comparison with a literal and nothing more.
+pub fn as_guard(condition: &str) -> Option<String> {
+    let test = without_braces(condition);
+    let value = compared_with(&test).filter(|value| is_literal(value) && further_test(head(condition).1).is_none())?;
+    let (path, rest) = split_path(&test)?;
+    let sign = match rest.strip_suffix(value)?.trim() {
+        "=" | "===" => "==",
+        sign @ ("==" | "!=" | "<" | ">" | "<=" | ">=") => sign,
+        _ => return None,
+    };
+    Some(format!("{path} {sign} {value}"))
+}
+
+/// A test that words which the runtime skips join on with "and" or "or".
+pub fn further_test(skipped: &str) -> Option<&str> {
+    let (word, rest) = skipped.trim_start().split_once(char::is_whitespace)?;
+    let is_joined = ["and", "or"].iter().any(|joiner| word.eq_ignore_ascii_case(joiner));
+    (is_joined && (clause(head(rest).0).is_some() || compared_with(rest).is_some())).then(|| skipped.trim())
+}
