@@ -52,11 +52,14 @@ impl Options {
             }
         }
         let Input { text, document, .. } = input;
-        match document.and_then(|document| Ok((document.checked(&waivers(&document)).map_err(unreadable)?, document))) {
-            Ok((checked, document)) => {
-                report.totals.silenced = checked.silenced.len();
-                faults.extend(checked.findings.into_iter().map(|finding| advised(finding, &document)));
-            }
+        match document {
+            Ok(document) => match document.checked(&waivers(&document)) {
+                Ok(checked) => {
+                    report.totals.silenced = checked.silenced.len();
+                    faults.extend(checked.findings.into_iter().map(|finding| advised(finding, &document)));
+                }
+                Err(error) => faults.push(unreadable(error)),
+            },
             Err(fault) => faults.push(fault),
         }
         report.totals.files = 1;

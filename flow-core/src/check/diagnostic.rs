@@ -57,6 +57,7 @@ pub struct Diagnostics(pub Vec<Diagnostic>);
 impl Diagnostics {
     pub fn report(&mut self, rule: &'static Rule, at: Key, message: impl Into<String>) -> &mut Diagnostic {
         let Rule { code, severity, .. } = *rule;
+        debug_assert!(Rule::named(code) == Some(rule), "`{code}` must be in a list of rules, to be documented");
         self.0.push_mut(Diagnostic { code, severity, message: message.into(), at, advice: Advice::default() })
     }
 
