@@ -61,26 +61,6 @@ impl Diagnostics {
         self.0.push_mut(Diagnostic { code, severity, message: message.into(), at, advice: Advice::default() })
     }
 
-    pub fn error(&mut self, code: &'static str, at: Key, message: impl Into<String>) {
-        self.0.push(Diagnostic {
-            code,
-            severity: Severity::Error,
-            message: message.into(),
-            at,
-            advice: Advice::default(),
-        });
-    }
-
-    pub fn warning(&mut self, code: &'static str, at: Key, message: impl Into<String>) {
-        self.0.push(Diagnostic {
-            code,
-            severity: Severity::Warning,
-            message: message.into(),
-            at,
-            advice: Advice::default(),
-        });
-    }
-
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(|found| found.severity == Severity::Error)
     }
