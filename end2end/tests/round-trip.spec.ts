@@ -97,7 +97,7 @@ for (const file of [...templates, ...corpus]) {
     const windows = `\uFEFF${file.text.replaceAll("\n", "\r\n")}`;
     const saved = new Editor(page, await upload({ ...file, text: windows }));
     const editor = await new Editor(page, await upload(file)).open();
-    await expect(page.getByText("No problems").or(page.getByText(/\d+ warnings?/))).toBeVisible();
+    await expect(page.locator(".problem-counts")).toHaveText(/No problems|\d+ (warning|hint)/);
     expect((await editor.view()).zoom).toBeGreaterThanOrEqual(0.5);
 
     const boxes = await page.locator("[data-node]").evaluateAll((cards) => cards.map((card) => card.getBoundingClientRect().toJSON()));
