@@ -1,8 +1,7 @@
 //! Faults in the names by which the parts of a flow refer to one another.
 
 use super::Diagnostics;
-use crate::tree::{At, Key};
-use crate::view::{Flow, Reference, Role};
+use crate::tree::At;
 use rustc_hash::FxHashSet;
 
 /// Each suggestion looks at every candidate, so a file full of faults gets them only for the first.
@@ -45,22 +44,9 @@ pub fn did_you_mean(guess: Option<&str>) -> String {
 }
 
 impl Diagnostics {
-    /// The end of a message that offers the nearest of `known`. Empty if none is near.
-    pub(crate) fn suggestion<'n>(&self, written: &str, known: impl IntoIterator<Item = &'n str>) -> String {
-        did_you_mean(self.guess(written, known))
-    }
-
     /// As `nearest`, until there are too many faults.
     pub(crate) fn guess<'n>(&self, written: &str, known: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
         (self.0.len() < MOST_SUGGESTIONS).then(|| nearest(written, known))?
-    }
-
-    /// If `reference` is text that names no node: its entry, and that name with any suggestion, to end a message.
-    pub(crate) fn unknown_node(&self, root: At<'_>, flow: &Flow, reference: &Reference) -> Option<(Key, String)> {
-        let entry = reference.address().find(root)?;
-        let id = entry.as_str().filter(|id| flow.node_named(id).is_none())?;
-        let ids = flow.nodes().iter().filter(|node| node.role != Role::Anywhere).map(|node| &*node.id);
-        Some((entry.key(), format!("{}{}", quoted(id), self.suggestion(id, ids))))
     }
 }
 

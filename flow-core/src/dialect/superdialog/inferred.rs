@@ -3,13 +3,19 @@
 use super::Form;
 use super::references::BUILT_IN;
 use crate::references::Inferred;
-use crate::references::lexer::is_word_letter;
 use crate::tree::At;
 use crate::view::Flow;
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+
+/// Python's `\w`, which leaves out the vowel signs of Indian scripts although Unicode counts them as letters.
+pub fn is_word_letter(letter: char) -> bool {
+    let is_indian = matches!(letter, '\u{900}'..='\u{d7f}');
+    let is_sign = matches!(letter as u32 % 0x80, 0x00..=0x03 | 0x3a..=0x3c | 0x3e..=0x4f | 0x55..=0x57 | 0x62..=0x63);
+    crate::references::lexer::is_word_letter(letter) && !(is_indian && is_sign)
+}
 
 /// The names in `text` that stand alone between `{{` and `}}`, apart from those that the runtime never asks for.
 pub fn bare_names(text: &str) -> impl Iterator<Item = &str> {

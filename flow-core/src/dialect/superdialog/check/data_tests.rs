@@ -1,6 +1,6 @@
 //! The few forms of condition that the runtime decides from data, without asking the model.
 
-use crate::references::lexer::is_word_letter;
+use crate::dialect::superdialog::inferred::is_word_letter;
 
 /// A test of one variable.
 pub struct Clause<'t> {
