@@ -1,5 +1,6 @@
 //! Faults, and where they are.
 
+pub mod conduct;
 mod diagnostic;
 mod finding;
 mod fix;

@@ -12,6 +12,7 @@ pub use model::{Briefings, Map, Model};
 pub use resemblance::resembles_flow;
 
 use crate::catalog::{ExitKind, Field, NodeKind};
+use crate::check::conduct::{Conduct, Reads};
 use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format};
@@ -75,6 +76,9 @@ pub trait Dialect: Send + Sync {
     fn unchecked_data<'t>(&self, _root: At<'t>) -> Vec<At<'t>> {
         Vec::new()
     }
+
+    /// How each of the view's flows runs, for the shared rules.
+    fn conduct<'a>(&self, root: At<'a>, view: &'a View, reads: &Reads<'a>) -> Vec<Conduct<'a>>;
 
     /// What upstream would refuse or drop in this file apart from its faults, one sentence each.
     fn export_warnings(&self, root: At<'_>, view: &View, syntax: crate::syntax::Syntax) -> Vec<String>;

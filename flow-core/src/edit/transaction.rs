@@ -215,6 +215,10 @@ impl<'d> Transaction<'d> {
         if old == new { Ok(()) } else { self.push(Edit::Note { key, old, new }) }
     }
 
+    pub fn waivers(&self) -> &std::collections::BTreeSet<Waiver> {
+        &self.content.waivers
+    }
+
     pub fn waive(&mut self, waiver: &Waiver, is_granted: bool) -> Result<(), Refusal> {
         if self.content.waivers.contains(waiver) == is_granted {
             return Ok(());

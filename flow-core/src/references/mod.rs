@@ -17,6 +17,7 @@ pub use index::{mentions, sharing};
 pub use rename::Symbol;
 pub(crate) use rename::{declared_at, rename, rename_entry};
 pub use rewrite::{Renames, rewrite_within};
+pub(crate) use variables::supplied;
 pub use variables::{Inferred, Use, Variable, variables};
 pub use writing::{Completion, Mark, Suggestion, Vocabulary, language_at};
 

@@ -2,7 +2,9 @@
 
 use super::index::is_everywhere;
 use super::rewrite::write;
+use super::variables::supplies;
 use super::{Holds, Kind, Mention, Site, mentions, sharing};
+use crate::check::Waiver;
 use crate::document::Document;
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
@@ -106,7 +108,17 @@ pub(crate) fn rename(
     if would_merge && of_kind(change)?.iter().filter(|mention| mention.name == to).count() < chosen.len() {
         return Err(Refusal(format!("`{to}` already means something else in a text that uses `{}`", first.name)));
     }
-    Ok(())
+    if kind == Kind::Variable { rename_supply(change, &flows, &first.name, to) } else { Ok(()) }
+}
+
+/// A variable that the host supplies is still supplied under its new name.
+fn rename_supply(change: &mut Transaction<'_>, flows: &[&Flow], old: &str, new: &str) -> Result<(), Refusal> {
+    let supplies = supplies(change.waivers(), flows).into_iter();
+    let supplied: Vec<Key> = supplies.filter(|(_, variable)| *variable == old).map(|(flow, _)| flow).collect();
+    supplied.into_iter().try_for_each(|flow| {
+        change.waive(&Waiver::Supplied { flow, variable: old.into() }, false)?;
+        change.waive(&Waiver::Supplied { flow, variable: new.into() }, true)
+    })
 }
 
 /// Of flows with the same id, the first is the one that others run.

@@ -1,11 +1,12 @@
 //! Each variable of a flow, with where it is used.
 
 use super::{Access, Kind, mentions, sharing};
+use crate::check::Waiver;
 use crate::document::Document;
 use crate::tree::Key;
 use crate::view::Flow;
 use compact_str::CompactString;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -14,6 +15,8 @@ pub struct Variable {
     pub name: CompactString,
     /// The runtime sets it, and its name is fixed.
     pub is_built_in: bool,
+    /// The host has been declared to set it.
+    pub is_supplied: bool,
     /// Where it is declared, then set, then read.
     pub uses: Vec<Use>,
 }
@@ -37,7 +40,7 @@ pub struct Inferred {
 
 impl Variable {
     pub fn is_set(&self) -> bool {
-        self.is_built_in || self.uses.iter().any(|found| found.access.sets())
+        self.is_built_in || self.is_supplied || self.uses.iter().any(|found| found.access.sets())
     }
 
     pub fn is_read(&self) -> bool {
@@ -45,10 +48,28 @@ impl Variable {
     }
 }
 
+/// Each flow that is declared to get a variable from its host, among `flows`, with that variable.
+pub(super) fn supplies<'w>(waivers: &'w BTreeSet<Waiver>, flows: &[&Flow]) -> Vec<(Key, &'w str)> {
+    let of = |key: Key| {
+        let from_first = waivers.range(Waiver::Supplied { flow: key, variable: String::new() }..);
+        from_first.map_while(move |waiver| match waiver {
+            Waiver::Supplied { flow, variable } if *flow == key => Some((key, variable.as_str())),
+            _ => None,
+        })
+    };
+    flows.iter().map(|flow| flow.key).chain([Key::ROOT]).flat_map(of).collect()
+}
+
+/// The variables that the host gives to `flows`, which share them.
+pub(crate) fn supplied<'w>(waivers: &'w BTreeSet<Waiver>, flows: &[&Flow]) -> FxHashSet<&'w str> {
+    supplies(waivers, flows).into_iter().map(|(_, variable)| variable).collect()
+}
+
 /// The variables of `flow` and of the flows that share them, in alphabetical order.
 pub fn variables(document: &Document, flow: &Flow) -> Vec<Variable> {
     let mut by_name: BTreeMap<(CompactString, CompactString), BTreeSet<Use>> = BTreeMap::new();
-    let all = mentions(document.root(), &sharing(document.view(), flow, Kind::Variable));
+    let flows = sharing(document.view(), flow, Kind::Variable);
+    let (all, supplied) = (mentions(document.root(), &flows), supplied(document.waivers(), &flows));
     for mention in all.into_iter().filter(|mention| mention.kind == Kind::Variable) {
         let found = Use { access: mention.access, flow: mention.flow, node: mention.node, edge: mention.edge };
         by_name.entry((mention.name.to_lowercase(), mention.name)).or_default().insert(found);
@@ -65,6 +86,7 @@ pub fn variables(document: &Document, flow: &Flow) -> Vec<Variable> {
     let is_built_in = flow.shape.grammar().is_built_in;
     let listed = by_name.into_iter().map(|((_, name), uses)| Variable {
         is_built_in: is_built_in(&name),
+        is_supplied: supplied.contains(&*name),
         name,
         uses: uses.into_iter().collect(),
     });

@@ -87,6 +87,8 @@ impl Vocabulary {
                 names.entry((Kind::Variable, name.clone())).and_modify(|is_set| *is_set = true);
             }
         }
+        let supplied = super::supplied(document.waivers(), &sharing(document.view(), flow, Kind::Variable));
+        names.extend(supplied.into_iter().map(|name| ((Kind::Variable, name.into()), true)));
         Some(Self { address: address.clone(), language, names })
     }
 

@@ -2,6 +2,7 @@
 
 mod building;
 mod clipboard;
+mod courses;
 mod draw;
 mod empty;
 mod every_field;

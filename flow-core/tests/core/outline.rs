@@ -40,11 +40,11 @@ pub fn pointed(text: &str) -> Vec<String> {
         let rest: String = line.chars().skip(found.position.column as usize - 1).take(12).collect();
         format!("{:?} {} {rest}", found.severity, found.code)
     };
-    Document::open(text).unwrap().lint().unwrap().iter().map(show).collect()
+    crate::support::lint_locally(&Document::open(text).unwrap()).iter().map(show).collect()
 }
 
 pub fn messages(text: &str) -> String {
-    Document::open(text).unwrap().lint().unwrap().into_iter().map(|found| found.message + "\n").collect()
+    crate::support::lint_locally(&Document::open(text).unwrap()).into_iter().map(|found| found.message + "\n").collect()
 }
 
 pub fn warnings(text: &str) -> String {

@@ -26,9 +26,18 @@ pub fn whole_corpus() -> Vec<(String, String)> {
     ["turing", "superdialog", "vfdl"].into_iter().flat_map(corpus).collect()
 }
 
+/// The findings, apart from those on paths and variables: small fixtures are no whole conversations.
+pub fn lint_locally(document: &Document) -> Vec<flow_core::check::Finding> {
+    // Turing's transpiler has a rule of its own on nodes that nothing leads to.
+    let is_kept = |code: &str| {
+        !crate::courses::CODES.contains(&code) || code == "unreachable-node" && document.dialect().id() == "turing"
+    };
+    document.lint().unwrap().into_iter().filter(|found| is_kept(&found.code)).collect()
+}
+
 /// Each finding as `line:column code`.
 pub fn faults(text: &str) -> Vec<String> {
-    let findings = Document::open(text).unwrap().lint().unwrap();
+    let findings = lint_locally(&Document::open(text).unwrap());
     findings.iter().map(|found| format!("{}:{} {}", found.position.line, found.position.column, found.code)).collect()
 }
 

@@ -1,17 +1,17 @@
 //! A prompt that tells the model to use an exit or a tool which its node lacks.
 
 use super::calls::{Call, Cue, calls};
+use super::context::{Context, Scope};
 use crate::check::names::{did_you_mean, quoted};
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::Briefings;
 use crate::document::Document;
-use crate::references::{Kind, mentions};
+use crate::references::Kind;
 use crate::tree::At;
-use crate::view::Flow;
-use compact_str::CompactString;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::ops::Range;
 
 pub const UNKNOWN_CALL: Rule = Rule {
     code: "unknown-call",
@@ -24,14 +24,18 @@ pub const UNKNOWN_CALL: Rule = Rule {
 /// Each guess looks at all of a node's names, and its fix holds the whole prompt.
 const MOST_GUESSES: usize = 100;
 
-pub(super) fn check(document: &Document, found: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, found: &mut Diagnostics) {
     let mut guesses = 0..MOST_GUESSES;
-    for flow in document.view().flows() {
+    context.scopes.iter().for_each(|scope| check_scope(context.document, scope, &mut guesses, found));
+}
+
+fn check_scope(document: &Document, scope: &Scope<'_>, guesses: &mut Range<usize>, found: &mut Diagnostics) {
+    let variables = LazyCell::new(|| variables(scope));
+    for flow in &scope.flows {
         let Briefings { prompts, everywhere } = document.dialect().model().briefings(document.root(), flow);
         let everywhere: FxHashSet<&str> = everywhere.into_iter().collect();
         let somewhere: LazyCell<FxHashSet<&str>, _> =
             LazyCell::new(|| prompts.iter().flat_map(|(_, own)| own).map(|name| &**name).collect());
-        let variables = LazyCell::new(|| variables(document.root(), flow));
         for (prompt, own) in &prompts {
             let mut calls = calls(prompt.as_str().unwrap_or_default());
             if calls.is_empty() {
@@ -62,8 +66,8 @@ pub(super) fn check(document: &Document, found: &mut Diagnostics) {
     }
 }
 
-fn variables(root: At<'_>, flow: &Flow) -> FxHashSet<CompactString> {
-    mentions(root, &[flow]).into_iter().filter(|it| it.kind == Kind::Variable).map(|it| it.name).collect()
+fn variables<'s>(scope: &'s Scope<'_>) -> FxHashSet<&'s str> {
+    scope.mentions.iter().filter(|it| it.kind == Kind::Variable).map(|it| &*it.name).collect()
 }
 
 /// The one of `own` that is nearest to the name in `call`, whether that is a mere slip, and the change to it.

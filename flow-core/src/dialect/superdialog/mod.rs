@@ -4,6 +4,7 @@ mod blank;
 mod catalog;
 mod check;
 mod clip;
+mod conduct;
 mod convert;
 mod facts;
 mod fields;
@@ -23,6 +24,7 @@ mod tools;
 mod warnings;
 
 use super::{Dialect, Template};
+use crate::check::conduct::{Conduct, Reads};
 use crate::check::pydantic::loaded_entries;
 use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
@@ -172,6 +174,10 @@ impl Dialect for SuperDialog {
         (syntax == Syntax::Json && text.starts_with('\u{feff}')).then(|| {
             "SuperDialog refuses JSON that starts with a byte-order mark. Convert to `superdialog` to drop it.".into()
         })
+    }
+
+    fn conduct<'a>(&self, root: At<'a>, view: &'a View, reads: &Reads<'a>) -> Vec<Conduct<'a>> {
+        each_flow(root, view).map(|(at, form, flow)| conduct::of(at, form, flow, reads)).collect()
     }
 
     fn formats(&self) -> &'static [Format] {

@@ -4,6 +4,7 @@ mod card;
 mod catalog;
 mod check;
 mod clip;
+mod conduct;
 mod convert;
 mod edit;
 mod export_warnings;
@@ -20,6 +21,7 @@ mod spel;
 mod template;
 
 use super::{Dialect, Template};
+use crate::check::conduct::{Conduct, Reads};
 use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
 use crate::convert::{Conversion, Format};
@@ -72,6 +74,10 @@ impl Dialect for Turing {
 
     fn export_warnings(&self, root: At<'_>, _view: &View, syntax: Syntax) -> Vec<String> {
         export_warnings::of(&File::of(root), syntax)
+    }
+
+    fn conduct<'a>(&self, root: At<'a>, view: &'a View, reads: &Reads<'a>) -> Vec<Conduct<'a>> {
+        File::of(root).flows.into_iter().zip(view.flows()).map(|(chat, flow)| conduct::of(chat, flow, reads)).collect()
     }
 
     fn formats(&self) -> &'static [Format] {

@@ -3,6 +3,7 @@
 mod catalog;
 mod check;
 mod clip;
+mod conduct;
 mod edit;
 mod exit_kinds;
 mod exits;
@@ -16,6 +17,7 @@ mod tools;
 mod warnings;
 
 use super::{Dialect, Template};
+use crate::check::conduct::{Conduct, Reads};
 use crate::check::names::listed;
 use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
@@ -78,6 +80,10 @@ impl Dialect for Vfdl {
     fn text_warning(&self, text: &str, syntax: Syntax) -> Option<String> {
         (syntax == Syntax::Json && text.contains('\t'))
             .then(|| "The VFDL engine refuses JSON that is laid out with tabs. Convert to `vfdl` first.".into())
+    }
+
+    fn conduct<'a>(&self, root: At<'a>, view: &'a View, reads: &Reads<'a>) -> Vec<Conduct<'a>> {
+        view.flows().iter().map(|flow| conduct::of(root, flow, reads)).collect()
     }
 
     fn formats(&self) -> &'static [Format] {

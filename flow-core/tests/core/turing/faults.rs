@@ -81,7 +81,7 @@ fn a_node_with_no_way_in_stops_only_the_transpiler() {
     check(pause("s>e"), "unreachable-node /nodes/1");
     check(wire(&pause("s>e")), "unreachable-node? /graph/nodes/1");
     check(wire(&pause("n>e")), "unreachable-node /graph/nodes/1");
-    check(pause("s>e n>n"), "");
+    check(pause("s>e n>n"), "unreachable-node? /nodes/1");
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn every_shape_opens_as_the_same_graph_with_no_faults() {
         assert_eq!((document.dialect().id(), flow.shape.label()), ("turing", label), "{file}");
         assert_eq!((flow.nodes().len(), flow.edges().len(), &*flow.start_node().unwrap().id), (3, 2, "s"), "{file}");
         assert_eq!(flow.node_named("n").unwrap().saves, ["answer"], "{file}");
-        assert_eq!(document.lint().unwrap(), [], "{file}");
+        assert_eq!(crate::support::lint_locally(&document), [], "{file}");
         assert_eq!(document.export_warnings(), [""; 0], "{file}");
     }
 }

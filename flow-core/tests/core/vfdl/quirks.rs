@@ -404,7 +404,12 @@ fn the_known_faults_of_real_flows_are_found_and_no_others() {
                 "restart-keeps-values review",
             ],
             "ielts_practice.yaml" => &["nothing-recorded -"],
-            "onboarding.yaml" => &["required-variable-unset collect_info"],
+            "onboarding.yaml" => &[
+                "maybe-unset-variable collect_info",
+                "maybe-unset-variable collect_info",
+                "required-variable-unset collect_info",
+                "maybe-unset-variable move_orb",
+            ],
             _ => &[],
         };
         assert_eq!(found(&text), expected, "{name}");

@@ -71,7 +71,7 @@ fn shapes(spec: &Json) -> Vec<Json> {
 
 /// Apart from those that small examples cannot avoid.
 fn findings(document: &Document) -> Vec<Finding> {
-    let is_noise = |code: &str| ["unused-variable", "lost-in-transpiling"].contains(&code);
+    let is_noise = |code: &str| ["unused-variable", "never-set-variable", "lost-in-transpiling"].contains(&code);
     document.lint().unwrap().into_iter().filter(|found| !is_noise(&found.code)).collect()
 }
 
