@@ -7,7 +7,6 @@ fn an_island_is_one_finding_at_its_head() {
     check(&dialog("a>z c>z b>c z!"), &["unreachable-node b"]);
     check(&dialog("a>z d>z b>c c>b,d z!"), &["unreachable-node b"]);
     check(&dialog("a>z b c z!"), &["unreachable-node b", "unreachable-node c"]);
-    check(&dialog("a>z z!>b b>z"), &["unreachable-node b"]);
     let ring = [ask("a", "Hi", None), ask("b", "Hi", None)];
     check(&chat("main", &ring, "s>e a>b b>a"), &["unreachable-node a"]);
     check(&chat("main", &ring, "s>e a>b b>e"), &["unreachable-node a"]);
@@ -26,6 +25,8 @@ fn deleting_an_island_takes_all_of_it() {
 fn what_follows_from_a_reported_fault_is_not_reported() {
     check(&dialog("a>paymnet payment>z z!"), &[]);
     check(&dialog("a>elsewhere,z lonely>z z!"), &["unreachable-node lonely"]);
+    // The exit from the ending has a finding of its own.
+    check(&dialog("a>z z!>b b>z"), &[]);
     check(&dialog("a>z a>b b>z z!"), &[]);
     for (pointer, value) in [("/nodes/0/edges", json!(null)), ("/nodes/0/edges/0/target_node_id", json!(4))] {
         let mut mistyped = dialog("a>b b>z z!");
