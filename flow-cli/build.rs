@@ -12,7 +12,7 @@ use wasm_bindgen_cli_support::Bindgen;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const PROGRAMS: [&str; 2] = ["editor", "worker"];
+const PROGRAMS: [&str; 3] = ["editor", "home", "worker"];
 const SKIP: &str = "TURNWISE_SKIP_EDITOR";
 const INPUTS: [&str; 5] = ["assets", "editor-ui/Cargo.toml", "editor-ui/src", "flow-core/Cargo.toml", "flow-core/src"];
 /// Files under `assets/` that are not served.

@@ -1,7 +1,9 @@
 //! The Turnwise server: storage, sign-in and the HTTP API. It is handed the editor's files to serve.
 
+mod activity;
 mod drafts;
 mod http;
+mod live;
 mod names;
 mod routes;
 pub mod store;
@@ -12,6 +14,7 @@ pub use routes::sign_in::sign_in_link;
 
 use axum::{Router, middleware};
 use drafts::Drafts;
+use live::Live;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use store::{Store, StoreError};
@@ -22,6 +25,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 struct Services {
     store: Store,
     drafts: Drafts,
+    live: Live,
     site: Site,
     assets: &'static [Asset],
     /// Browsers share cookies between the ports of a host, so each database has a name of its own.
@@ -32,7 +36,9 @@ type App = Arc<Services>;
 
 pub async fn router(store: Store, site: Site, assets: &'static [Asset]) -> Result<Router, StoreError> {
     let cookie_name = format!("turnwise_{}", store.instance_id().await?);
-    let app = Arc::new(Services { drafts: Drafts::new(store.clone()), store, site, assets, cookie_name });
+    let live = Live::new();
+    let app =
+        Arc::new(Services { drafts: Drafts::new(store.clone(), live.clone()), live, store, site, assets, cookie_name });
     let routes = routes::all().with_state(app.clone());
     // Nested, so that the layers also see what axum adds to a 405.
     Ok(Router::new()

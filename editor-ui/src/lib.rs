@@ -11,6 +11,7 @@ pub mod problems;
 pub mod script;
 pub mod session;
 pub mod source;
+pub mod team;
 pub mod ui;
 pub mod variables;
 pub mod worker;
@@ -19,14 +20,12 @@ pub mod writer;
 
 use leptos::prelude::*;
 
-pub fn start() {
+/// Shows what `page` makes of the parts of the address's path.
+pub fn start(page: fn(&[&str]) -> AnyView) {
     console_error_panic_hook::set_once();
     ui::theme::restore();
     let path = window().location().pathname().unwrap_or_default();
-    leptos::mount::mount_to_body(move || match path.strip_prefix("/flows/") {
-        Some(id) => view! { <workspace::Workspace id=id.trim_end_matches('/').to_owned() /> }.into_any(),
-        None => view! { <home::Home /> }.into_any(),
-    });
+    leptos::mount::mount_to_body(move || page(&path.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>()));
 }
 
 /// A parameter of the page's address.

@@ -4,6 +4,7 @@ use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::storage::{Storage, UNUSABLE};
 use api_server::PublicUrl;
 use api_server::store::TokenKind;
+use flow_core::team::PersonId;
 
 #[derive(clap::Args)]
 pub struct LoginLink {
@@ -42,6 +43,9 @@ impl Token {
             tell(format_args!("Tokens, links and sessions ended: {count}. `turnwise login-link` signs you in again."));
             return Ok(());
         }
-        print(store.issue_token(TokenKind::Bearer, None).await.map_err(because(UNUSABLE))?.secret + "\n")
+        print(
+            store.issue_token(&PersonId::owner(), TokenKind::Bearer, None).await.map_err(because(UNUSABLE))?.secret
+                + "\n",
+        )
     }
 }

@@ -4,6 +4,7 @@
 pub mod catalog;
 pub mod check;
 pub mod clipboard;
+pub mod compare;
 pub mod convert;
 pub mod dialect;
 pub mod document;
@@ -22,6 +23,7 @@ pub mod search;
 pub mod secrets;
 pub mod sync;
 pub mod syntax;
+pub mod team;
 pub mod tools;
 pub mod tree;
 pub mod view;

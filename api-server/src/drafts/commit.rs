@@ -1,6 +1,6 @@
 //! Adding a batch to a draft. The database alone decides the order, so several servers may share it.
 
-use super::{Announcement, Drafts, heavy};
+use super::{Drafts, heavy};
 use crate::http::error::{ApiError, ApiResult};
 use crate::store::{Advance, Contents, Outcome};
 use flow_core::Document;
@@ -8,6 +8,7 @@ use flow_core::edit::{Edit, Rebase, inverse};
 use flow_core::limits::MAX_NODES;
 use flow_core::secrets;
 use flow_core::sync::{Batch, Commit, Revision};
+use flow_core::team::PersonId;
 use std::sync::Arc;
 
 /// Opening a draft never reads more commits than this.
@@ -19,7 +20,13 @@ const MAX_ATTEMPTS: usize = 200;
 impl Drafts {
     /// Applies `batch` over whatever has been committed, unless it has been applied before.
     /// With `only_at`, the draft must stand at that revision.
-    pub async fn commit(&self, id: &str, batch: Batch, only_at: Option<Revision>) -> ApiResult<Commit> {
+    pub async fn commit(
+        &self,
+        id: &str,
+        author: &PersonId,
+        batch: Batch,
+        only_at: Option<Revision>,
+    ) -> ApiResult<Commit> {
         let batch = Arc::new(batch);
         for _ in 0..MAX_ATTEMPTS {
             let flow = self.store.flow(id).await?.ok_or(ApiError::NoSuchFlow)?;
@@ -35,15 +42,14 @@ impl Drafts {
                 self.documents.put(id, revision, document);
                 return answer;
             }
-            let batch = batch.clone();
+            let (batch, author) = (batch.clone(), author.clone());
             let (step, mut document) =
-                heavy(move || (step(Arc::make_mut(&mut document), revision + 1, &batch), document)).await?;
+                heavy(move || (step(Arc::make_mut(&mut document), revision + 1, author, &batch), document)).await?;
             let step = step.inspect_err(|_| self.documents.put(id, revision, document.clone()))?;
             if self.store.advance(id, &step).await? == Outcome::Committed {
                 let revision = step.commit.revision;
                 self.documents.put(id, revision, document);
-                // It fails only when nobody is listening.
-                self.announcements.send(Announcement { flow_id: id.into(), revision }).ok();
+                self.live.committed(id, revision);
                 return Ok(step.commit);
             }
             let undone = heavy(move || take_back(Arc::make_mut(&mut document), &step.commit.edits).map(|()| document));
@@ -54,7 +60,7 @@ impl Drafts {
 }
 
 /// Applies `batch`, or fails and leaves the document as it was.
-fn step(document: &mut Document, revision: Revision, batch: &Batch) -> ApiResult<Advance> {
+fn step(document: &mut Document, revision: Revision, author: PersonId, batch: &Batch) -> ApiResult<Advance> {
     let edits = document.rebase(&batch.edits, Rebase::Merge);
     let edits = edits.map_err(|conflict| ApiError::Conflict(secrets::mask_conflict(document.root(), conflict)))?;
     let contents = Contents::of(document);
@@ -64,7 +70,7 @@ fn step(document: &mut Document, revision: Revision, batch: &Batch) -> ApiResult
     }
     let is_replaced = edits.iter().any(|edit| matches!(edit, Edit::Replace { .. }));
     let snapshot = (is_replaced || revision.is_multiple_of(SNAPSHOT_EVERY)).then(|| document.snapshot());
-    Ok(Advance { commit: Commit { revision, id: batch.id.clone(), edits }, contents, snapshot })
+    Ok(Advance { commit: Commit { revision, id: batch.id.clone(), author, edits }, contents, snapshot })
 }
 
 fn take_back(document: &mut Document, edits: &[Edit]) -> ApiResult<()> {

@@ -4,6 +4,7 @@ mod cache;
 mod commit;
 
 use crate::http::error::{ApiError, ApiResult};
+use crate::live::Live;
 use crate::names;
 use crate::store::{Contents, NewFlow, Store};
 use cache::Cache;
@@ -13,7 +14,6 @@ use flow_core::document::Snapshot;
 use flow_core::layout::thumbnail;
 use flow_core::sync::{FlowSummary, Revision};
 use std::sync::Arc;
-use tokio::sync::broadcast;
 
 const BLANK_SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg"/>"#;
 
@@ -22,32 +22,21 @@ pub async fn heavy<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static)
     tokio::task::spawn_blocking(work).await.map_err(ApiError::internal)
 }
 
-#[derive(Clone)]
-pub struct Announcement {
-    pub flow_id: Arc<str>,
-    pub revision: Revision,
-}
-
 pub struct Drafts {
     store: Store,
     documents: Cache<Arc<Document>>,
     thumbnails: Cache<String>,
-    announcements: broadcast::Sender<Announcement>,
+    live: Live,
 }
 
 impl Drafts {
-    pub fn new(store: Store) -> Self {
+    pub fn new(store: Store, live: Live) -> Self {
         Self {
             store,
             documents: Cache::new(16, 32 << 20, |document| document.source().text.len()),
             thumbnails: Cache::new(2048, 16 << 20, String::len),
-            announcements: broadcast::Sender::new(256),
+            live,
         }
-    }
-
-    /// The commits that this process makes from now on.
-    pub fn listen(&self) -> broadcast::Receiver<Announcement> {
-        self.announcements.subscribe()
     }
 
     /// Stores a newly opened file.
@@ -114,7 +103,7 @@ impl Drafts {
             _ => {
                 let draft = self.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
                 let document = heavy(move || Document::restore(&draft.snapshot)).await?;
-                Ok((draft.revision, Arc::new(document.map_err(ApiError::internal)?)))
+                Ok((draft.flow.revision, Arc::new(document.map_err(ApiError::internal)?)))
             }
         }
     }

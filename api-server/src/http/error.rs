@@ -13,6 +13,7 @@ use flow_core::limits::MAX_NODES;
 use flow_core::secrets;
 use flow_core::sync::{Problem, Revision};
 use flow_core::syntax::{ReadError, WriteError};
+use flow_core::team::Role;
 use serde::Serialize;
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
@@ -25,6 +26,17 @@ pub enum ApiError {
     BadRequest(String),
     #[error("Sign in with a link from `turnwise login-link`, or send a bearer token from `turnwise token`.")]
     SignedOut,
+    #[error("That needs the role of {}. An admin can change yours.", .0.name())]
+    NeedsRole(Role),
+    /// A code, and why this person may not do that.
+    #[error("{1}")]
+    Forbidden(&'static str, String),
+    /// A code, and why that cannot be done as things stand.
+    #[error("{1}")]
+    NotNow(&'static str, String),
+    /// Its noun.
+    #[error("There is no such {0}.")]
+    NoSuch(&'static str),
     #[error(
         "This server does not answer to the name `{0}`. If it should, start it with --public-url and the address that people open."
     )]
@@ -86,9 +98,12 @@ impl ApiError {
             Self::BadRequest(_) => (StatusCode::BAD_REQUEST, "bad-request"),
             Self::UnsupportedFormat(_) => (StatusCode::BAD_REQUEST, "unsupported-format"),
             Self::SignedOut => (StatusCode::UNAUTHORIZED, "signed-out"),
+            Self::NeedsRole(_) => (StatusCode::FORBIDDEN, "needs-role"),
+            Self::Forbidden(code, _) => (StatusCode::FORBIDDEN, code),
+            Self::NotNow(code, _) => (StatusCode::CONFLICT, code),
             Self::UnknownHost(_) => (StatusCode::FORBIDDEN, "unknown-host"),
             Self::ForeignOrigin(_) => (StatusCode::FORBIDDEN, "foreign-origin"),
-            Self::NotFound | Self::NoSuchFlow => (StatusCode::NOT_FOUND, "not-found"),
+            Self::NotFound | Self::NoSuchFlow | Self::NoSuch(_) => (StatusCode::NOT_FOUND, "not-found"),
             Self::WrongMethod => (StatusCode::METHOD_NOT_ALLOWED, "wrong-method"),
             Self::InBin => (StatusCode::CONFLICT, "in-bin"),
             Self::NotInBin => (StatusCode::CONFLICT, "not-in-bin"),

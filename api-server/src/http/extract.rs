@@ -11,15 +11,24 @@ use axum::http::request::Parts;
 use cookie::Cookie;
 use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::FlowSummary;
+use flow_core::team::{Person, Role};
 use serde::de::DeserializeOwned;
 
-/// The session or bearer token that let the request in.
-pub struct SignedIn(pub Token);
+/// Anyone in the team.
+#[derive(Clone)]
+pub struct SignedIn {
+    pub person: Person,
+    /// The session or bearer token that let the request in.
+    pub token: Token,
+}
 
 impl FromRequestParts<App> for SignedIn {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        if let Some(known) = parts.extensions.get::<Self>() {
+            return Ok(known.clone());
+        }
         let values = |name| parts.headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
         let bearer = values(AUTHORIZATION).find_map(|value| {
             let (_, secret) = value.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))?;
@@ -29,23 +38,49 @@ impl FromRequestParts<App> for SignedIn {
         let session = cookie.map(|cookie| Token { kind: TokenKind::Session, secret: cookie.value().into() });
         // A proxy may add a bearer token of its own.
         for token in [bearer, session].into_iter().flatten() {
-            if app.store.accepts(&token).await? {
-                return Ok(Self(token));
+            if let Some(person) = app.store.holder(&token).await? {
+                let signed_in = Self { person, token };
+                parts.extensions.insert(signed_in.clone());
+                return Ok(signed_in);
             }
         }
         Err(ApiError::SignedOut)
     }
 }
 
-/// The flow that the path names, for someone who may use it.
+macro_rules! permission {
+    ($name:ident, $least:ident) => {
+        /// Someone with at least that role, which the route's OpenAPI entry must name.
+        pub struct $name(pub Person);
+
+        impl FromRequestParts<App> for $name {
+            type Rejection = ApiError;
+
+            async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
+                let SignedIn { person, .. } = SignedIn::from_request_parts(parts, app).await?;
+                if person.role >= Role::$least { Ok(Self(person)) } else { Err(ApiError::NeedsRole(Role::$least)) }
+            }
+        }
+    };
+}
+
+permission!(CanReview, Reviewer);
+permission!(CanEdit, Editor);
+permission!(CanAdminister, Admin);
+
+/// The flow that the path names, for someone who may see it.
 pub struct FlowAccess(pub FlowSummary);
 
 impl FromRequestParts<App> for FlowAccess {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        #[derive(serde::Deserialize)]
+        struct Named {
+            id: String,
+        }
         SignedIn::from_request_parts(parts, app).await?;
-        let id = Path::<String>::from_request_parts(parts, app).await.ok();
+        let id = Path::<Named>::from_request_parts(parts, app).await.ok().map(|Path(Named { id })| id);
         let id = id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or(ApiError::NoSuchFlow)?;
         app.store.flow(&id).await?.map(Self).ok_or(ApiError::NoSuchFlow)
     }

@@ -9,11 +9,12 @@ use axum::http::header::{
 };
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
+use axum::{Router, routing::get};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use std::net::SocketAddr;
 
 pub struct Asset {
-    /// Below `/assets/`. The page itself is `index.html`.
+    /// Below `/assets/`. The editor's page is `index.html`, and all others are `home.html`.
     pub path: &'static str,
     pub bytes: &'static [u8],
     pub gzipped: Option<&'static [u8]>,
@@ -21,18 +22,30 @@ pub struct Asset {
     pub version: &'static str,
 }
 
-pub async fn page(State(app): State<App>, request: Parts) -> ApiResult<Response> {
-    serve(&app, "index.html", &request)
+/// The pages that show no canvas. They are a program of their own, so that the editor loads without them.
+const HOME_PAGES: &[&str] =
+    &["/", "/inbox", "/activity", "/team", "/account", "/sign-in", "/join", "/reset", "/flows/{id}/published"];
+
+/// The pages that show a canvas, apart from the draft's own.
+const CANVAS_PAGES: &[&str] = &["/flows/{id}/versions/{number}", "/flows/{id}/compare", "/flows/{id}/reviews/{number}"];
+
+pub fn routes() -> Router<App> {
+    let pages = [(HOME_PAGES, "home.html"), (CANVAS_PAGES, "index.html")];
+    let pages = pages.into_iter().flat_map(|(paths, page)| paths.iter().map(move |path| (*path, page)));
+    let router = Router::new().route("/flows/{id}", get(editor_page)).route("/assets/{*path}", get(file));
+    pages.fold(router, |router, (path, page)| {
+        router.route(path, get(async move |State(app): State<App>, request: Parts| serve(&app, page, &request)))
+    })
 }
 
 /// Has the browser fetch the draft while it is still loading the editor.
-pub async fn editor_page(State(app): State<App>, Path(id): Path<String>, request: Parts) -> ApiResult<Response> {
+async fn editor_page(State(app): State<App>, Path(id): Path<String>, request: Parts) -> ApiResult<Response> {
     let id = utf8_percent_encode(&id, NON_ALPHANUMERIC);
     let preload = format!("</api/flows/{id}/draft>; rel=preload; as=fetch; crossorigin");
     Ok(([(LINK, preload)], serve(&app, "index.html", &request)?).into_response())
 }
 
-pub async fn file(State(app): State<App>, Path(path): Path<String>, request: Parts) -> ApiResult<Response> {
+async fn file(State(app): State<App>, Path(path): Path<String>, request: Parts) -> ApiResult<Response> {
     serve(&app, &path, &request)
 }
 

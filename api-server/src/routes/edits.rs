@@ -4,8 +4,8 @@ use super::flows::FlowPath;
 use crate::App;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{FlowAccess, JsonBody, Upload};
-use crate::store::StoreError;
+use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn, Upload};
+use crate::store::{StoreError, StoredDraft};
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
@@ -22,8 +22,13 @@ const MAX_BATCH_ID_BYTES: usize = 128;
 
 /// The file as it was imported, and the changes since.
 #[utoipa::path(get, path = "/api/flows/{id}/draft", params(FlowPath), responses((status = OK, description = "The draft", body = Draft)))]
-pub async fn get_draft(State(app): State<App>, FlowAccess(flow): FlowAccess) -> ApiResult<Response> {
-    let draft = app.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
+pub async fn get_draft(
+    State(app): State<App>,
+    SignedIn { person: you, .. }: SignedIn,
+    FlowAccess(flow): FlowAccess,
+) -> ApiResult<Response> {
+    let StoredDraft { flow, snapshot } = app.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
+    let draft = Draft { revision: flow.revision, flow, snapshot, you };
     heavy(|| Json(draft).into_response()).await
 }
 
@@ -56,9 +61,11 @@ pub async fn list_edits(
 
 /// Applies a batch over whatever others have changed. Sending it again is harmless.
 #[utoipa::path(post, path = "/api/flows/{id}/edits", params(FlowPath, Since), request_body = Batch,
+    security(("token" = ["editor"])),
     responses((status = OK, description = "The commits after `after`, ending with this batch's own", body = [Commit])))]
 pub async fn send_edits(
     State(app): State<App>,
+    CanEdit(editor): CanEdit,
     FlowAccess(flow): FlowAccess,
     Query(since): Query<Since>,
     JsonBody(batch): JsonBody<Batch, MAX_BATCH_BYTES>,
@@ -67,7 +74,7 @@ pub async fn send_edits(
         return Err(ApiError::BadRequest(format!("A batch's id must be 1 to {MAX_BATCH_ID_BYTES} bytes of text.")));
     }
     let after = since.within(&flow)?;
-    let commit = app.drafts.commit(&flow.id, batch, None).await?;
+    let commit = app.drafts.commit(&flow.id, &editor.id, batch, None).await?;
     let mut commits = app.store.commits(&flow.id, after.unwrap_or(commit.revision) + 1..=commit.revision - 1).await?;
     commits.push(commit);
     heavy(|| Json(commits).into_response()).await
@@ -84,9 +91,11 @@ pub struct Guard {
 /// Replaces the whole text, as one edit. Nodes that are still there keep their keys and positions.
 #[utoipa::path(put, path = "/api/flows/{id}/source", params(FlowPath, Guard),
     request_body(content = String, content_type = "*/*"),
+    security(("token" = ["editor"])),
     responses((status = OK, description = "The flow", body = FlowSummary)))]
 pub async fn replace_source(
     State(app): State<App>,
+    CanEdit(editor): CanEdit,
     FlowAccess(flow): FlowAccess,
     Query(guard): Query<Guard>,
     Upload(bytes): Upload,
@@ -97,6 +106,6 @@ pub async fn replace_source(
         document.replace_source(&upload, &mut KeyMaker::seeded(seed))
     };
     let batch = Batch { id: BatchId(format!("source-{seed:x}")), edits: vec![app.drafts.read(&flow, replace).await??] };
-    app.drafts.commit(&flow.id, batch, Some(guard.revision)).await?;
+    app.drafts.commit(&flow.id, &editor.id, batch, Some(guard.revision)).await?;
     app.store.flow(&flow.id).await?.map(Json).ok_or(ApiError::NoSuchFlow)
 }

@@ -4,7 +4,7 @@ use super::flows::{FlowPath, created};
 use crate::App;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{FlowAccess, JsonBody, SignedIn, Upload};
+use crate::http::extract::{CanEdit, FlowAccess, JsonBody, Upload};
 use crate::http::headers::attachment;
 use axum::Json;
 use axum::extract::{Query, State};
@@ -31,15 +31,16 @@ pub struct Import {
 
 /// Stores a flow file. One with faults is taken; one that cannot be read is refused, with the place.
 #[utoipa::path(post, path = "/api/flows/import", params(Import), request_body(content = String, content_type = "*/*"),
+    security(("token" = ["editor"])),
     responses((status = CREATED, description = "The new flow", body = FlowSummary)))]
 pub async fn import_flow(
     State(app): State<App>,
-    _: SignedIn,
+    CanEdit(editor): CanEdit,
     Query(import): Query<Import>,
     Upload(bytes): Upload,
 ) -> ApiResult<Response> {
     let document = heavy(|| Document::from_bytes(bytes.into())).await??;
-    Ok(created(app.drafts.create(document, &import.filename, None).await?))
+    created(&app, &editor, app.drafts.create(document, &import.filename, None).await?).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -55,10 +56,11 @@ pub struct NamedText {
 
 /// Stores files of one dialect as a single file that holds all their flows, in order.
 #[utoipa::path(post, path = "/api/flows/import-together", request_body = Together,
+    security(("token" = ["editor"])),
     responses((status = CREATED, description = "The new file", body = FlowSummary)))]
 pub async fn import_together(
     State(app): State<App>,
-    _: SignedIn,
+    CanEdit(editor): CanEdit,
     JsonBody(Together { files }): JsonBody<Together, { 2 * MAX_FILE_BYTES }>,
 ) -> ApiResult<Response> {
     let filename = files.first().map(|first| first.filename.clone()).unwrap_or_default();
@@ -71,7 +73,7 @@ pub async fn import_together(
         let text = combine(&files).map_err(|refusal| ApiError::BadRequest(format!("{refusal}.")))?;
         Ok(Document::open(&text)?)
     });
-    Ok(created(app.drafts.create(combined.await??, &filename, None).await?))
+    created(&app, &editor, app.drafts.create(combined.await??, &filename, None).await?).await
 }
 
 #[derive(Deserialize, IntoParams)]

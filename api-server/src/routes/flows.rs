@@ -1,8 +1,8 @@
 //! The list of flows, and the bin.
 
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{FlowAccess, JsonBody, SignedIn};
-use crate::store::{Contents, NewFlow, Shelf};
+use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn};
+use crate::store::{Contents, NewFlow, Shelf, StoredDraft};
 use crate::{App, names};
 use axum::Json;
 use axum::extract::{Query, State};
@@ -11,7 +11,8 @@ use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
 use flow_core::convert::{safe_stem, stem_of};
 use flow_core::dialect::Template;
-use flow_core::sync::{Draft, FlowSummary};
+use flow_core::sync::FlowSummary;
+use flow_core::team::{Deed, Person};
 use flow_core::{Document, dialect};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -28,8 +29,9 @@ impl IntoParams for FlowPath {
     }
 }
 
-pub fn created(flow: FlowSummary) -> Response {
-    (StatusCode::CREATED, [(LOCATION, format!("/api/flows/{}", flow.id))], Json(flow)).into_response()
+pub async fn created(app: &App, by: &Person, flow: FlowSummary) -> ApiResult<Response> {
+    app.record(&by.id, Some(&flow), Deed::CreatedFlow).await?;
+    Ok((StatusCode::CREATED, [(LOCATION, format!("/api/flows/{}", flow.id))], Json(flow)).into_response())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -61,10 +63,11 @@ pub struct CreateFlow {
 
 /// Starts a flow from a dialect's template, or an empty one.
 #[utoipa::path(post, path = "/api/flows", request_body = CreateFlow,
+    security(("token" = ["editor"])),
     responses((status = CREATED, description = "The new flow", body = FlowSummary)))]
 pub async fn create_flow(
     State(app): State<App>,
-    _: SignedIn,
+    CanEdit(editor): CanEdit,
     JsonBody(body): JsonBody<CreateFlow>,
 ) -> ApiResult<Response> {
     let Some(dialect) = dialect::by_id(&body.dialect) else {
@@ -79,7 +82,7 @@ pub async fn create_flow(
         filename = filename.replacen(stem_of(&filename), &safe_stem(given.as_deref().unwrap_or("flow")), 1);
     }
     let name = given.unwrap_or_else(|| name.into());
-    Ok(created(app.drafts.create(Document::open(text)?, &filename, Some(name)).await?))
+    created(&app, &editor, app.drafts.create(Document::open(text)?, &filename, Some(name)).await?).await
 }
 
 /// One flow, as the list has it.
@@ -95,25 +98,34 @@ pub struct RenameFlow {
 
 /// Renames a flow in the list. Its file does not change.
 #[utoipa::path(patch, path = "/api/flows/{id}", params(FlowPath), request_body = RenameFlow,
+    security(("token" = ["editor"])),
     responses((status = OK, description = "The flow", body = FlowSummary)))]
 pub async fn rename_flow(
     State(app): State<App>,
+    CanEdit(editor): CanEdit,
     FlowAccess(flow): FlowAccess,
     JsonBody(body): JsonBody<RenameFlow>,
 ) -> ApiResult<Json<FlowSummary>> {
     let name = names::flow_name(&body.name).ok_or_else(|| ApiError::BadRequest("A flow needs a name.".into()))?;
     app.store.rename_flow(&flow.id, &name).await?;
-    app.store.flow(&flow.id).await?.map(Json).ok_or(ApiError::NoSuchFlow)
+    let renamed = app.store.flow(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
+    app.record(&editor.id, Some(&renamed), Deed::RenamedFlow { from: flow.name }).await?;
+    Ok(Json(renamed))
 }
 
 /// Copies a flow, with its edits and its layout.
 #[utoipa::path(post, path = "/api/flows/{id}/duplicate", params(FlowPath),
+    security(("token" = ["editor"])),
     responses((status = CREATED, description = "The copy", body = FlowSummary)))]
-pub async fn duplicate_flow(State(app): State<App>, FlowAccess(flow): FlowAccess) -> ApiResult<Response> {
-    let Draft { flow, snapshot, .. } = app.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
+pub async fn duplicate_flow(
+    State(app): State<App>,
+    CanEdit(editor): CanEdit,
+    FlowAccess(flow): FlowAccess,
+) -> ApiResult<Response> {
+    let StoredDraft { flow, snapshot } = app.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
     let contents = Contents { dialect: flow.dialect, flow_count: flow.flow_count, node_count: flow.node_count };
     let copy = NewFlow { name: format!("{} (copy)", flow.name), filename: flow.filename, contents, snapshot };
-    Ok(created(app.store.create_flow(&copy).await?))
+    created(&app, &editor, app.store.create_flow(&copy).await?).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -125,9 +137,11 @@ pub struct Deletion {
 }
 
 /// Moves a flow to the bin.
-#[utoipa::path(delete, path = "/api/flows/{id}", params(FlowPath, Deletion), responses((status = NO_CONTENT, description = "Done")))]
+#[utoipa::path(delete, path = "/api/flows/{id}", params(FlowPath, Deletion), security(("token" = ["editor"])),
+    responses((status = NO_CONTENT, description = "Done")))]
 pub async fn delete_flow(
     State(app): State<App>,
+    CanEdit(editor): CanEdit,
     FlowAccess(flow): FlowAccess,
     Query(deletion): Query<Deletion>,
 ) -> ApiResult<StatusCode> {
@@ -137,13 +151,20 @@ pub async fn delete_flow(
         return Err(ApiError::NotInBin);
     }
     app.drafts.forget(&flow.id);
+    app.record(&editor.id, Some(&flow), if deletion.forever { Deed::DestroyedFlow } else { Deed::BinnedFlow }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Takes a flow out of the bin.
 #[utoipa::path(post, path = "/api/flows/{id}/restore", params(FlowPath),
+    security(("token" = ["editor"])),
     responses((status = OK, description = "The flow", body = FlowSummary)))]
-pub async fn restore_flow(State(app): State<App>, FlowAccess(flow): FlowAccess) -> ApiResult<Json<FlowSummary>> {
+pub async fn restore_flow(
+    State(app): State<App>,
+    CanEdit(editor): CanEdit,
+    FlowAccess(flow): FlowAccess,
+) -> ApiResult<Json<FlowSummary>> {
     app.store.move_flow(&flow.id, Shelf::InUse).await?;
+    app.record(&editor.id, Some(&flow), Deed::UnbinnedFlow).await?;
     Ok(Json(FlowSummary { deleted_at: None, ..flow }))
 }

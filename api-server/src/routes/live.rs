@@ -1,6 +1,7 @@
 use super::flows::FlowPath;
 use crate::App;
 use crate::http::extract::{FlowAccess, SignedIn};
+use crate::live::News;
 use crate::store::Token;
 use axum::extract::State;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
@@ -15,7 +16,7 @@ const HEARTBEAT: Duration = Duration::from_secs(10);
     responses((status = SWITCHING_PROTOCOLS, description = "The socket is open")))]
 pub async fn watch_flow(
     State(app): State<App>,
-    SignedIn(token): SignedIn,
+    SignedIn { token, .. }: SignedIn,
     FlowAccess(flow): FlowAccess,
     upgrade: WebSocketUpgrade,
 ) -> Response {
@@ -28,12 +29,12 @@ pub async fn watch_flow(
 
 /// Ends when the socket, the sign-in or the flow does.
 async fn announce(app: &App, token: &Token, id: &str, socket: &mut WebSocket) -> Option<()> {
-    let mut announcements = app.drafts.listen();
+    let mut announcements = app.live.listen();
     let mut heartbeat = tokio::time::interval_at(tokio::time::Instant::now() + HEARTBEAT, HEARTBEAT);
     let stored = async || Some(app.store.flow(id).await.ok()??.revision);
     let (mut revision, mut sent) = (stored().await?, None);
     loop {
-        app.store.accepts(token).await.ok()?.then_some(())?;
+        app.store.holder(token).await.ok()??;
         if Some(revision) > sent {
             socket.send(Message::text(revision.to_string())).await.ok()?;
             sent = Some(revision);
@@ -41,7 +42,8 @@ async fn announce(app: &App, token: &Token, id: &str, socket: &mut WebSocket) ->
         revision = loop {
             tokio::select! {
                 heard = announcements.recv() => match heard {
-                    Ok(commit) if *commit.flow_id == *id => break commit.revision,
+                    Ok(News::Committed { flow_id, revision }) if *flow_id == *id => break revision,
+                    Ok(News::AccessChanged) => break revision,
                     Ok(_) => {}
                     Err(_lagged) => break stored().await?,
                 },

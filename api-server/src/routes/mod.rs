@@ -7,6 +7,7 @@ mod files;
 mod flows;
 mod live;
 mod openapi;
+mod people;
 pub mod sign_in;
 mod thumbnail;
 
@@ -16,7 +17,6 @@ use crate::http::extract::SignedIn;
 use axum::Router;
 use axum::extract::State;
 use axum::http::Uri;
-use axum::routing::get;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -36,15 +36,15 @@ pub fn all() -> Router<App> {
         .routes(routes!(thumbnail::get_thumbnail))
         .routes(routes!(edits::replace_source))
         .routes(routes!(live::watch_flow))
+        .routes(routes!(people::get_me))
+        .routes(routes!(people::list_people))
         .routes(routes!(sign_in::sign_in))
         .routes(routes!(sign_in::sign_out))
         .routes(routes!(health))
         .split_for_parts();
     api.method_not_allowed_fallback(async |_: SignedIn| ApiError::WrongMethod)
         .route("/api/openapi.json", openapi::route(paths))
-        .route("/", get(assets::page))
-        .route("/flows/{id}", get(assets::editor_page))
-        .route("/assets/{*path}", get(assets::file))
+        .merge(assets::routes())
         .fallback(not_found)
 }
 

@@ -7,6 +7,7 @@ use axum::http::header::{CONTENT_SECURITY_POLICY, SET_COOKIE};
 use axum::http::{Method, StatusCode};
 use axum::response::{Html, IntoResponse, Redirect, Response};
 use cookie::{Cookie, SameSite};
+use flow_core::team::PersonId;
 use serde::Deserialize;
 use std::time::Duration;
 use utoipa::IntoParams;
@@ -16,7 +17,10 @@ const SESSION_LIFETIME: Duration = Duration::from_hours(30 * 24);
 
 /// A new link that signs the owner in, once, at the server whose address is `url`.
 pub async fn sign_in_link(store: &Store, url: &str) -> Result<String, StoreError> {
-    Ok(format!("{url}/api/sign-in?token={}", store.issue_token(TokenKind::Link, Some(LINK_LIFETIME)).await?.secret))
+    Ok(format!(
+        "{url}/api/sign-in?token={}",
+        store.issue_token(&PersonId::owner(), TokenKind::Link, Some(LINK_LIFETIME)).await?.secret
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -39,12 +43,16 @@ pub async fn sign_in(
 ) -> ApiResult<Response> {
     let link = Token { kind: TokenKind::Link, secret: link.token };
     // A link checker's HEAD must not use the link up.
-    if method == Method::GET && app.store.spend_token(&link).await? {
-        let session = app.store.issue_token(TokenKind::Session, Some(SESSION_LIFETIME)).await?;
+    let holder = app.store.holder(&link).await?;
+    if let Some(person) = &holder
+        && method == Method::GET
+        && app.store.spend_token(&link).await?
+    {
+        let session = app.store.issue_token(&person.id, TokenKind::Session, Some(SESSION_LIFETIME)).await?;
         let cookie = session_cookie(&app, &session.secret, SESSION_LIFETIME);
         return Ok(([(SET_COOKIE, cookie)], Redirect::to("/")).into_response());
     }
-    if signed_in.is_ok() || app.store.accepts(&link).await? {
+    if signed_in.is_ok() || holder.is_some() {
         return Ok(Redirect::to("/").into_response());
     }
     let policy = [(CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")];
@@ -53,8 +61,9 @@ pub async fn sign_in(
 
 /// Ends the session, or revokes the bearer token, that the request came with.
 #[utoipa::path(post, path = "/api/sign-out", responses((status = NO_CONTENT, description = "Done")))]
-pub async fn sign_out(State(app): State<App>, SignedIn(token): SignedIn) -> ApiResult<impl IntoResponse> {
+pub async fn sign_out(State(app): State<App>, SignedIn { token, .. }: SignedIn) -> ApiResult<impl IntoResponse> {
     app.store.spend_token(&token).await?;
+    app.live.access_changed();
     Ok((StatusCode::NO_CONTENT, [(SET_COOKIE, session_cookie(&app, "", Duration::ZERO))]))
 }
 

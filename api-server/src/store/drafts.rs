@@ -4,10 +4,17 @@ use super::flows::summary;
 use super::{Contents, Result, Store, now};
 use flow_core::document::{Snapshot, Source};
 use flow_core::edit::{Edit, extend_folding};
-use flow_core::sync::{BatchId, Commit, Draft, Revision};
+use flow_core::sync::{BatchId, Commit, FlowSummary, Revision};
+use flow_core::team::PersonId;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row};
 use std::ops::RangeInclusive;
+
+/// A draft at the revision of `flow`.
+pub struct StoredDraft {
+    pub flow: FlowSummary,
+    pub snapshot: Snapshot,
+}
 
 /// One step of a draft.
 pub struct Advance {
@@ -25,7 +32,7 @@ pub enum Outcome {
 }
 
 impl Store {
-    pub async fn draft(&self, id: &str) -> Result<Option<Draft>> {
+    pub async fn draft(&self, id: &str) -> Result<Option<StoredDraft>> {
         let query = sqlx::query(
             "SELECT flows.*, snapshots.revision AS base, source, keys_json, changes_json
              FROM flows JOIN snapshots ON flow_id = id WHERE id = $1",
@@ -38,7 +45,7 @@ impl Store {
         let base = row.try_get::<i64, _>("base")? as Revision;
         let commits = self.commits(id, base + 1..=flow.revision).await?;
         extend_folding(&mut changes, commits.into_iter().flat_map(|commit| commit.edits));
-        Ok(Some(Draft { revision: flow.revision, flow, snapshot: Snapshot { source, changes } }))
+        Ok(Some(StoredDraft { flow, snapshot: Snapshot { source, changes } }))
     }
 
     pub async fn commits(&self, id: &str, revisions: RangeInclusive<Revision>) -> Result<Vec<Commit>> {
@@ -73,14 +80,15 @@ impl Store {
         .bind(i64::from(contents.node_count))
         .bind(time);
         let log = sqlx::query(
-            "INSERT INTO commits (flow_id, revision, batch_id, edits_json, created_at)
-             VALUES ($1, $2, $3, $4, $5) ON CONFLICT (flow_id, batch_id) DO NOTHING",
+            "INSERT INTO commits (flow_id, revision, batch_id, edits_json, created_at, author_id)
+             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (flow_id, batch_id) DO NOTHING",
         )
         .bind(id)
         .bind(commit.revision as i64)
         .bind(&commit.id.0)
         .bind(edits)
-        .bind(time);
+        .bind(time)
+        .bind(&commit.author.0);
         for query in [claim, log] {
             if query.execute(&mut *write).await?.rows_affected() == 0 {
                 write.rollback().await?;
@@ -119,6 +127,7 @@ fn commit(row: &AnyRow) -> Result<Commit> {
     Ok(Commit {
         revision: row.try_get::<i64, _>("revision")? as Revision,
         id: BatchId(row.try_get("batch_id")?),
+        author: PersonId(row.try_get("author_id")?),
         edits: serde_json::from_str(row.try_get("edits_json")?)?,
     })
 }

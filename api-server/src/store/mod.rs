@@ -1,11 +1,13 @@
 //! All of the SQL: one set of queries for SQLite and PostgreSQL.
 
+mod activity;
 mod drafts;
 mod flows;
+mod people;
 mod settings;
 mod tokens;
 
-pub use drafts::{Advance, Outcome};
+pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
 pub use tokens::{Token, TokenKind};
 
@@ -17,7 +19,11 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// In order. One that has been released is never changed.
-const MIGRATIONS: &[(&str, &str)] = &[("flows", include_str!("../../migrations/0001_flows.sql"))];
+const MIGRATIONS: &[(&str, &str)] = &[
+    ("flows", include_str!("../../migrations/0001_flows.sql")),
+    ("people", include_str!("../../migrations/0002_people.sql")),
+    ("activity", include_str!("../../migrations/0003_activity.sql")),
+];
 
 /// `synchronous = FULL` is what puts an acknowledged write on disk.
 const SQLITE_PRAGMAS: &str =

@@ -2,6 +2,7 @@ use crate::support::{Database, FLOW, HOST, Reply, Server, as_nobody};
 use api_server::store::TokenKind;
 use api_server::{PublicUrl, sign_in_link};
 use axum::http::Request;
+use flow_core::team::PersonId;
 use std::time::Duration;
 
 async fn follow_link(server: &Server) -> (String, Reply) {
@@ -60,14 +61,15 @@ async fn a_link_survives_a_link_checker_but_not_its_expiry() {
     assert_eq!(server.send(as_nobody("HEAD", &link), "").await.header("set-cookie"), "");
     assert_ne!(server.send(as_nobody("GET", &link), "").await.header("set-cookie"), "");
 
-    let expired = server.store.issue_token(TokenKind::Link, Some(Duration::ZERO)).await.unwrap().secret;
+    let expired =
+        server.store.issue_token(&PersonId::owner(), TokenKind::Link, Some(Duration::ZERO)).await.unwrap().secret;
     assert_eq!(server.send(as_nobody("GET", &format!("/api/sign-in?token={expired}")), "").await.status, 401);
 }
 
 #[tokio::test]
 async fn tokens_are_not_stored_and_work_only_as_their_own_kind() {
     let server = Server::start().await;
-    let link = server.store.issue_token(TokenKind::Link, None).await.unwrap().secret;
+    let link = server.store.issue_token(&PersonId::owner(), TokenKind::Link, None).await.unwrap().secret;
     let as_bearer = as_nobody("GET", "/api/flows").header("authorization", format!("Bearer {link}"));
     server.send(as_bearer, "").await.refused(401, "signed-out");
     for file in std::fs::read_dir(server.database.folder.path()).unwrap() {

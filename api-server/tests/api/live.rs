@@ -1,5 +1,6 @@
 use crate::support::{FLOW, PROMPT, Server, reword};
 use api_server::store::TokenKind;
+use flow_core::team::PersonId;
 use futures_util::StreamExt;
 use tokio_tungstenite::tungstenite::client::ClientRequestBuilder;
 use tokio_tungstenite::tungstenite::{Error, Message};
@@ -29,7 +30,7 @@ async fn next(socket: &mut Socket) -> Message {
 async fn it_announces_the_revisions_of_its_own_flow_until_its_token_is_revoked() {
     let server = Server::start().await;
     let (flow, other) = (server.import(FLOW).await, server.import(FLOW).await);
-    let token = server.store.issue_token(TokenKind::Bearer, None).await.unwrap();
+    let token = server.store.issue_token(&PersonId::owner(), TokenKind::Bearer, None).await.unwrap();
     let mut socket = connect(&server, &flow, &token.secret, None).await.unwrap();
     assert_eq!(next(&mut socket).await, Message::text("0"));
 

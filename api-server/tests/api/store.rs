@@ -5,6 +5,7 @@ use api_server::store::{Advance, Contents, NewFlow, Outcome, Shelf, Store, Store
 use flow_core::document::{Snapshot, Source};
 use flow_core::edit::Edit;
 use flow_core::sync::{BatchId, Commit};
+use flow_core::team::PersonId;
 use flow_core::tree::{Key, Value};
 use futures_util::future::join_all;
 use std::time::Duration;
@@ -24,7 +25,11 @@ async fn create(store: &Store, text: &str) -> String {
 
 fn step(revision: u64, batch: &str) -> Advance {
     let edits = vec![Edit::Set { key: Key(revision), old: Value::Null, new: Value::Text("a\0b".into()) }];
-    Advance { commit: Commit { revision, id: BatchId(batch.into()), edits }, contents: contents(), snapshot: None }
+    Advance {
+        commit: Commit { revision, id: BatchId(batch.into()), author: PersonId::owner(), edits },
+        contents: contents(),
+        snapshot: None,
+    }
 }
 
 #[tokio::test]
@@ -90,7 +95,7 @@ async fn a_snapshot_stands_in_for_the_commits_before_it_and_the_log_stays_whole(
         }
         let draft = store.draft(&id).await.unwrap().unwrap();
         assert_eq!(
-            (draft.revision, draft.snapshot),
+            (draft.flow.revision, draft.snapshot),
             (3, Snapshot { changes: step(3, "c").commit.edits, ..snapshot("new") })
         );
         assert_eq!(store.commits(&id, 1..=3).await.unwrap().len(), 3);
@@ -101,15 +106,15 @@ async fn a_snapshot_stands_in_for_the_commits_before_it_and_the_log_stays_whole(
 async fn a_token_is_spent_once_expires_and_can_be_revoked() {
     for database in Database::each().await {
         let store = database.open().await;
-        let link = store.issue_token(TokenKind::Link, Some(Duration::from_hours(1))).await.unwrap();
+        let link = store.issue_token(&PersonId::owner(), TokenKind::Link, Some(Duration::from_hours(1))).await.unwrap();
         let spent = join_all((0..8).map(|_| store.spend_token(&link))).await;
         assert_eq!(spent.into_iter().filter(|spent| *spent.as_ref().unwrap()).count(), 1);
 
-        let bearer = store.issue_token(TokenKind::Bearer, None).await.unwrap();
-        let expired = store.issue_token(TokenKind::Session, Some(Duration::ZERO)).await.unwrap();
-        assert!(store.accepts(&bearer).await.unwrap() && !store.accepts(&expired).await.unwrap());
+        let bearer = store.issue_token(&PersonId::owner(), TokenKind::Bearer, None).await.unwrap();
+        let expired = store.issue_token(&PersonId::owner(), TokenKind::Session, Some(Duration::ZERO)).await.unwrap();
+        assert!(store.holder(&bearer).await.unwrap().is_some() && store.holder(&expired).await.unwrap().is_none());
         assert_eq!(store.revoke_tokens().await.unwrap(), 1);
-        assert!(!store.accepts(&bearer).await.unwrap());
+        assert!(store.holder(&bearer).await.unwrap().is_none());
     }
 }
 

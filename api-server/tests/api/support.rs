@@ -6,6 +6,7 @@ use axum::http::{HeaderMap, Request, request};
 use flow_core::Document;
 use flow_core::edit::Edit;
 use flow_core::sync::{Batch, BatchId, Draft, FlowSummary, Problem};
+use flow_core::team::{Person, PersonId, Role};
 use flow_core::tree::Value;
 use serde::de::DeserializeOwned;
 use std::net::SocketAddr;
@@ -29,6 +30,7 @@ pub const PROMPT: &str = "Ask which tea they want.";
 
 const ASSETS: &[Asset] = &[
     Asset { path: "index.html", bytes: b"<!doctype html>", gzipped: None, version: "1" },
+    Asset { path: "home.html", bytes: b"<!doctype html>", gzipped: None, version: "3" },
     Asset { path: "editor_bg.wasm", bytes: b"plain", gzipped: Some(b"packed"), version: "2" },
 ];
 
@@ -87,8 +89,15 @@ impl Server {
         let public_url = public_url.map(|url| url.parse().unwrap());
         let site = Site { listening: HOST.parse().unwrap(), host: "127.0.0.1".into(), public_url };
         let router = api_server::router(store.clone(), site, ASSETS).await.unwrap();
-        let token = store.issue_token(TokenKind::Bearer, None).await.unwrap().secret;
+        let token = store.issue_token(&PersonId::owner(), TokenKind::Bearer, None).await.unwrap().secret;
         Self { router, store, token, database }
+    }
+
+    /// The same server, called by a new member of the team.
+    pub async fn joined_by(&self, name: &str, role: Role) -> (Self, Person) {
+        let person = self.store.add_person(name, role).await.unwrap();
+        let token = self.store.issue_token(&person.id, TokenKind::Bearer, None).await.unwrap().secret;
+        (Self { token, ..self.clone() }, person)
     }
 
     pub async fn restart(self) -> Self {

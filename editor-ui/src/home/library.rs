@@ -166,15 +166,6 @@ impl Library {
         self.change(Method::DELETE, flow, "?forever=true", |flow| toast(format!("Deleted “{}”", flow.name)));
     }
 
-    pub fn sign_out(self) {
-        spawn_local(async move {
-            match api::call::<IgnoredAny>(Method::POST, "/api/sign-out").await {
-                Ok(_) => self.refresh(),
-                Err(error) => self.report(&error),
-            }
-        });
-    }
-
     fn change(self, method: Method, flow: FlowSummary, action: &str, done: impl FnOnce(FlowSummary) + 'static) {
         let path = format!("/api/flows/{}{action}", flow.id);
         let done: Box<dyn FnOnce(FlowSummary)> = Box::new(done);

@@ -5,17 +5,18 @@ mod gallery;
 mod import;
 mod library;
 mod prompts;
+pub mod shell;
 mod tile;
 mod together;
 mod welcome;
 
 use crate::api::ApiError;
-use crate::ui::theme::ThemeMenu;
-use crate::ui::{Notice, button, icon_button, prose, segment, signed_out_notice};
+use crate::ui::{Notice, button, prose, segment, signed_out_notice};
 use import::{Inlet, choose_files};
 use leptos::ev;
 use leptos::prelude::*;
 use library::{Library, Listing, Prompt, Shelf};
+use shell::{SECTIONS, shell};
 
 /// What the page shows. It changes far less often than the listing, so the search keeps its text and focus.
 #[derive(Clone, PartialEq)]
@@ -27,8 +28,13 @@ enum Scene {
     Failed(ApiError),
 }
 
-#[component]
-pub fn Home() -> impl IntoView {
+/// The pages that show no canvas.
+pub fn page(path: &[&str]) -> AnyView {
+    let section = SECTIONS.iter().find(|section| path == [section.id]).unwrap_or(&SECTIONS[0]);
+    shell(section.id, section.build)
+}
+
+fn flows_page() -> AnyView {
     let library = Library::load();
     // Flows are edited in other tabs, and the Back button shows this page as it was left.
     let listener = window_event_listener(ev::visibilitychange, move |_| {
@@ -48,27 +54,18 @@ pub fn Home() -> impl IntoView {
     let is_signed_out = move || scene.get() == Scene::SignedOut;
     let tab = move |label, shelf| segment(label, move || library.shelf.get() == shelf, move || library.show(shelf));
     view! {
-        <div class="home">
-            <header class="home-bar">
-                <a class="brand" href="/"><img src="/assets/favicon.svg" alt="" />"Turnwise"</a>
-                <nav class="home-tabs" hidden=is_signed_out>{tab("Flows", Shelf::Flows)} {tab("Bin", Shelf::Bin)}</nav>
-                <span class="spacer" />
-                <ThemeMenu />
-                <div hidden=is_signed_out class="contents">{icon_button("log-out", "Sign out", move || library.sign_out())}</div>
-            </header>
-            <main>
-                <div class="home-heading" hidden=is_signed_out>
-                    <h1>{move || if library.shelf.get() == Shelf::Bin { "Bin" } else { "Flows" }}</h1>
-                    {welcome::paste_button(library, "Paste")}
-                    {button("button", Some("upload"), "Import", choose_files)}
-                    {button("button primary", Some("plus"), "New flow", move || library.ask(Prompt::Templates))}
-                </div>
-                {move || content(library, scene.get())}
-            </main>
-            <Inlet library=library />
-            {move || library.prompt.get().map(|prompt| prompts::dialog(library, prompt))}
+        <div class="home-heading" hidden=is_signed_out>
+            <h1>{move || if library.shelf.get() == Shelf::Bin { "Bin" } else { "Flows" }}</h1>
+            <div class="segments" role="group" aria-label="Shelf">{tab("Flows", Shelf::Flows)} {tab("Bin", Shelf::Bin)}</div>
+            {welcome::paste_button(library, "Paste")}
+            {button("button", Some("upload"), "Import", choose_files)}
+            {button("button primary", Some("plus"), "New flow", move || library.ask(Prompt::Templates))}
         </div>
+        {move || content(library, scene.get())}
+        <Inlet library=library />
+        {move || library.prompt.get().map(|prompt| prompts::dialog(library, prompt))}
     }
+    .into_any()
 }
 
 fn content(library: Library, scene: Scene) -> AnyView {

@@ -4,7 +4,7 @@ use super::groups::Filter;
 use crate::canvas::{Lighting, Tone};
 use crate::inspector::{focus_soon, point_at_chosen};
 use crate::session::{Command, FindingId, Selection, Session, set_if_changed};
-use crate::workspace::{CANVAS, Frame, SOURCE, Side};
+use crate::workspace::{CANVAS, Frame, INSPECTOR, SOURCE};
 use flow_core::Key;
 use flow_core::check::{Finding, Owner};
 use flow_core::form::Home;
@@ -37,7 +37,7 @@ pub fn choose(frame: Frame, finding: Finding) {
         problems.has_borrowed_source.set_value(!home.has_control);
         frame.show_view(if home.has_control { CANVAS } else { SOURCE });
     }
-    frame.panels.set_open(Side::Right, true);
+    frame.show_side(INSPECTOR);
     session.chosen.set(Some(finding));
     session.jumps.notify();
     light_path(session);

@@ -1,6 +1,6 @@
 //! Sending batches and taking in other people's, one request at a time.
 
-use super::{Session, set_if_changed};
+use super::{Holding, Session, set_if_changed};
 use crate::api::{self, ApiError};
 use flow_core::sync::{Batch, Commit, Diverged, Revision};
 use gloo::events::{EventListener, EventListenerOptions};
@@ -47,8 +47,10 @@ impl Session {
     }
 
     pub(super) fn catch_up_to(self, revision: Revision) {
-        self.shared().autosave.announced.set(revision);
-        self.exchange_after(0);
+        if self.holding == Holding::Draft {
+            self.shared().autosave.announced.set(revision);
+            self.exchange_after(0);
+        }
     }
 
     /// Asks before the tab is closed with edits that neither the server nor the browser holds.
@@ -129,7 +131,7 @@ impl Session {
         let conflict = error.conflict().ok_or(error)?;
         self.fetch(path).await?;
         let outcome = self.shared().replica.borrow_mut().refuse(batch, conflict);
-        self.follow(outcome.map(|()| true));
+        self.take_in(outcome.map(|()| true));
         Ok(())
     }
 
@@ -139,10 +141,10 @@ impl Session {
 
     fn receive(self, commits: &[Commit]) {
         let outcome = self.shared().replica.borrow_mut().receive(commits);
-        self.follow(outcome);
+        self.take_in(outcome);
     }
 
-    fn follow(self, changed: Result<bool, Diverged>) {
+    fn take_in(self, changed: Result<bool, Diverged>) {
         match changed {
             Ok(true) => self.changed(),
             Ok(false) => {}

@@ -4,6 +4,7 @@ mod autosave;
 mod checks;
 mod command;
 mod live;
+mod news;
 mod open;
 mod outbox;
 mod retype;
@@ -13,6 +14,7 @@ pub mod storage;
 pub use autosave::SaveState;
 pub use checks::FindingId;
 pub use command::{Command, Spot};
+pub use news::Fetched;
 pub use open::OpenError;
 pub use selection::Selection;
 
@@ -24,6 +26,7 @@ use flow_core::edit::{Address, Conflict, Edit};
 use flow_core::intent::{Intent, Performed, Refusal};
 use flow_core::sync::{FlowSummary, Replica, Resolution};
 use flow_core::syntax::Syntax;
+use flow_core::team::{Person, Role, VersionNumber};
 use flow_core::view::Flow;
 use flow_core::{Document, Key};
 use leptos::prelude::*;
@@ -31,9 +34,20 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// What a session has open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holding {
+    Draft,
+    Version(VersionNumber),
+    /// The later of two states, with what it has lost put back.
+    Comparison,
+}
+
 #[derive(Clone, Copy)]
 pub struct Session {
+    pub holding: Holding,
     pub summary: RwSignal<FlowSummary>,
+    pub you: RwSignal<Person>,
     /// The flow of the file that is on the canvas. Change it with `show_flow`.
     pub flow: RwSignal<Key>,
     pub selection: RwSignal<Selection>,
@@ -54,6 +68,7 @@ pub struct Session {
     pub zoom: RwSignal<f64>,
     /// Counts the changes to the document.
     version: RwSignal<u64>,
+    news: news::News,
     shared: StoredValue<Rc<Shared>, LocalStorage>,
 }
 
@@ -83,6 +98,10 @@ impl Session {
     /// The flow's address in the API, followed by `rest`.
     pub fn api_path(self, rest: &str) -> String {
         self.summary.with_untracked(|summary| format!("/api/flows/{}{rest}", summary.id))
+    }
+
+    pub fn is_read_only(self) -> bool {
+        self.holding != Holding::Draft || self.you.read().role < Role::Editor
     }
 
     /// Changes with each change to the document.
@@ -143,6 +162,9 @@ impl Session {
     }
 
     fn carry_out(self, intent: &Intent, typing: Option<Address>) -> Result<Performed, Refusal> {
+        if untrack(|| self.is_read_only()) {
+            return Err(Refusal("This can be looked at, but not changed".into()));
+        }
         let performed = self.shared().replica.borrow_mut().perform(self.flow.get_untracked(), intent, typing)?;
         if !performed.edits.is_empty() {
             self.edited();

@@ -1,7 +1,7 @@
 //! Loading a draft.
 
 use super::outbox::Outbox;
-use super::{SaveState, Selection, Session, Shared};
+use super::{Holding, SaveState, Selection, Session, Shared};
 use crate::api::{self, ApiError};
 use crate::worker::Worker;
 use flow_core::edit::Conflict;
@@ -26,24 +26,38 @@ impl Session {
         // The browser has fetched the draft ahead of time, and so without what was recovered.
         let afresh = if recovery.emptied.is_empty() { "" } else { "?afresh" };
         let body = api::get_bytes(&format!("{path}/draft{afresh}")).await.map_err(OpenError::Api)?;
+        let session = Self::of(body, Holding::Draft)?;
+        for (batch, conflict) in recovery.refused {
+            session.shared().replica.borrow_mut().hold(batch, conflict);
+        }
+        session.save_soon();
+        recovery.emptied.iter().for_each(|outbox| _ = outbox.write(&[]));
+        session.guard_closing();
+        Ok(session)
+    }
+
+    /// `body` is the JSON of a `Draft`.
+    pub fn of(body: Vec<u8>, holding: Holding) -> Result<Self, OpenError> {
         let draft: Draft = serde_json::from_slice(&body).map_err(|error| OpenError::Unreadable(error.to_string()))?;
         let document = Document::restore(&draft.snapshot).map_err(|error| OpenError::Unreadable(error.to_string()))?;
 
         let (flow, selection) = asked_for(&document);
         let tab = random_seed();
-        let mut replica = Replica::new(document, draft.revision, tab);
-        recovery.refused.into_iter().for_each(|(batch, conflict)| replica.hold(batch, conflict));
+        let replica = Replica::new(document, draft.revision, tab);
         let shared = Shared {
             replica: RefCell::new(replica),
             worker: Worker::new(body),
-            outbox: Outbox::new(id, tab),
+            outbox: Outbox::new(&draft.flow.id, tab),
             autosave: Default::default(),
             is_checking: Default::default(),
             checked_at: Default::default(),
             canvas: Default::default(),
         };
-        let session = Self {
+        Ok(Self {
+            holding,
             summary: RwSignal::new(draft.flow),
+            you: RwSignal::new(draft.you),
+            news: Default::default(),
             flow: RwSignal::new(flow),
             selection: RwSignal::new(selection),
             save_state: RwSignal::new(SaveState::Saved),
@@ -56,11 +70,7 @@ impl Session {
             zoom: RwSignal::new(1.0),
             version: RwSignal::new(0),
             shared: StoredValue::new_local(Rc::new(shared)),
-        };
-        session.save_soon();
-        recovery.emptied.iter().for_each(|outbox| _ = outbox.write(&[]));
-        session.guard_closing();
-        Ok(session)
+        })
     }
 
     /// Starts the work that the first paint should not wait for.

@@ -2,7 +2,7 @@
 
 use super::palette::Dragging;
 use super::panels::{Panels, Side};
-use super::tabs::TABS;
+use super::tabs::{INSPECTOR, TABS};
 use super::views::CANVAS;
 use crate::inspector::focus_soon;
 use crate::problems::Problems;
@@ -23,6 +23,8 @@ pub struct Frame {
     pub view: RwSignal<&'static str>,
     /// The id of one of `TABS`. Change it with `show_tab`.
     pub tab: RwSignal<&'static str>,
+    /// The id of one of `SIDES`. Change it with `show_side`.
+    pub side: RwSignal<&'static str>,
     pub panels: Panels,
     pub sheet: RwSignal<Option<Sheet>>,
     pub shows_problems: RwSignal<bool>,
@@ -37,6 +39,7 @@ impl Frame {
             session,
             view: RwSignal::new(CANVAS),
             tab: RwSignal::new(TABS[0].id),
+            side: RwSignal::new(INSPECTOR),
             panels: Panels::remembered(),
             sheet: RwSignal::new(None),
             shows_problems: RwSignal::new(false),
@@ -67,8 +70,14 @@ impl Frame {
         focus_soon("#tab-panel :is(input, button, [tabindex='0'])".into());
     }
 
-    pub fn enter_inspector(self) {
+    /// Opens the right panel too.
+    pub fn show_side(self, id: &'static str) {
+        set_if_changed(self.side, id);
         self.panels.set_open(Side::Right, true);
+    }
+
+    pub fn enter_inspector(self) {
+        self.show_side(INSPECTOR);
         focus_soon(".inspector h2".into());
     }
 }

@@ -16,18 +16,27 @@ mod views;
 pub use export::Picture;
 pub use frame::{Frame, Sheet};
 pub use panels::Side;
-pub use tabs::{Pane, offered_tabs};
+pub use tabs::{INSPECTOR, Pane, SIDES, offered_tabs, tabbed};
 pub use views::{CANVAS, SOURCE, VIEWS};
 
-use crate::inspector::Inspector;
 use crate::session::{OpenError, Session};
 use crate::ui::{Notice, button, prose, signed_out_notice};
 use crate::{finder, problems};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+/// The pages that show a canvas.
+pub fn page(path: &[&str]) -> AnyView {
+    match path {
+        ["flows", id] => view! { <Workspace id=(*id).to_owned() /> }.into_any(),
+        // `trunk serve` has one page for every address.
+        _ if cfg!(debug_assertions) => crate::home::page(path),
+        _ => ().into_any(),
+    }
+}
+
 #[component]
-pub fn Workspace(id: String) -> impl IntoView {
+fn Workspace(id: String) -> impl IntoView {
     let opened = RwSignal::new(None);
     spawn_local(async move { opened.set(Some(Session::open(&id).await)) });
     move || match opened.get() {
@@ -44,6 +53,7 @@ pub fn Workspace(id: String) -> impl IntoView {
 #[component]
 fn Editor(session: Session) -> impl IntoView {
     provide_context(session);
+    crate::team::Team::provide(session.you);
     crate::source::Draft::provide(session);
     Effect::new(move || document().set_title(&format!("{} · Turnwise", session.summary.read().name)));
     let frame = Frame::new(session);
@@ -59,7 +69,7 @@ fn Editor(session: Session) -> impl IntoView {
             <top_bar::TopBar />
             {while_open(Side::Left, tabs::left_panel)}
             {views::stage(frame)}
-            {while_open(Side::Right, |_| view! { <div class="side"><Inspector /></div> }.into_any())}
+            {while_open(Side::Right, tabs::right_panel)}
             {problems::mount(frame)}
             <bottom_bar::BottomBar />
             {finder::mount(frame)}

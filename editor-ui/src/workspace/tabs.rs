@@ -1,15 +1,16 @@
-//! The left panel. A new tab is one more row of `TABS`, and gets its command with it.
+//! The side panels. A new tab is one more row of `TABS` or `SIDES`, and gets its command with it.
 
 use super::Frame;
 use super::palette::palette;
-use crate::inspector::focus_soon;
+use crate::inspector::{Inspector, focus_soon};
+use crate::session::set_if_changed;
 use crate::ui::icon;
 use crate::variables::VariablesPanel;
 use crate::{finder, flows};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-/// A tab of the left panel, or a view of the stage.
+/// A tab of a side panel, or a view of the stage.
 pub struct Pane {
     pub id: &'static str,
     pub label: &'static str,
@@ -26,6 +27,12 @@ pub const TABS: &[Pane] = &[
     Pane { id: flows::TAB, label: "Flows", icon: "workflow", build: flows::list },
 ];
 
+pub const INSPECTOR: &str = "inspector";
+
+/// The tabs of the right panel.
+pub const SIDES: &[Pane] =
+    &[Pane { id: INSPECTOR, label: "Inspector", icon: "sliders-horizontal", build: || Inspector().into_any() }];
+
 /// Those of `TABS` that this file has a use for.
 pub fn offered_tabs(frame: Frame) -> Vec<&'static Pane> {
     TABS.iter().filter(|pane| pane.id != flows::TAB || flows::can_be_several(frame.session)).collect()
@@ -38,8 +45,25 @@ pub(super) fn open_pane(panes: &'static [Pane], open: RwSignal<&'static str>) ->
 }
 
 pub(super) fn left_panel(frame: Frame) -> AnyView {
+    let tabs = tabbed("Tools", "tab-panel", TABS, Signal::derive(move || offered_tabs(frame)), frame.tab);
+    view! { <aside class="left-panel" aria-label="Tools">{tabs}</aside> }.into_any()
+}
+
+pub(super) fn right_panel(frame: Frame) -> AnyView {
+    let tabs = tabbed("Details", "side-panel", SIDES, Signal::derive(|| SIDES.iter().collect()), frame.side);
+    view! { <aside class="side" aria-label="Details">{tabs}</aside> }.into_any()
+}
+
+/// A strip of the `offered` ones of `panes`, and the open one below it in the element with the id `panel`.
+pub fn tabbed(
+    label: &'static str,
+    panel: &'static str,
+    panes: &'static [Pane],
+    offered: Signal<Vec<&'static Pane>>,
+    open: RwSignal<&'static str>,
+) -> AnyView {
     let tab = move |pane: &'static Pane| {
-        let is_open = move || frame.tab.get() == pane.id;
+        let is_open = move || open.get() == pane.id;
         view! {
             <button
                 type="button"
@@ -47,10 +71,10 @@ pub(super) fn left_panel(frame: Frame) -> AnyView {
                 id=format!("tab-{}", pane.id)
                 title=pane.label
                 aria-label=pane.label
-                aria-controls="tab-panel"
+                aria-controls=panel
                 aria-selected=move || is_open().to_string()
                 tabindex=move || if is_open() { "0" } else { "-1" }
-                on:click=move |_| frame.show_tab(pane.id)
+                on:click=move |_| set_if_changed(open, pane.id)
             >
                 {icon(pane.icon)}
                 <span>{pane.label}</span>
@@ -58,28 +82,26 @@ pub(super) fn left_panel(frame: Frame) -> AnyView {
         }
     };
     let pressed = move |event: KeyboardEvent| {
-        let tabs = untrack(|| offered_tabs(frame));
-        let open = tabs.iter().position(|pane| pane.id == frame.tab.get_untracked()).unwrap_or(0);
+        let tabs = offered.get_untracked();
+        let now = tabs.iter().position(|pane| pane.id == open.get_untracked()).unwrap_or(0);
         let next = match event.key().as_str() {
-            "ArrowRight" => open + 1,
-            "ArrowLeft" => open + tabs.len() - 1,
+            "ArrowRight" => now + 1,
+            "ArrowLeft" => now + tabs.len() - 1,
             "Home" => 0,
             "End" => tabs.len() - 1,
             _ => return,
         };
         event.prevent_default();
-        frame.show_tab(tabs[next % tabs.len()].id);
-        focus_soon(".tabs [aria-selected=true]".into());
+        open.set(tabs[next % tabs.len()].id);
+        focus_soon(format!("[aria-controls={panel}][aria-selected=true]"));
     };
     view! {
-        <aside class="left-panel" aria-label="Tools">
-            <div class="tabs" role="tablist" aria-label="Tools" on:keydown=pressed>
-                <For each=move || offered_tabs(frame) key=|pane| pane.id children=tab />
-            </div>
-            <div id="tab-panel" role="tabpanel" aria-labelledby=move || format!("tab-{}", frame.tab.get())>
-                {open_pane(TABS, frame.tab)}
-            </div>
-        </aside>
+        <div class="tabs" role="tablist" aria-label=label on:keydown=pressed>
+            <For each=move || offered.get() key=|pane| pane.id children=tab />
+        </div>
+        <div id=panel class="tab-panel" role="tabpanel" aria-labelledby=move || format!("tab-{}", open.get())>
+            {open_pane(panes, open)}
+        </div>
     }
     .into_any()
 }

@@ -3,5 +3,5 @@
 mod protocol;
 mod replica;
 
-pub use protocol::{Batch, BatchId, Commit, Draft, FlowSummary, Problem, Revision};
+pub use protocol::{Batch, BatchId, Commit, Draft, FlowSummary, Problem, Revision, Topic};
 pub use replica::{Diverged, Held, Replica, Resolution};

@@ -1,5 +1,6 @@
 use crate::document::Snapshot;
 use crate::edit::{Conflict, Edit};
+use crate::team::{Person, PersonId};
 use serde::{Deserialize, Serialize};
 
 /// The number of batches that a draft has taken.
@@ -26,6 +27,7 @@ pub struct Commit {
     #[cfg_attr(feature = "openapi", schema(value_type = u64))]
     pub revision: Revision,
     pub id: BatchId,
+    pub author: PersonId,
     pub edits: Vec<Edit>,
 }
 
@@ -37,6 +39,8 @@ pub struct Draft {
     #[cfg_attr(feature = "openapi", schema(value_type = u64))]
     pub revision: Revision,
     pub snapshot: Snapshot,
+    /// Who asked for it.
+    pub you: Person,
 }
 
 /// A flow as the home page lists it.
@@ -75,4 +79,19 @@ pub struct Problem {
     /// Why a batch was refused.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conflict: Option<Conflict>,
+}
+
+/// What an open page shows of a flow apart from its draft, and must fetch again when it changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    Comments,
+    Versions,
+    /// Its reviews, and which version is published.
+    Reviews,
+}
+
+impl Topic {
+    pub const ALL: [Self; 3] = [Self::Comments, Self::Versions, Self::Reviews];
 }

@@ -38,7 +38,12 @@ impl Server {
     fn take(&mut self, batch: &Batch) -> Result<(), Conflict> {
         if self.log.iter().all(|commit| commit.id != batch.id) {
             let edits = self.document.rebase(&batch.edits, Rebase::Merge)?;
-            self.log.push(Commit { revision: self.log.len() as u64 + 1, id: batch.id.clone(), edits });
+            self.log.push(Commit {
+                revision: self.log.len() as u64 + 1,
+                id: batch.id.clone(),
+                author: flow_core::team::PersonId::owner(),
+                edits,
+            });
         }
         Ok(())
     }

@@ -1,0 +1,3 @@
+fn main() {
+    editor_ui::start(editor_ui::home::page);
+}

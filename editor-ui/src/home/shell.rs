@@ -1,0 +1,75 @@
+//! The bar above every page that shows no canvas. A new section is one more row of `SECTIONS`.
+
+use crate::api::{self, ApiError, Method};
+use crate::team::Team;
+use crate::ui::theme::ThemeMenu;
+use crate::ui::{Notice, button, icon_button, prose, signed_out_notice, toast_error};
+use flow_core::team::Person;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+pub struct Section {
+    /// The one part of its address's path.
+    pub id: &'static str,
+    pub label: &'static str,
+    pub build: fn() -> AnyView,
+}
+
+pub const SECTIONS: &[Section] = &[Section { id: "", label: "Flows", build: super::flows_page }];
+
+/// Shows `build` under the bar, with a `Team`, once it is known who is signed in.
+pub fn shell(section: &'static str, build: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+    let you = RwSignal::new(None::<Result<Person, ApiError>>);
+    let load = move || spawn_local(async move { you.set(Some(api::get("/api/me").await)) });
+    load();
+    let page = move || match you.get() {
+        None => bar(()),
+        Some(Ok(person)) => untrack(|| {
+            Team::provide(RwSignal::new(person));
+            (bar(controls(section)), view! { <main>{build()}</main> }).into_any()
+        }),
+        Some(Err(error)) if error.is_signed_out() => (bar(()), view! { <main>{signed_out_notice()}</main> }).into_any(),
+        Some(Err(error)) => view! {
+            {bar(())}
+            <main>
+                <Notice symbol="cloud-off" title="Turnwise could not be loaded">
+                    <p>{prose(&error.to_string())}</p>
+                    {button("button", Some("refresh-cw"), "Try again", load)}
+                </Notice>
+            </main>
+        }
+        .into_any(),
+    };
+    view! { <div class="home">{page}</div> }.into_any()
+}
+
+pub fn bar(controls: impl IntoView + 'static) -> AnyView {
+    view! {
+        <header class="home-bar">
+            <a class="brand" href="/"><img src="/assets/favicon.svg" alt="" />"Turnwise"</a>
+            {controls}
+        </header>
+    }
+    .into_any()
+}
+
+fn controls(current: &'static str) -> AnyView {
+    let link = |Section { id, label, .. }: &'static Section| {
+        view! { <a href=format!("/{id}") aria-current=(*id == current).then_some("page")>{*label}</a> }
+    };
+    let sign_out = || {
+        spawn_local(async {
+            match api::call::<()>(Method::POST, "/api/sign-out").await {
+                Ok(()) => drop(window().location().reload()),
+                Err(error) => toast_error(error.to_string()),
+            }
+        })
+    };
+    view! {
+        <nav class="home-tabs" aria-label="Sections">{SECTIONS.iter().map(link).collect_view()}</nav>
+        <span class="spacer" />
+        <ThemeMenu />
+        {icon_button("log-out", "Sign out", sign_out)}
+    }
+    .into_any()
+}

@@ -1,0 +1,116 @@
+use super::{PersonId, Role, Time};
+use serde::{Deserialize, Serialize};
+
+/// A line of the activity log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Activity {
+    pub by: PersonId,
+    #[cfg_attr(feature = "openapi", schema(value_type = i64))]
+    pub at: Time,
+    /// None for what concerns the team.
+    pub flow: Option<NamedFlow>,
+    pub deed: Deed,
+}
+
+/// With the name that it had at the time, since the log outlives a flow.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct NamedFlow {
+    pub id: String,
+    pub name: String,
+}
+
+/// It is stored as JSON, so variants and fields may be added but not changed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Deed {
+    Invited {
+        role: Role,
+    },
+    Joined {
+        role: Role,
+    },
+    ChangedRole {
+        person: PersonId,
+        role: Role,
+    },
+    Removed {
+        person: PersonId,
+    },
+    MadeResetLink {
+        person: PersonId,
+    },
+    MadeToken {
+        name: String,
+    },
+    RevokedToken {
+        name: String,
+    },
+    SetApprovals {
+        count: u32,
+    },
+
+    CreatedFlow,
+    RenamedFlow {
+        from: String,
+    },
+    BinnedFlow,
+    UnbinnedFlow,
+    DestroyedFlow,
+
+    /// A spell of work, which ended in that version.
+    Edited {
+        version: u32,
+    },
+    ImportedOver {
+        version: u32,
+    },
+    NamedVersion {
+        version: u32,
+        name: String,
+    },
+    RestoredVersion {
+        version: u32,
+    },
+
+    Commented {
+        thread: String,
+    },
+    ResolvedThread {
+        thread: String,
+    },
+    ReopenedThread {
+        thread: String,
+    },
+
+    RequestedReview {
+        review: u32,
+        message: String,
+        reviewers: Vec<PersonId>,
+    },
+    UpdatedReview {
+        review: u32,
+        version: u32,
+    },
+    Approved {
+        review: u32,
+        message: String,
+    },
+    RequestedChanges {
+        review: u32,
+        message: String,
+    },
+    WithdrewReview {
+        review: u32,
+    },
+    Published {
+        review: Option<u32>,
+        version: u32,
+    },
+    RolledBack {
+        from: u32,
+        to: u32,
+    },
+}

@@ -1,0 +1,12 @@
+//! What a team does with its flows, as the server and the page both speak of it.
+
+mod activity;
+mod people;
+mod versions;
+
+pub use activity::*;
+pub use people::*;
+pub use versions::*;
+
+/// Milliseconds since 1970.
+pub type Time = i64;
