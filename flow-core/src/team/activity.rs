@@ -42,6 +42,17 @@ pub enum Deed {
     MadeResetLink {
         person: PersonId,
     },
+    /// Whoever held the link chose this person's password. None made it on the command line.
+    UsedResetLink {
+        made_by: Option<PersonId>,
+    },
+    ChangedPassword,
+    ChangedName {
+        from: String,
+    },
+    RevokedInvitation {
+        role: Role,
+    },
     MadeToken {
         name: String,
     },
