@@ -7,7 +7,10 @@ use flow_core::team::{Deed, PersonId};
 
 impl Services {
     pub async fn record(&self, by: &PersonId, flow: Option<&FlowSummary>, deed: Deed) -> ApiResult<()> {
-        self.store.log(by, flow, deed).await?;
+        let activity = self.store.log(by, flow, deed).await?;
+        if let Some(webhook) = &self.webhook {
+            webhook.announce(&activity, &self.store.people().await?, &self.site.url());
+        }
         Ok(())
     }
 }

@@ -7,10 +7,12 @@ mod live;
 mod names;
 mod routes;
 pub mod store;
+mod webhook;
 
 pub use http::site::{PublicUrl, Site};
 pub use routes::assets::Asset;
 pub use routes::sign_in::sign_in_link;
+pub use webhook::{Patience, Webhook, WebhookError};
 
 use axum::{Router, middleware};
 use drafts::Drafts;
@@ -27,6 +29,7 @@ struct Services {
     drafts: Drafts,
     live: Live,
     site: Site,
+    webhook: Option<Webhook>,
     assets: &'static [Asset],
     /// Browsers share cookies between the ports of a host, so each database has a name of its own.
     cookie_name: String,
@@ -35,10 +38,26 @@ struct Services {
 type App = Arc<Services>;
 
 pub async fn router(store: Store, site: Site, assets: &'static [Asset]) -> Result<Router, StoreError> {
+    router_with_webhook(store, site, assets, None).await
+}
+
+pub async fn router_with_webhook(
+    store: Store,
+    site: Site,
+    assets: &'static [Asset],
+    webhook: Option<Webhook>,
+) -> Result<Router, StoreError> {
     let cookie_name = format!("turnwise_{}", store.instance_id().await?);
     let live = Live::new();
-    let app =
-        Arc::new(Services { drafts: Drafts::new(store.clone(), live.clone()), live, store, site, assets, cookie_name });
+    let app = Arc::new(Services {
+        drafts: Drafts::new(store.clone(), live.clone()),
+        live,
+        store,
+        site,
+        webhook,
+        assets,
+        cookie_name,
+    });
     let routes = routes::all().with_state(app.clone());
     // Nested, so that the layers also see what axum adds to a 405.
     Ok(Router::new()

@@ -13,6 +13,7 @@ mod rules;
 mod serve;
 mod storage;
 mod tools;
+mod webhook;
 
 use clap::{Parser, Subcommand};
 use failure::Outcome;

@@ -1,5 +1,6 @@
 use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::storage::{Storage, UNUSABLE};
+use crate::webhook::WebhookFlags;
 use api_server::{Asset, PublicUrl, Site};
 use clap::builder::FalseyValueParser;
 use std::io::{self, ErrorKind};
@@ -26,6 +27,8 @@ pub struct Serve {
     /// The address that people open, if they reach the server through a proxy or by another name
     #[arg(long, env = "TURNWISE_PUBLIC_URL", value_name = "URL")]
     public_url: Option<PublicUrl>,
+    #[command(flatten)]
+    webhook: WebhookFlags,
     /// Do not open a browser
     #[arg(long, env = "TURNWISE_NO_OPEN", value_parser = FalseyValueParser::new())]
     no_open: bool,
@@ -35,6 +38,7 @@ impl Serve {
     pub async fn run(self) -> Outcome {
         tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(LevelFilter::ERROR).init();
         let stop = stop_signal().map_err(because("cannot listen for signals"))?;
+        let webhook = self.webhook.start()?;
         let listener = self.listen().await?;
         let listening = listener.local_addr().map_err(because("cannot listen"))?;
         let store = self.storage.open().await?;
@@ -42,7 +46,7 @@ impl Serve {
         let url = site.url();
         let start = async {
             store.set_served_at(&url).await?;
-            let router = api_server::router(store.clone(), site, ASSETS).await?;
+            let router = api_server::router_with_webhook(store.clone(), site, ASSETS, webhook.clone()).await?;
             api_server::sign_in_link(&store, &url).await.map(|link| (router, link))
         };
         let (router, link) = start.await.map_err(because(UNUSABLE))?;
@@ -67,6 +71,9 @@ impl Serve {
         let finish = async {
             serving.await.ok();
             store.close().await;
+            if let Some(webhook) = webhook {
+                webhook.drain().await;
+            }
         };
         // Whatever is cut short here has not been acknowledged.
         tokio::time::timeout(GRACE, finish).await.ok();

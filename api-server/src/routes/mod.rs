@@ -1,5 +1,6 @@
 //! One module a resource. Each handler carries its own OpenAPI entry.
 
+mod activity;
 pub mod assets;
 mod diagram;
 mod edits;
@@ -22,6 +23,7 @@ use utoipa_axum::routes;
 
 pub fn all() -> Router<App> {
     let (api, paths) = OpenApiRouter::new()
+        .routes(routes!(activity::list_activity))
         .routes(routes!(flows::list_flows, flows::create_flow))
         .routes(routes!(flows::get_flow, flows::rename_flow, flows::delete_flow))
         .routes(routes!(flows::duplicate_flow))

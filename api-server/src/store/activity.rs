@@ -1,22 +1,78 @@
-use super::{Result, Store, now, random_hex};
+use super::{Result, Store, random_hex};
 use flow_core::sync::FlowSummary;
-use flow_core::team::{Activity, Deed, NamedFlow, PersonId};
+use flow_core::team::{Activity, ActivityPage, Deed, NamedFlow, Person, PersonId, Role};
+use sqlx::any::AnyRow;
+use sqlx::{AssertSqlSafe, Row};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// Which part of the log is wanted.
+pub struct Excerpt {
+    pub flow: Option<String>,
+    pub by: Option<String>,
+    /// The id of the entry that the last page ended with.
+    pub before: Option<String>,
+    pub limit: u32,
+}
 
 impl Store {
     pub async fn log(&self, by: &PersonId, flow: Option<&FlowSummary>, deed: Deed) -> Result<Activity> {
-        let at = now();
+        let since = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let (id, at) = (format!("{:014x}{}", since.as_micros(), random_hex::<5>()?), since.as_millis() as i64);
         let query = sqlx::query(
-            "INSERT INTO activity (id, person_id, created_at, flow_id, flow_name, deed_json)
-             VALUES ($1, $2, $3, $4, $5, $6)",
+            "INSERT INTO activity (id, person_id, created_at, flow_id, flow_name, deed_json, private_to)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)",
         )
-        .bind(random_hex::<8>()?)
+        .bind(&id)
         .bind(&by.0)
         .bind(at)
         .bind(flow.map(|flow| flow.id.clone()))
         .bind(flow.map(|flow| flow.name.clone()))
-        .bind(serde_json::to_string(&deed)?);
+        .bind(serde_json::to_string(&deed)?)
+        .bind(deed.private_to(by).map(|person| person.0.clone()));
         query.execute(&self.pool).await?;
         let flow = flow.map(|flow| NamedFlow { id: flow.id.clone(), name: flow.name.clone() });
-        Ok(Activity { by: by.clone(), at, flow, deed })
+        Ok(Activity { id, by: by.clone(), at, flow, is_flow_gone: deed == Deed::DestroyedFlow, deed })
     }
+
+    /// What `reader` may see of it, the newest first.
+    pub async fn activity(&self, reader: &Person, excerpt: &Excerpt) -> Result<ActivityPage> {
+        // Only the conditions that apply are written, so that the database can use its indexes.
+        let conditions = [
+            ("flow_id = ?", excerpt.flow.as_ref()),
+            ("person_id = ?", excerpt.by.as_ref()),
+            ("activity.id < ?", excerpt.before.as_ref()),
+            (
+                "(private_to IS NULL OR ? IN (private_to, person_id))",
+                (reader.role < Role::Admin).then_some(&reader.id.0),
+            ),
+        ];
+        let (mut filter, mut values) = (String::new(), Vec::new());
+        for (condition, value) in conditions.into_iter().filter_map(|(condition, value)| Some((condition, value?))) {
+            values.push(value);
+            filter += &format!(" AND {}", condition.replace('?', &format!("${}", values.len())));
+        }
+        let sql = format!(
+            "SELECT activity.*, flows.id AS kept_flow FROM activity LEFT JOIN flows ON flows.id = flow_id
+             WHERE 1 = 1{filter} ORDER BY activity.id DESC LIMIT {}",
+            excerpt.limit + 1
+        );
+        let query = values.into_iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, value| query.bind(value));
+        let rows = query.fetch_all(&self.pool).await?;
+        let entries = rows.iter().take(excerpt.limit as usize).map(entry).collect::<Result<Vec<_>>>()?;
+        let next = entries.last().filter(|_| rows.len() > entries.len()).map(|last| last.id.clone());
+        Ok(ActivityPage { entries, next })
+    }
+}
+
+fn entry(row: &AnyRow) -> Result<Activity> {
+    let text = |column: &str| row.try_get::<Option<String>, _>(column);
+    let flow = text("flow_id")?.zip(text("flow_name")?).map(|(id, name)| NamedFlow { id, name });
+    Ok(Activity {
+        id: row.try_get("id")?,
+        by: PersonId(row.try_get("person_id")?),
+        at: row.try_get("created_at")?,
+        is_flow_gone: flow.is_some() && text("kept_flow")?.is_none(),
+        flow,
+        deed: serde_json::from_str(row.try_get("deed_json")?)?,
+    })
 }

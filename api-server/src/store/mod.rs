@@ -7,6 +7,7 @@ mod people;
 mod settings;
 mod tokens;
 
+pub use activity::Excerpt;
 pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
 pub use tokens::{Token, TokenKind};

@@ -1,6 +1,7 @@
 //! The real router over a real database.
 
 mod access;
+mod activity;
 mod assets;
 mod diagram;
 mod edits;
@@ -11,3 +12,4 @@ mod openapi;
 mod secrets;
 mod store;
 mod support;
+mod webhook;

@@ -5,12 +5,24 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Activity {
+    /// A later entry has a greater one.
+    pub id: String,
     pub by: PersonId,
     #[cfg_attr(feature = "openapi", schema(value_type = i64))]
     pub at: Time,
     /// None for what concerns the team.
     pub flow: Option<NamedFlow>,
+    /// That flow has been deleted for ever.
+    pub is_flow_gone: bool,
     pub deed: Deed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ActivityPage {
+    pub entries: Vec<Activity>,
+    /// To send as `before` for the older entries, if there are any.
+    pub next: Option<String>,
 }
 
 /// With the name that it had at the time, since the log outlives a flow.
@@ -123,5 +135,11 @@ pub enum Deed {
     RolledBack {
         from: u32,
         to: u32,
+    },
+    MadeFetchToken {
+        name: String,
+    },
+    RevokedFetchToken {
+        name: String,
     },
 }

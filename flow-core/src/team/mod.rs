@@ -2,10 +2,12 @@
 
 mod activity;
 mod people;
+mod sentence;
 mod versions;
 
 pub use activity::*;
 pub use people::*;
+pub use sentence::*;
 pub use versions::*;
 
 /// Milliseconds since 1970.

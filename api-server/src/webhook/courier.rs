@@ -1,0 +1,124 @@
+//! Signing and sending one message, as the Standard Webhooks specification has it.
+
+use super::{Message, WebhookError};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hmac::{Hmac, KeyInit, Mac};
+use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
+use reqwest::{Client, Response, StatusCode, redirect};
+use sha2::Sha256;
+use std::net::IpAddr;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use url::Url;
+
+const SHORTEST_KEY: usize = 16;
+const ATTEMPTS: u32 = 5;
+/// Each pause is this many times as long as the one before.
+const BACK_OFF: u32 = 4;
+/// A receiver that asks for longer would hold up every later message.
+const LONGEST_PAUSE: Duration = Duration::from_secs(300);
+
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// For one attempt, from connecting to the answer.
+    pub timeout: Duration,
+    pub first_pause: Duration,
+}
+
+impl Default for Patience {
+    fn default() -> Self {
+        Self { timeout: Duration::from_secs(10), first_pause: Duration::from_secs(1) }
+    }
+}
+
+/// The client's own errors name the address, so they are not kept.
+#[derive(Debug, thiserror::Error)]
+pub enum Undelivered {
+    #[error("the receiver did not answer in time")]
+    Slow,
+    #[error("the receiver could not be reached, or its certificate is not trusted")]
+    Unreachable,
+    /// With the pause that it asked for.
+    #[error("the receiver answered {0}")]
+    NotNow(StatusCode, Duration),
+    #[error("the receiver answered {0}, which is not tried again or followed")]
+    Refused(StatusCode),
+}
+
+pub struct Courier {
+    client: Client,
+    url: Url,
+    signer: Hmac<Sha256>,
+    first_pause: Duration,
+}
+
+impl Courier {
+    pub fn new(url: &str, secret: &str, patience: Patience) -> Result<Self, WebhookError> {
+        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = url.ok_or(WebhookError::Address)?;
+        let key = match secret.trim().strip_prefix("whsec_") {
+            Some(encoded) => BASE64_STANDARD.decode(encoded).map_err(|_| WebhookError::Secret)?,
+            None => secret.trim().into(),
+        };
+        let signer = Hmac::new_from_slice(&key).ok().filter(|_| key.len() >= SHORTEST_KEY);
+        let signer = signer.ok_or(WebhookError::Secret)?;
+
+        #[expect(
+            deprecated,
+            reason = "it lacks post-quantum key exchange, but the database driver has built it already"
+        )]
+        let provider = rustls::crypto::ring::default_provider();
+        // It fails only if there is one already.
+        provider.install_default().ok();
+        let client = Client::builder()
+            .user_agent(concat!("Turnwise/", env!("CARGO_PKG_VERSION")))
+            .redirect(redirect::Policy::none())
+            .timeout(patience.timeout);
+        let client = if is_loopback(&url) { client.no_proxy() } else { client };
+        let client = client.build().map_err(|_| WebhookError::Client)?;
+        Ok(Self { client, url, signer, first_pause: patience.first_pause })
+    }
+
+    pub async fn deliver(&self, message: &Message) -> Result<(), Undelivered> {
+        for failed in 0..ATTEMPTS - 1 {
+            let asked = match self.attempt(message).await {
+                Err(Undelivered::Slow | Undelivered::Unreachable) => Duration::ZERO,
+                Err(Undelivered::NotNow(_, asked)) if asked <= LONGEST_PAUSE => asked,
+                settled => return settled,
+            };
+            tokio::time::sleep(asked.max(self.first_pause * BACK_OFF.pow(failed))).await;
+        }
+        self.attempt(message).await
+    }
+
+    /// Signed afresh, so that a late attempt does not look like a replay.
+    async fn attempt(&self, Message { id, body, .. }: &Message) -> Result<(), Undelivered> {
+        let timestamp = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+        let signature = self.signer.clone().chain_update(format!("{id}.{timestamp}.{body}")).finalize().into_bytes();
+        let request = self.client.post(self.url.clone());
+        let request = request
+            .header(CONTENT_TYPE, "application/json")
+            .header("webhook-id", id)
+            .header("webhook-timestamp", timestamp)
+            .header("webhook-signature", format!("v1,{}", BASE64_STANDARD.encode(signature)));
+        let failed = |why: reqwest::Error| if why.is_timeout() { Undelivered::Slow } else { Undelivered::Unreachable };
+        let answer = request.body(body.clone()).send().await.map_err(failed)?;
+        match answer.status().as_u16() {
+            200..300 => Ok(()),
+            408 | 429 | 500.. => Err(Undelivered::NotNow(answer.status(), retry_after(&answer).unwrap_or_default())),
+            _ => Err(Undelivered::Refused(answer.status())),
+        }
+    }
+}
+
+/// It is a number of seconds or a date.
+fn retry_after(answer: &Response) -> Option<Duration> {
+    let given = answer.headers().get(RETRY_AFTER)?.to_str().ok()?;
+    let until = || httpdate::parse_http_date(given).ok()?.duration_since(SystemTime::now()).ok();
+    given.parse().ok().map(Duration::from_secs).or_else(until)
+}
+
+/// A proxy would take such an address for its own.
+fn is_loopback(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+}

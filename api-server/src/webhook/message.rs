@@ -1,0 +1,76 @@
+//! A review event as JSON: `text` for Slack, and `type` and `data` for programs.
+
+use flow_core::secrets;
+use flow_core::team::{Activity, Deed, Person, PersonId, Phrase};
+use serde_json::json;
+
+/// Of what someone wrote, in `text`. `data` has all of it.
+const MOST_QUOTED_CHARS: usize = 600;
+
+pub struct Message {
+    /// The same at each attempt.
+    pub id: String,
+    pub event: &'static str,
+    pub body: String,
+}
+
+impl Message {
+    fn event_of(deed: &Deed) -> Option<&'static str> {
+        match deed {
+            Deed::RequestedReview { .. } => Some("review.requested"),
+            Deed::UpdatedReview { .. } => Some("review.updated"),
+            Deed::Approved { .. } => Some("review.approved"),
+            Deed::RequestedChanges { .. } => Some("review.changes_requested"),
+            Deed::WithdrewReview { .. } => Some("review.withdrawn"),
+            Deed::Published { .. } => Some("flow.published"),
+            Deed::RolledBack { .. } => Some("flow.rolled_back"),
+            _ => None,
+        }
+    }
+
+    /// None for what the webhook is not told.
+    pub fn of(activity: &Activity, people: &[Person], site: &str) -> Option<Self> {
+        let event = Self::event_of(&activity.deed)?;
+        let name = |id: &PersonId| people.iter().find(|person| person.id == *id).map_or("Someone", |it| &*it.name);
+        let in_slack = |phrase| match phrase {
+            Phrase::Words(text) | Phrase::Given(text) => escaped(&text),
+            Phrase::Person(id) => escaped(name(&id)),
+            Phrase::Link { text, path } => format!("<{site}{path}|{}>", escaped(&text)),
+        };
+        let mut text: String = activity.sentence().into_iter().map(in_slack).collect();
+        let mut deed = json!(activity.deed);
+        if let Some(message) = activity.deed.message().map(secrets::mask) {
+            text += &quoted(&message);
+            deed["message"] = message.into();
+        }
+        let flow = activity
+            .flow
+            .as_ref()
+            .map(|flow| json!({ "id": flow.id, "name": flow.name, "url": format!("{site}/flows/{}", flow.id) }));
+        let by = json!({ "id": activity.by, "name": name(&activity.by) });
+        let body = json!({
+            "text": text,
+            "unfurl_links": false,
+            "unfurl_media": false,
+            "type": event,
+            "data": { "at": activity.at, "by": by, "flow": flow, "deed": deed },
+        });
+        Some(Self { id: format!("msg_{}", activity.id), event, body: body.to_string() })
+    }
+}
+
+/// Every line is marked, so that none can pass for an event of its own.
+fn quoted(message: &str) -> String {
+    let mut start: String = message.chars().take(MOST_QUOTED_CHARS).collect();
+    if start.len() < message.len() {
+        start.push('…');
+    }
+    start.lines().flat_map(|line| ["\n> ".into(), escaped(line)]).collect()
+}
+
+/// Slack's links and mentions are written in angle brackets. Servers that copy its webhooks also act on a bare
+/// `@channel`, which a zero-width space breaks.
+fn escaped(text: &str) -> String {
+    let on_one_line = text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ");
+    on_one_line.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('@', "@\u{200b}")
+}
