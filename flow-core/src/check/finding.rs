@@ -4,7 +4,7 @@ use super::{Advice, Diagnostic, Diagnostics, Severity};
 use crate::document::Document;
 use crate::syntax::{Lines, Position, WriteError};
 use crate::tree::{At, Key};
-use crate::view::{Flow, Node};
+use crate::view::{Edge, Flow, Node};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -56,9 +56,8 @@ impl Document {
             let span = entry.span();
             let offset = if entry.value().is_container() || entry.is_null() { span.start } else { span.value_start };
             let place = entry.ancestors().find_map(|at: At<'_>| places.get(&at.key()));
-            let flow = place.map(|Place { flow, .. }| Owner { key: flow.key, id: id_of(flow).into() });
-            let node = place.and_then(|place| place.node).map(|node| Owner { key: node.key, id: node.id.to_string() });
-            let (position, edge) = (lines.position(offset as usize), place.and_then(|place| place.edge));
+            let (flow, node) = (place.map(Place::flow_owner), place.and_then(Place::node_owner));
+            let (position, edge) = (lines.position(offset as usize), place.and_then(|place| Some(place.edge?.key)));
             Finding { code: code.into(), severity, message, position, at, flow, node, edge, advice }
         };
         let mut findings: Vec<Finding> = found.0.into_iter().map(locate).collect();
@@ -66,21 +65,32 @@ impl Document {
         Ok(findings)
     }
 
-    fn places(&self) -> FxHashMap<Key, Place<'_>> {
+    /// The place of each entry that is a flow, a node or an edge.
+    pub(crate) fn places(&self) -> FxHashMap<Key, Place<'_>> {
         let mut places = FxHashMap::default();
         for flow in self.view().flows() {
             places.insert(flow.key, Place { flow, node: None, edge: None });
             places.extend(flow.nodes().iter().map(|node| (node.key, Place { flow, node: Some(node), edge: None })));
-            places.extend(
-                flow.edges().iter().map(|e| (e.key, Place { flow, node: flow.source_of(e), edge: Some(e.key) })),
-            );
+            places.extend(flow.edges().iter().map(|e| (e.key, Place { flow, node: flow.source_of(e), edge: Some(e) })));
         }
         places
     }
 }
 
-struct Place<'v> {
-    flow: &'v Flow,
-    node: Option<&'v Node>,
-    edge: Option<Key>,
+#[derive(Clone, Copy)]
+pub(crate) struct Place<'v> {
+    pub flow: &'v Flow,
+    /// For an edge, the node that it leaves.
+    pub node: Option<&'v Node>,
+    pub edge: Option<&'v Edge>,
+}
+
+impl Place<'_> {
+    pub fn flow_owner(&self) -> Owner {
+        Owner { key: self.flow.key, id: id_of(self.flow).into() }
+    }
+
+    pub fn node_owner(&self) -> Option<Owner> {
+        self.node.map(|node| Owner { key: node.key, id: node.id.to_string() })
+    }
 }

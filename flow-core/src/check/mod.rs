@@ -14,6 +14,7 @@ pub(crate) mod shared;
 mod waiver;
 
 pub use diagnostic::{Advice, Diagnostic, Diagnostics};
+pub(crate) use finding::Place;
 pub use finding::{Finding, Owner};
 pub use fix::{Certainty, Fix, Repair};
 pub use fix_all::Fixed;

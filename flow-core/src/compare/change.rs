@@ -27,6 +27,8 @@ pub struct Change {
     /// The node that it is in, or that its edge leaves.
     pub node: Option<Owner>,
     pub edge: Option<Key>,
+    /// The nodes and edges that were added or removed with it.
+    pub parts: Vec<Key>,
     pub details: Vec<Detail>,
     /// Everyone who had a hand in it, where that is known.
     pub authors: Vec<PersonId>,

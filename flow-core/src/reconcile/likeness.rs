@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher};
 
 /// The same for entries that differ only in their own name.
-pub(super) fn fingerprint(at: At<'_>) -> u64 {
+pub(crate) fn fingerprint(at: At<'_>) -> u64 {
     let mut hasher = DefaultHasher::new();
     at.walk().for_each(|(depth, at)| (depth, at.full_name().filter(|_| depth > 0), at.value()).hash(&mut hasher));
     hasher.finish()

@@ -5,7 +5,8 @@ mod likeness;
 use crate::document::Document;
 use crate::tree::{At, Key, KeyMaker};
 use crate::view::{Flow, Node};
-use likeness::{Features, fingerprint};
+use likeness::Features;
+pub(crate) use likeness::fingerprint;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
 
@@ -53,7 +54,7 @@ fn same_nodes<'d>(old: &'d Flow, new: &'d Flow) -> Vec<(&'d Node, &'d Node)> {
 }
 
 /// The items of both sides by their label, in the order in which the labels first appear.
-fn groups<T, L: Hash + Eq>(
+pub(crate) fn groups<T, L: Hash + Eq>(
     old: impl IntoIterator<Item = T>,
     new: impl IntoIterator<Item = T>,
     label: impl Fn(&T) -> L,

@@ -17,7 +17,7 @@ pub(super) fn looks_like_id(word: &str) -> bool {
 }
 
 /// `name` as prose must have it to be taken for an id.
-pub(super) fn spelt_out(name: &str) -> String {
+pub(crate) fn spelt_out(name: &str) -> String {
     if looks_like_id(name) { name.into() } else { format!("`{name}`") }
 }
 

@@ -1,0 +1,95 @@
+//! Who touched which entries, over a stretch of edits.
+
+use super::moves::is_position;
+use crate::check::Waiver;
+use crate::document::{Content, Document, Snapshot};
+use crate::edit::{self, Edit};
+use crate::team::PersonId;
+use crate::tree::{Key, Row};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Authorship(BTreeMap<PersonId, Touches>);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Touches {
+    /// Those that were written, renamed, inserted or removed. `Key::ROOT` stands for all.
+    pub entries: BTreeSet<Key>,
+    /// The maps and lists from which an entry was removed.
+    pub holders: BTreeSet<Key>,
+    pub reordered: BTreeSet<Key>,
+    pub waivers: BTreeSet<Waiver>,
+}
+
+impl Authorship {
+    pub fn record(&mut self, person: &PersonId, edits: &[Edit]) {
+        let mut touches = Touches::default();
+        edits.iter().for_each(|edit| touches.record(edit));
+        if touches != Touches::default() {
+            self.0.entry(person.clone()).or_default().extend(touches);
+        }
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(person, touches)| self.0.entry(person).or_default().extend(touches));
+    }
+
+    /// Everyone who touched the file or its waivers. An edit does not say whether a number in the file is a
+    /// position, so to leave out those who only moved cards there, call `forget_moves` first.
+    pub fn people(&self) -> Vec<PersonId> {
+        self.0.keys().cloned().collect()
+    }
+
+    /// Drops what was done to the entries that are positions in `document`.
+    pub fn forget_moves(&mut self, document: &Document) {
+        self.0.retain(|_, touches| {
+            touches.entries.retain(|key| !document.get(*key).is_some_and(|at| is_position(document, at)));
+            *touches != Touches::default()
+        });
+    }
+
+    pub(super) fn who(&self, had_a_hand: impl Fn(&Touches) -> bool) -> Vec<PersonId> {
+        let is_author = |touches: &Touches| touches.entries.contains(&Key::ROOT) || had_a_hand(touches);
+        self.0.iter().filter(|(_, touches)| is_author(touches)).map(|(person, _)| person.clone()).collect()
+    }
+}
+
+impl Touches {
+    fn extend(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+        self.holders.extend(other.holders);
+        self.reordered.extend(other.reordered);
+        self.waivers.extend(other.waivers);
+    }
+
+    fn record(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Set { key, .. } | Edit::Rename { key, .. } => self.entries.extend([*key]),
+            Edit::Insert { rows, .. } => self.entries.extend(rows.iter().map(|row| row.key)),
+            Edit::Remove { parent, rows, .. } => {
+                self.entries.extend(rows.iter().map(|row| row.key));
+                self.holders.extend((!is_point(rows)).then_some(*parent));
+            }
+            Edit::Reorder { key, .. } => self.reordered.extend([*key]),
+            Edit::Grant(waiver) | Edit::Revoke(waiver) => self.waivers.extend([waiver.clone()]),
+            Edit::Replace { old, new } => self.record_replacement(old, new),
+            Edit::Place { .. } | Edit::Note { .. } => {}
+        }
+    }
+
+    fn record_replacement(&mut self, old: &Snapshot, new: &Snapshot) {
+        let (Ok(old), Ok(new)) = (Content::restore(old), Content::restore(new)) else {
+            return self.entries.extend([Key::ROOT]);
+        };
+        self.waivers.extend(old.waivers.symmetric_difference(&new.waivers).cloned());
+        edit::diff(old.tree, &new.tree).iter().for_each(|edit| self.record(edit));
+    }
+}
+
+/// Undoing the first move of a card removes its whole position.
+fn is_point(rows: &[Row]) -> bool {
+    rows.iter().map(|row| row.name.as_ref().map_or("", |name| name.as_str())).eq(["position", "x", "y"])
+}
