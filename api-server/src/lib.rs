@@ -2,6 +2,7 @@
 
 mod activity;
 mod drafts;
+mod history;
 mod http;
 mod live;
 mod names;
@@ -27,6 +28,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 struct Services {
     store: Store,
     drafts: Drafts,
+    parsed_versions: history::ParsedVersions,
     live: Live,
     site: Site,
     webhook: Option<Webhook>,
@@ -51,6 +53,7 @@ pub async fn router_with_webhook(
     let live = Live::new();
     let app = Arc::new(Services {
         drafts: Drafts::new(store.clone(), live.clone()),
+        parsed_versions: Default::default(),
         live,
         store,
         site,
@@ -58,6 +61,8 @@ pub async fn router_with_webhook(
         assets,
         cookie_name,
     });
+    history::give_first_versions(&app.store).await?;
+    history::watch_for_pauses(&app).await;
     let routes = routes::all().with_state(app.clone());
     // Nested, so that the layers also see what axum adds to a 405.
     Ok(Router::new()

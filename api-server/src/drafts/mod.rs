@@ -3,16 +3,18 @@
 mod cache;
 mod commit;
 
+pub use cache::Cache;
+
 use crate::http::error::{ApiError, ApiResult};
 use crate::live::Live;
 use crate::names;
 use crate::store::{Contents, NewFlow, Store};
-use cache::Cache;
 use flow_core::Document;
 use flow_core::convert::stem_of;
 use flow_core::document::Snapshot;
 use flow_core::layout::thumbnail;
 use flow_core::sync::{FlowSummary, Revision};
+use flow_core::team::PersonId;
 use std::sync::Arc;
 
 const BLANK_SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg"/>"#;
@@ -40,7 +42,13 @@ impl Drafts {
     }
 
     /// Stores a newly opened file.
-    pub async fn create(&self, document: Document, filename: &str, name: Option<String>) -> ApiResult<FlowSummary> {
+    pub async fn create(
+        &self,
+        by: &PersonId,
+        document: Document,
+        filename: &str,
+        name: Option<String>,
+    ) -> ApiResult<FlowSummary> {
         let filename = names::filename(filename, document.syntax());
         let title = || names::flow_name(&document.dialect().title(document.root())?);
         let name = name.or_else(title).or_else(|| names::flow_name(stem_of(&filename)));
@@ -49,6 +57,7 @@ impl Drafts {
             filename,
             contents: Contents::of(&document),
             snapshot: Snapshot { source: document.source().clone(), changes: Vec::new() },
+            by: by.clone(),
         };
         let flow = self.store.create_flow(&new).await?;
         self.documents.put(&flow.id, flow.revision, Arc::new(document));
@@ -79,12 +88,18 @@ impl Drafts {
         flow: &FlowSummary,
         work: impl FnOnce(Revision, &Document) -> T + Send + 'static,
     ) -> ApiResult<T> {
+        let (revision, document) = self.document(flow).await?;
+        heavy(move || work(revision, &document)).await
+    }
+
+    /// The draft at the revision of `flow` or a later one. While it is held, the next commit must copy it.
+    pub async fn document(&self, flow: &FlowSummary) -> ApiResult<(Revision, Arc<Document>)> {
         let (revision, document) = match self.documents.get(&flow.id, flow.revision) {
             Some(document) => (flow.revision, document),
             None => self.take(flow).await?,
         };
         self.documents.put(&flow.id, revision, document.clone());
-        heavy(move || work(revision, &document)).await
+        Ok((revision, document))
     }
 
     /// The draft at the revision of `flow` or a later one, out of the cache if it is there.

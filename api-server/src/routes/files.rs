@@ -40,7 +40,7 @@ pub async fn import_flow(
     Upload(bytes): Upload,
 ) -> ApiResult<Response> {
     let document = heavy(|| Document::from_bytes(bytes.into())).await??;
-    created(&app, &editor, app.drafts.create(document, &import.filename, None).await?).await
+    created(&app, &editor, app.drafts.create(&editor.id, document, &import.filename, None).await?).await
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -73,14 +73,14 @@ pub async fn import_together(
         let text = combine(&files).map_err(|refusal| ApiError::BadRequest(format!("{refusal}.")))?;
         Ok(Document::open(&text)?)
     });
-    created(&app, &editor, app.drafts.create(combined.await??, &filename, None).await?).await
+    created(&app, &editor, app.drafts.create(&editor.id, combined.await??, &filename, None).await?).await
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Target {
     /// A format to convert to, as `turnwise convert --to` names it.
-    to: Option<String>,
+    pub to: Option<String>,
     /// The syntax of the converted file, where its format has a choice.
     syntax: Option<Syntax>,
 }
@@ -104,14 +104,14 @@ pub async fn export_flow(
     app.drafts.read(&flow, export).await?
 }
 
-struct Download {
-    name: String,
-    kind: String,
-    bytes: Vec<u8>,
+pub struct Download {
+    pub name: String,
+    pub kind: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Download {
-    fn of(document: &Document, filename: String, target: Target) -> ApiResult<Self> {
+    pub fn of(document: &Document, filename: String, target: Target) -> ApiResult<Self> {
         let text = |name, extension: &str, text: String| Self {
             name,
             kind: format!("application/{extension}; charset=utf-8"),

@@ -2,7 +2,7 @@
 
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn};
-use crate::store::{Contents, NewFlow, Shelf, StoredDraft};
+use crate::store::{Contents, NewFlow, Shelf};
 use crate::{App, names};
 use axum::Json;
 use axum::extract::{Query, State};
@@ -82,7 +82,7 @@ pub async fn create_flow(
         filename = filename.replacen(stem_of(&filename), &safe_stem(given.as_deref().unwrap_or("flow")), 1);
     }
     let name = given.unwrap_or_else(|| name.into());
-    created(&app, &editor, app.drafts.create(Document::open(text)?, &filename, Some(name)).await?).await
+    created(&app, &editor, app.drafts.create(&editor.id, Document::open(text)?, &filename, Some(name)).await?).await
 }
 
 /// One flow, as the list has it.
@@ -122,9 +122,14 @@ pub async fn duplicate_flow(
     CanEdit(editor): CanEdit,
     FlowAccess(flow): FlowAccess,
 ) -> ApiResult<Response> {
-    let StoredDraft { flow, snapshot } = app.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
-    let contents = Contents { dialect: flow.dialect, flow_count: flow.flow_count, node_count: flow.node_count };
-    let copy = NewFlow { name: format!("{} (copy)", flow.name), filename: flow.filename, contents, snapshot };
+    let (contents, snapshot) = app.drafts.read(&flow, |_, draft| (Contents::of(draft), draft.settled())).await?;
+    let copy = NewFlow {
+        name: format!("{} (copy)", flow.name),
+        filename: flow.filename,
+        contents,
+        snapshot,
+        by: editor.id.clone(),
+    };
     created(&app, &editor, app.store.create_flow(&copy).await?).await
 }
 

@@ -11,6 +11,7 @@ mod openapi;
 mod people;
 pub mod sign_in;
 mod thumbnail;
+mod versions;
 
 use crate::App;
 use crate::http::error::{ApiError, ApiResult};
@@ -34,6 +35,12 @@ pub fn all() -> Router<App> {
         .routes(routes!(files::list_problems))
         .routes(routes!(edits::get_draft))
         .routes(routes!(edits::list_edits, edits::send_edits))
+        .routes(routes!(versions::list_versions, versions::create_version))
+        .routes(routes!(versions::get_version, versions::name_version))
+        .routes(routes!(versions::get_version_draft))
+        .routes(routes!(versions::export_version))
+        .routes(routes!(versions::restore_version))
+        .routes(routes!(versions::get_blame))
         .routes(routes!(diagram::get_diagram))
         .routes(routes!(thumbnail::get_thumbnail))
         .routes(routes!(edits::replace_source))

@@ -3,7 +3,7 @@
 use super::flows::summary;
 use super::{Contents, Result, Store, now};
 use flow_core::document::{Snapshot, Source};
-use flow_core::edit::{Edit, extend_folding};
+use flow_core::edit::extend_folding;
 use flow_core::sync::{BatchId, Commit, FlowSummary, Revision};
 use flow_core::team::PersonId;
 use sqlx::any::AnyRow;
@@ -39,9 +39,7 @@ impl Store {
         );
         let Some(row) = query.bind(id).fetch_optional(&self.pool).await? else { return Ok(None) };
         let flow = summary(&row)?;
-        let text = std::str::from_utf8(row.try_get("source")?)?.into();
-        let source = Source { text, keys: serde_json::from_str(row.try_get("keys_json")?)? };
-        let mut changes: Vec<Edit> = serde_json::from_str(row.try_get("changes_json")?)?;
+        let Snapshot { source, mut changes } = stored_snapshot(&row)?;
         let base = row.try_get::<i64, _>("base")? as Revision;
         let commits = self.commits(id, base + 1..=flow.revision).await?;
         extend_folding(&mut changes, commits.into_iter().flat_map(|commit| commit.edits));
@@ -123,7 +121,13 @@ pub(super) async fn save_snapshot(
     Ok(())
 }
 
-fn commit(row: &AnyRow) -> Result<Commit> {
+pub(super) fn stored_snapshot(row: &AnyRow) -> Result<Snapshot> {
+    let text = std::str::from_utf8(row.try_get("source")?)?.into();
+    let source = Source { text, keys: serde_json::from_str(row.try_get("keys_json")?)? };
+    Ok(Snapshot { source, changes: serde_json::from_str(row.try_get("changes_json")?)? })
+}
+
+pub(super) fn commit(row: &AnyRow) -> Result<Commit> {
     Ok(Commit {
         revision: row.try_get::<i64, _>("revision")? as Revision,
         id: BatchId(row.try_get("batch_id")?),

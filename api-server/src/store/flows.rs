@@ -1,7 +1,8 @@
-use super::{Result, Store, drafts, now, random_hex};
+use super::{NewVersion, Result, Store, drafts, now, random_hex, versions};
 use flow_core::Document;
 use flow_core::document::Snapshot;
 use flow_core::sync::FlowSummary;
+use flow_core::team::{PersonId, Touch};
 use flow_core::view::Identity;
 use sqlx::Row;
 use sqlx::any::AnyRow;
@@ -27,7 +28,9 @@ pub struct NewFlow {
     pub name: String,
     pub filename: String,
     pub contents: Contents,
+    /// The draft, and version 1.
     pub snapshot: Snapshot,
+    pub by: PersonId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +56,8 @@ impl Store {
         .bind(now());
         let flow = summary(&rows.fetch_one(&mut *write).await?)?;
         drafts::save_snapshot(&mut write, &id, 0, &new.snapshot).await?;
+        let first = NewVersion::first(new.snapshot.clone(), 0, Touch { by: new.by.clone(), at: flow.updated_at });
+        versions::insert_version(&mut write, &id, &first).await?;
         write.commit().await?;
         Ok(flow)
     }
@@ -99,6 +104,7 @@ pub(super) fn summary(row: &AnyRow) -> Result<FlowSummary> {
         flow_count: row.try_get::<i64, _>("flow_count")? as u32,
         node_count: row.try_get::<i64, _>("node_count")? as u32,
         revision: row.try_get::<i64, _>("revision")? as u64,
+        published: row.try_get::<i64, _>("published")? as u32,
         updated_at: row.try_get("updated_at")?,
         deleted_at: row.try_get("deleted_at")?,
     })

@@ -6,11 +6,13 @@ mod flows;
 mod people;
 mod settings;
 mod tokens;
+mod versions;
 
 pub use activity::Excerpt;
 pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
 pub use tokens::{Token, TokenKind};
+pub use versions::NewVersion;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::any::AnyPoolOptions;
@@ -24,6 +26,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("flows", include_str!("../../migrations/0001_flows.sql")),
     ("people", include_str!("../../migrations/0002_people.sql")),
     ("activity", include_str!("../../migrations/0003_activity.sql")),
+    ("versions", include_str!("../../migrations/0004_versions.sql")),
 ];
 
 /// `synchronous = FULL` is what puts an acknowledged write on disk.
@@ -96,7 +99,7 @@ impl Store {
     }
 }
 
-fn now() -> i64 {
+pub(crate) fn now() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
 }
 

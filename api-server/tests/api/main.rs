@@ -7,6 +7,7 @@ mod diagram;
 mod edits;
 mod files;
 mod flows;
+mod history;
 mod live;
 mod openapi;
 mod secrets;

@@ -19,7 +19,13 @@ fn snapshot(text: &str) -> Snapshot {
 }
 
 async fn create(store: &Store, text: &str) -> String {
-    let new = NewFlow { name: "n".into(), filename: "n.json".into(), contents: contents(), snapshot: snapshot(text) };
+    let new = NewFlow {
+        name: "n".into(),
+        filename: "n.json".into(),
+        contents: contents(),
+        snapshot: snapshot(text),
+        by: PersonId::owner(),
+    };
     store.create_flow(&new).await.unwrap().id
 }
 

@@ -8,6 +8,7 @@ mod news;
 mod open;
 mod outbox;
 mod retype;
+mod saved;
 mod selection;
 pub mod storage;
 
@@ -16,6 +17,7 @@ pub use checks::FindingId;
 pub use command::{Command, Spot};
 pub use news::Fetched;
 pub use open::OpenError;
+pub use saved::Unsaved;
 pub use selection::Selection;
 
 use crate::canvas::Lighting;
@@ -79,6 +81,8 @@ struct Shared {
     worker: Worker,
     outbox: outbox::Outbox,
     autosave: autosave::Autosave,
+    /// What has been typed in the Source view, on a page that has one.
+    source: Cell<Option<crate::source::Draft>>,
     is_checking: Cell<bool>,
     /// The version that the findings are of.
     checked_at: Cell<Option<u64>>,

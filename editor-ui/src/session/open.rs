@@ -49,6 +49,7 @@ impl Session {
             worker: Worker::new(body),
             outbox: Outbox::new(&draft.flow.id, tab),
             autosave: Default::default(),
+            source: Default::default(),
             is_checking: Default::default(),
             checked_at: Default::default(),
             canvas: Default::default(),

@@ -57,6 +57,7 @@ impl Draft {
             state: StoredValue::new_local(state),
         };
         provide_context(draft);
+        session.wait_for_source(draft);
         let options = EventListenerOptions::enable_prevent_default();
         EventListener::new_with_options(&window(), "beforeunload", options, move |event| {
             draft.keep();

@@ -1,10 +1,11 @@
 use super::{Content, Document, Note};
 use crate::check::Waiver;
+use crate::dialect;
 use crate::edit::{self, Edit};
 use crate::geometry::Point;
 use crate::reconcile::{reconcile, same_flows};
 use crate::syntax::ReadError;
-use crate::tree::{Key, KeyMaker};
+use crate::tree::{Key, KeyMaker, Tree};
 use crate::view::Touched;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -52,13 +53,31 @@ impl Document {
 
     /// The source and the net changes since, from which `restore` makes an equal document.
     pub fn snapshot(&self) -> Snapshot {
-        let Content { source, tree, layout, notes, waivers, .. } = &self.content;
+        let Content { source, tree, .. } = &self.content;
         // The source has been read once already, so it reads again.
         let original = tree.is_edited().then(|| source.read().ok()).flatten();
         let mut changes = original.map_or_else(Vec::new, |(_, original)| edit::diff(original, tree));
-        changes
-            .extend(placings(layout).into_iter().chain(notings(notes)).chain(waivers.iter().cloned().map(Edit::Grant)));
+        changes.extend(self.kept_beside());
         Snapshot { source: source.clone(), changes }
+    }
+
+    /// A snapshot whose source is the exported file, so that its changes are only what is kept beside that.
+    /// If the file cannot be written, or would be read as another format, it is a plain snapshot.
+    pub fn settled(&self) -> Snapshot {
+        let is_same_format =
+            |tree: &Tree| dialect::recognise(tree.root()).is_ok_and(|read| read.id() == self.dialect().id());
+        let Some((text, tree)) = self.written().ok().filter(|(_, tree)| is_same_format(tree)) else {
+            return self.snapshot();
+        };
+        let keys = tree.keys();
+        let is_as_imported = keys.iter().zip(0..).all(|(key, index)| key.0 == index);
+        let source = Source { text: text.into(), keys: (!is_as_imported).then(|| keys.into()) };
+        Snapshot { source, changes: self.kept_beside().collect() }
+    }
+
+    fn kept_beside(&self) -> impl Iterator<Item = Edit> {
+        let Content { layout, notes, waivers, .. } = &self.content;
+        placings(layout).into_iter().chain(notings(notes)).chain(waivers.iter().cloned().map(Edit::Grant))
     }
 
     /// The edit that makes `text` this document's source. What is still there keeps its key and position.

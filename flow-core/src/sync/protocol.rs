@@ -56,6 +56,8 @@ pub struct FlowSummary {
     pub node_count: u32,
     #[cfg_attr(feature = "openapi", schema(value_type = u64))]
     pub revision: Revision,
+    /// The number of the published version, which at first is the imported file.
+    pub published: u32,
     /// Milliseconds since 1970.
     pub updated_at: i64,
     /// Set while it is in the bin.

@@ -1,11 +1,13 @@
 //! What a team does with its flows, as the server and the page both speak of it.
 
 mod activity;
+mod blame;
 mod people;
 mod sentence;
 mod versions;
 
 pub use activity::*;
+pub use blame::*;
 pub use people::*;
 pub use sentence::*;
 pub use versions::*;

@@ -34,3 +34,21 @@ pub enum Occasion {
     /// Of the version with that number.
     Restore(u32),
 }
+
+/// Some of a flow's versions, the newest first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct VersionPage {
+    pub versions: Vec<Version>,
+    /// The `before` that gives the next page, if there is one.
+    pub next_before: Option<u32>,
+    /// The number of the published version.
+    pub published: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Naming {
+    /// It is put on one line, and cut at 200 characters.
+    pub name: String,
+}

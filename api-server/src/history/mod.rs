@@ -1,0 +1,114 @@
+//! A flow's versions: making them, reading them, comparing them and going back to them.
+
+mod first;
+mod keep;
+mod pauses;
+mod restore;
+
+pub use first::give_first_versions;
+pub use pauses::watch_for_pauses;
+
+use crate::Services;
+use crate::drafts::{Cache, heavy};
+use crate::http::error::{ApiError, ApiResult};
+use flow_core::Document;
+use flow_core::compare::{Authorship, Comparison};
+use flow_core::edit::Edit;
+use flow_core::sync::{FlowSummary, Revision};
+use flow_core::team::{Blame, Touch, Version, VersionNumber};
+use std::sync::Arc;
+
+pub const NO_SUCH_VERSION: ApiError = ApiError::NoSuch("version");
+
+/// Each lost race is another writer's success, so only a flood of writers gets this far.
+const MAX_ATTEMPTS: usize = 50;
+
+/// The versions that have been read lately.
+pub struct ParsedVersions(Cache<Arc<Document>>);
+
+impl Default for ParsedVersions {
+    fn default() -> Self {
+        Self(Cache::new(16, 32 << 20, |document| document.source().text.len()))
+    }
+}
+
+/// The draft, and how it came from the latest version.
+struct Spell {
+    latest: Version,
+    revision: Revision,
+    draft: Arc<Document>,
+    batches: Vec<(Touch, Vec<Edit>)>,
+}
+
+impl Spell {
+    fn authorship(&self) -> Authorship {
+        let mut authorship = Authorship::default();
+        self.batches.iter().for_each(|(touch, edits)| authorship.record(&touch.by, edits));
+        authorship
+    }
+}
+
+impl Services {
+    pub async fn version_document(&self, flow_id: &str, number: VersionNumber) -> ApiResult<Arc<Document>> {
+        let (ParsedVersions(parsed), name) = (&self.parsed_versions, format!("{flow_id}/{number}"));
+        if let Some(document) = parsed.get(&name, 0) {
+            return Ok(document);
+        }
+        let snapshot = self.store.version_snapshot(flow_id, number).await?.ok_or(NO_SUCH_VERSION)?;
+        let document = Arc::new(heavy(move || Document::restore(&snapshot)).await?.map_err(ApiError::internal)?);
+        parsed.put(&name, 0, document.clone());
+        Ok(document)
+    }
+
+    /// What differs between a version and another, older or newer, or else the draft.
+    pub async fn compare(
+        &self,
+        flow: &FlowSummary,
+        from: VersionNumber,
+        to: Option<VersionNumber>,
+    ) -> ApiResult<Comparison> {
+        let old = self.version_document(&flow.id, from).await?;
+        let Some(to) = to else {
+            let spell = self.spell(&flow.id).await?;
+            let mut authorship = self.store.authorship(&flow.id, from + 1..=spell.latest.number).await?;
+            let compare = move || {
+                authorship.extend(spell.authorship());
+                Comparison::of(&old, &spell.draft, &authorship)
+            };
+            return heavy(compare).await;
+        };
+        let new = self.version_document(&flow.id, to).await?;
+        let authorship = self.store.authorship(&flow.id, from.min(to) + 1..=from.max(to)).await?;
+        heavy(move || Comparison::of(&old, &new, &authorship)).await
+    }
+
+    /// Who last changed each node of a version, or else of the draft.
+    pub async fn blame(&self, flow_id: &str, version: Option<VersionNumber>) -> ApiResult<Blame> {
+        match version {
+            Some(number) => self.store.blame(flow_id, number).await?.ok_or(NO_SUCH_VERSION),
+            None => self.blame_after(flow_id, Arc::new(self.spell(flow_id).await?)).await,
+        }
+    }
+
+    async fn blame_after(&self, flow_id: &str, spell: Arc<Spell>) -> ApiResult<Blame> {
+        let mut blame = self.store.blame(flow_id, spell.latest.number).await?.ok_or(ApiError::NoSuchFlow)?;
+        if spell.batches.is_empty() {
+            return Ok(blame);
+        }
+        let before = self.version_document(flow_id, spell.latest.number).await?;
+        heavy(move || {
+            blame.record(&before, &spell.draft, &spell.batches);
+            blame
+        })
+        .await
+    }
+
+    async fn spell(&self, flow_id: &str) -> ApiResult<Spell> {
+        // In this order, so that the draft is never older than the version.
+        let latest = self.store.latest_version(flow_id).await?.ok_or(ApiError::NoSuchFlow)?;
+        let flow = self.store.flow(flow_id).await?.ok_or(ApiError::NoSuchFlow)?;
+        let (revision, draft) = self.drafts.document(&flow).await?;
+        let batches = self.store.timed_edits(flow_id, latest.revision + 1..=revision).await?;
+        Ok(Spell { latest, revision, draft, batches })
+    }
+}
