@@ -63,7 +63,7 @@ pub async fn list_versions(
     let (before, limit) = (paging.before.unwrap_or(VersionNumber::MAX), paging.limit.unwrap_or(100));
     let versions = app.store.versions(&flow.id, before, limit.clamp(1, MAX_PAGE)).await?;
     let next_before = versions.last().map(|oldest| oldest.number).filter(|&oldest| oldest > 1);
-    Ok(Json(VersionPage { versions, next_before, published: flow.published }))
+    Ok(Json(VersionPage { versions, next_before }))
 }
 
 /// Keeps the draft as a version with a name. If the latest version is the draft and has no name, it takes this one.

@@ -20,6 +20,7 @@ mod words;
 
 pub use authorship::Authorship;
 pub use change::{Change, Comparison, Detail, Run, Verb};
+pub(crate) use moves::is_position;
 
 use crate::check::Checked;
 use crate::document::Document;

@@ -8,7 +8,7 @@ use crate::view::{Flow, Positions};
 use std::cell::LazyCell;
 
 /// Whether the entry says where a card or the view stands, and nothing else.
-pub(super) fn is_position(document: &Document, at: At<'_>) -> bool {
+pub(crate) fn is_position(document: &Document, at: At<'_>) -> bool {
     let is_coordinate =
         |at: At<'_>| matches!(at.name(), "x" | "y" | "zoom") && matches!(at.value(), Value::Number(_) | Value::Null);
     let point = if is_coordinate(at) { at.parent() } else { Some(at) };

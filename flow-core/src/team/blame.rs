@@ -1,10 +1,10 @@
 //! Who last changed each node.
 
 use super::{PersonId, Time};
+use crate::compare::is_position;
 use crate::document::{Content, Document};
 use crate::edit::{self, Edit};
 use crate::tree::{At, Key};
-use crate::view::Positions;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -93,11 +93,8 @@ impl<'d> Owners<'d> {
     }
 
     fn node_of(&self, entry: At<'_>) -> Option<Key> {
-        let Some((flow, node)) = self.document.view().node_around(entry) else {
-            return entry.ancestors().find_map(|at| self.sources.get(&at.key()).copied());
-        };
-        let field = entry.ancestors().take_while(|at| at.key() != node.key).last();
-        let is_move = flow.positions == Positions::InFile && field.is_some_and(|field| field.name() == "position");
-        (!is_move).then_some(node.key)
+        let node = self.document.view().node_around(entry).map(|(_, node)| node.key);
+        let node = node.or_else(|| entry.ancestors().find_map(|at| self.sources.get(&at.key()).copied()));
+        node.filter(|_| !is_position(self.document, entry))
     }
 }

@@ -42,8 +42,6 @@ pub struct VersionPage {
     pub versions: Vec<Version>,
     /// The `before` that gives the next page, if there is one.
     pub next_before: Option<u32>,
-    /// The number of the published version.
-    pub published: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
