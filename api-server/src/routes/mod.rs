@@ -2,6 +2,7 @@
 
 mod activity;
 pub mod assets;
+mod comments;
 mod diagram;
 mod edits;
 mod files;
@@ -44,6 +45,12 @@ pub fn all() -> Router<App> {
         .routes(routes!(diagram::get_diagram))
         .routes(routes!(thumbnail::get_thumbnail))
         .routes(routes!(edits::replace_source))
+        .routes(routes!(comments::list_threads, comments::start_thread))
+        .routes(routes!(comments::reply))
+        .routes(routes!(comments::reword_comment, comments::delete_comment))
+        .routes(routes!(comments::resolve_thread, comments::reopen_thread))
+        .routes(routes!(comments::read_thread))
+        .routes(routes!(comments::list_unread_threads))
         .routes(routes!(live::watch_flow))
         .routes(routes!(people::get_me))
         .routes(routes!(people::list_people))

@@ -1,14 +1,17 @@
 //! All of the SQL: one set of queries for SQLite and PostgreSQL.
 
 mod activity;
+mod comments;
 mod drafts;
 mod flows;
 mod people;
 mod settings;
+mod threads;
 mod tokens;
 mod versions;
 
 pub use activity::Excerpt;
+pub use comments::{Posted, Posting};
 pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
 pub use tokens::{Token, TokenKind};
@@ -27,6 +30,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("people", include_str!("../../migrations/0002_people.sql")),
     ("activity", include_str!("../../migrations/0003_activity.sql")),
     ("versions", include_str!("../../migrations/0004_versions.sql")),
+    ("comments", include_str!("../../migrations/0005_comments.sql")),
 ];
 
 /// `synchronous = FULL` is what puts an acknowledged write on disk.

@@ -3,6 +3,7 @@
 mod access;
 mod activity;
 mod assets;
+mod comments;
 mod diagram;
 mod edits;
 mod files;

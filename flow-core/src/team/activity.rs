@@ -100,12 +100,20 @@ pub enum Deed {
 
     Commented {
         thread: String,
+        /// Such as "Ask email › Instruction".
+        place: String,
+        /// Its start on one line, with mentions as names and secrets masked.
+        excerpt: String,
+        mentions: Vec<PersonId>,
+        is_reply: bool,
     },
     ResolvedThread {
         thread: String,
+        place: String,
     },
     ReopenedThread {
         thread: String,
+        place: String,
     },
 
     RequestedReview {

@@ -1,13 +1,18 @@
 //! What a team does with its flows, as the server and the page both speak of it.
 
 mod activity;
+mod anchor;
 mod blame;
+pub mod comment_text;
+mod comments;
 mod people;
 mod sentence;
 mod versions;
 
 pub use activity::*;
+pub use anchor::*;
 pub use blame::*;
+pub use comments::*;
 pub use people::*;
 pub use sentence::*;
 pub use versions::*;

@@ -52,9 +52,16 @@ impl Activity {
                 ("named {} of {} “{}”", vec![version(number), flow(), given(name)])
             }
             Deed::RestoredVersion { version: number } => ("restored {} of {}", vec![version(number), flow()]),
-            Deed::Commented { thread: id } => ("left {} on {}", vec![thread("a comment", id), flow()]),
-            Deed::ResolvedThread { thread: id } => ("resolved {} in {}", vec![thread("a thread", id), flow()]),
-            Deed::ReopenedThread { thread: id } => ("reopened {} in {}", vec![thread("a thread", id), flow()]),
+            Deed::Commented { thread: id, place, is_reply, .. } => {
+                let what = if *is_reply { "a reply" } else { "a comment" };
+                ("left {} on “{}” in {}", vec![thread(what, id), given(place), flow()])
+            }
+            Deed::ResolvedThread { thread: id, place } => {
+                ("resolved {} on “{}” in {}", vec![thread("a thread", id), given(place), flow()])
+            }
+            Deed::ReopenedThread { thread: id, place } => {
+                ("reopened {} on “{}” in {}", vec![thread("a thread", id), given(place), flow()])
+            }
             Deed::RequestedReview { review: number, reviewers, .. } => {
                 let mut sentence = self.filled("requested {} of {}", vec![review(number), flow()]);
                 for (place, id) in reviewers.iter().enumerate() {
@@ -110,6 +117,7 @@ impl Deed {
     pub fn message(&self) -> Option<&str> {
         match self {
             Self::RequestedReview { message, .. }
+            | Self::Commented { excerpt: message, .. }
             | Self::Approved { message, .. }
             | Self::RequestedChanges { message, .. } => Some(message.trim()).filter(|message| !message.is_empty()),
             _ => None,

@@ -2,6 +2,7 @@
 
 mod building;
 mod clipboard;
+mod comments;
 mod courses;
 mod draw;
 mod empty;
