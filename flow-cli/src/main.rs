@@ -8,6 +8,8 @@ mod draw;
 mod excerpt;
 mod failure;
 mod lint;
+mod merge;
+mod replace;
 mod report;
 mod rules;
 mod serve;
@@ -43,6 +45,8 @@ enum Command {
     Draw(draw::Draw),
     /// List the faults of flow files
     Lint(lint::Lint),
+    /// Merge two changed copies of a flow file into OURS, as a git merge driver
+    Merge(merge::Merge),
     /// List the rules of the checker, or explain one
     Rules(rules::Rules),
     /// Print the function tools that a flow offers to a model, as JSON
@@ -58,6 +62,7 @@ fn main() -> ExitCode {
         Command::Convert(command) => command.run(),
         Command::Draw(command) => command.run(),
         Command::Lint(command) => command.run(),
+        Command::Merge(command) => command.run(),
         Command::Rules(command) => command.run(),
         Command::Tools(command) => command.run(),
     };

@@ -16,6 +16,7 @@ pub mod geometry;
 pub mod intent;
 pub mod layout;
 pub mod limits;
+pub mod merge;
 pub mod reconcile;
 pub mod references;
 pub mod script;

@@ -6,13 +6,13 @@ use super::search::File;
 use super::totals::{Totals, counted};
 use crate::config::Config;
 use crate::failure::printable;
+use crate::replace::replace;
 use crate::report::{Fault, Input, render, unreadable};
-use atomic_write_file::AtomicWriteFile;
 use flow_core::Document;
 use flow_core::check::{Finding, Rule, reading};
 use flow_core::tree::KeyMaker;
 use std::error::Error;
-use std::io::{Write, stderr, stdout};
+use std::io::{stderr, stdout};
 use std::path::Path;
 
 pub struct Options {
@@ -143,15 +143,4 @@ fn may_be_flow(input: &Input) -> bool {
         Err(fault) if fault.code == reading::NOT_A_FLOW.code => false,
         Err(fault) => fault.code == reading::UNREADABLE.code || flow_core::dialect::resembles_flow(&input.text),
     }
-}
-
-/// All at once, with its mode and owner, and through any link to it.
-fn replace(path: &Path, text: &str) -> Result<(), Box<dyn Error>> {
-    let metadata = path.metadata()?;
-    if !metadata.is_file() || metadata.permissions().readonly() {
-        return Err("this is read-only, or not an ordinary file".into());
-    }
-    let mut file = AtomicWriteFile::open(path.canonicalize()?)?;
-    file.write_all(text.as_bytes())?;
-    Ok(file.commit()?)
 }

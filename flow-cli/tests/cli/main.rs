@@ -4,6 +4,7 @@ mod convert;
 mod draw;
 mod fix;
 mod lint;
+mod merge;
 #[cfg(unix)]
 mod readme;
 mod rules;

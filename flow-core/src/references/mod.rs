@@ -16,6 +16,7 @@ pub use grammar::{Evidence, Grammar, Holds, Language, Meaning, Site, Token};
 pub use index::{mentions, sharing};
 pub use rename::Symbol;
 pub(crate) use rename::{declared_at, rename, rename_entry};
+pub(crate) use rewrite::write;
 pub use rewrite::{Renames, rewrite_within};
 pub(crate) use variables::supplied;
 pub use variables::{Inferred, Use, Variable, variables};

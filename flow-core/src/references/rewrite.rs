@@ -43,7 +43,7 @@ pub fn rewrite_within(
 }
 
 /// Gives each mention its new name. Those of one text must be together and in order.
-pub(super) fn write(change: &mut Transaction<'_>, changes: &[(&Mention, &str)]) -> Result<(), Refusal> {
+pub(crate) fn write(change: &mut Transaction<'_>, changes: &[(&Mention, &str)]) -> Result<(), Refusal> {
     for run in changes.chunk_by(|(a, _), (b, _)| (a.entry, a.part) == (b.entry, b.part)) {
         let Mention { entry, part, .. } = *run[0].0;
         let old = text_of(change.at(entry)?, part);

@@ -13,6 +13,7 @@ mod files;
 mod flows;
 mod form;
 mod layout;
+mod merge;
 mod outline;
 mod references;
 mod script;

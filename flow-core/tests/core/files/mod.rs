@@ -2,7 +2,7 @@
 
 mod export_json;
 mod export_yaml;
-mod random;
+pub mod random;
 mod random_edits;
 mod read;
 mod reconcile;

@@ -1,0 +1,109 @@
+//! Merging two files that grew from one: by field, and within a text by words.
+//!
+//! `reconcile` gives all three the same keys, and each side's renames are carried into the other two. The `diff`
+//! from the base to theirs is then rebased onto ours, edit by edit. What does not fit is a dispute. The file is
+//! written twice, with the disputes settled for either side, and markers go around the lines that differ.
+
+mod combine;
+mod comments;
+mod conflict;
+mod dispute;
+mod markers;
+mod names;
+mod side;
+
+pub use conflict::{Conflict, Disagreement};
+pub use markers::Markers;
+
+use crate::Document;
+use crate::syntax::WriteError;
+use crate::tree::Tree;
+use dispute::Disputes;
+use side::{Side, Sides};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whose {
+    Ours,
+    Theirs,
+}
+
+#[derive(Debug)]
+pub struct Merged {
+    /// Written as ours is. It has conflict markers if there are conflicts.
+    pub text: String,
+    /// From the top of the file down.
+    pub conflicts: Vec<Conflict>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unmergeable {
+    #[error("one is a {0} flow and another a {1} flow")]
+    Formats(&'static str, &'static str),
+    #[error("one is a single flow and another a list of flows")]
+    Reshaped,
+    #[error("a rename on one side cannot be made on the other: {0}")]
+    Rename(String),
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+/// Runs two jobs, at the same time if the host has threads.
+pub trait Workers: Sync {
+    fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B);
+}
+
+/// `base` is none if both sides added the file.
+pub fn merge(
+    base: Option<Document>,
+    ours: Document,
+    theirs: Document,
+    markers: &Markers,
+    workers: &impl Workers,
+) -> Result<Merged, Unmergeable> {
+    let base = base.unwrap_or_else(|| side::emptied(&ours));
+    for other in [&base, &theirs] {
+        if other.dialect().id() != ours.dialect().id() {
+            return Err(Unmergeable::Formats(ours.dialect().label(), other.dialect().label()));
+        }
+        if other.root().value() != ours.root().value() {
+            return Err(Unmergeable::Reshaped);
+        }
+    }
+    let keyed = |document, whose| Side::keyed_like(&base, document, whose);
+    let (ours, (theirs, names)) = workers.join(
+        || keyed(ours, Whose::Ours),
+        || workers.join(|| keyed(theirs, Whose::Theirs), || names::Names::of(&base)),
+    );
+    let mut sides = Sides { base: Side { document: base, names }, ours: ours?, theirs: theirs? };
+    let mut disputes = Disputes::default();
+    names::follow_renames(&mut sides, &mut disputes)?;
+    let agreed = combine::combine(&sides, &mut disputes);
+    if disputes.is_empty() {
+        return Ok(Merged { text: write(&sides, agreed)?.text, conflicts: Vec::new() });
+    }
+    disputes.include_edges(&sides, &agreed);
+    let settled = |whose| write(&sides, disputes.settled(agreed.clone(), &sides, whose));
+    let (for_us, for_them) = workers.join(|| settled(Whose::Ours), || settled(Whose::Theirs));
+    let marked = markers.mark(for_us?, for_them?, &disputes.reordered());
+    let conflicts = conflict::describe(&disputes, &sides, &marked);
+    Ok(Merged { text: marked.text, conflicts })
+}
+
+/// A text, and its tree with the keys that the sides share.
+struct Written {
+    text: String,
+    tree: Tree,
+}
+
+fn write(sides: &Sides, tree: Tree) -> Result<Written, WriteError> {
+    let source = sides.ours.document.source();
+    let (text, tree) = match tree.is_edited() {
+        true => {
+            let (syntax, embedded) = (sides.ours.document.syntax(), crate::dialect::embedded_names());
+            crate::syntax::rewrite(&source.text, syntax, source.keys.as_deref(), &tree, &embedded)?
+        }
+        false => (source.text.to_string(), tree),
+    };
+    let written = Written { text, tree };
+    Ok(comments::with_theirs(&written, sides).unwrap_or(written))
+}
