@@ -20,6 +20,13 @@ impl Features {
         Self(leaves.map(|at| FxBuildHasher.hash_one((at.full_name(), at.value()))).collect())
     }
 
+    /// Each word of each value, for entries so small that one changed word changes all of their values.
+    pub fn of_words(at: At<'_>) -> Self {
+        let texts = at.descendants().skip(1).filter_map(|at| Some((at.full_name(), at.as_shown()?)));
+        let words = texts.flat_map(|(name, text)| text.split_whitespace().map(move |word| (name, word)));
+        Self(words.map(|word| FxBuildHasher.hash_one(word)).collect())
+    }
+
     /// From 0 to 1.
     pub fn likeness(&self, other: &Self) -> f64 {
         2.0 * self.0.intersection(&other.0).count() as f64 / (self.0.len() + other.0.len()).max(1) as f64

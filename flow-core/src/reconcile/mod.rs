@@ -13,6 +13,8 @@ use std::hash::Hash;
 /// The share of their values that two entries must have in common to be one, and if they also have the same neighbours.
 const ALIKE: f64 = 0.5;
 const ALIKE_IN_PLACE: f64 = 0.25;
+/// Or else, with the same neighbours, this share of their words.
+const WORDED_ALIKE: f64 = 0.7;
 
 /// A key for each entry of `new`, in document order: the one that it has in `old`, or else an unused one.
 ///
@@ -148,7 +150,10 @@ impl<'d> Pairs<'d> {
         let in_place = unique_pairs(old.collect::<Vec<_>>(), new.collect::<Vec<_>>(), |(_, neighbours)| neighbours);
         let is_one = |&(old, new): &(At<'d>, At<'d>)| match (old.value().is_container(), new.value().is_container()) {
             (false, false) => old.full_name() == new.full_name(),
-            _ => Features::of(old).likeness(&Features::of(new)) >= ALIKE_IN_PLACE,
+            _ => {
+                Features::of(old).likeness(&Features::of(new)) >= ALIKE_IN_PLACE
+                    || Features::of_words(old).likeness(&Features::of_words(new)) >= WORDED_ALIKE
+            }
         };
         in_place.into_iter().map(|((old, _), (new, _))| (old, new)).filter(is_one).collect()
     }

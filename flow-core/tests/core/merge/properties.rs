@@ -90,6 +90,17 @@ fn change_half(editing: &mut Editing, half: usize, seed: u64, nodes: &[flow_core
     }
 }
 
+/// The file without the added nodes, and those. Added one after the other, they would avoid each other's names.
+fn taken_apart(text: &str) -> (Json, Vec<Json>) {
+    let mut editing = Editing::open(text);
+    let nodes = editing.flow().nodes().iter().filter(|node| node.id.starts_with("added_"));
+    let keys: Vec<_> = nodes.map(|node| node.key).collect();
+    assert!(!keys.is_empty());
+    let added = keys.iter().map(|&key| editing.document.get(key).unwrap().to_json()).collect();
+    keys.into_iter().for_each(|key| drop(editing.perform(Intent::Remove(key))));
+    (editing.document.root().to_json(), added)
+}
+
 #[test]
 fn independent_edits_always_merge_into_the_file_that_has_both() {
     for (base, seed) in cases() {
@@ -100,6 +111,9 @@ fn independent_edits_always_merge_into_the_file_that_has_both() {
             halves.iter().for_each(|&half| change_half(&mut editing, half, seed, &nodes));
             editing.export()
         };
-        assert_eq!(data(&clean(&base, &changed(&[0]), &changed(&[1]))), data(&changed(&[0, 1])));
+        let (ours, theirs) = (changed(&[0]), changed(&[1]));
+        let (rest, additions) = taken_apart(&clean(&base, &ours, &theirs));
+        assert_eq!(rest, taken_apart(&changed(&[0, 1])).0);
+        assert_eq!(additions, [taken_apart(&ours).1, taken_apart(&theirs).1].concat());
     }
 }
