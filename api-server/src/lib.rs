@@ -27,8 +27,8 @@ use tower_http::catch_panic::CatchPanicLayer;
 /// What every handler can reach.
 struct Services {
     store: Store,
-    drafts: Drafts,
     parsed_versions: history::ParsedVersions,
+    drafts: Arc<Drafts>,
     live: Live,
     site: Site,
     webhook: Option<Webhook>,

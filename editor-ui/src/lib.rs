@@ -7,6 +7,7 @@ pub mod finder;
 pub mod flows;
 pub mod home;
 pub mod inspector;
+pub mod presence;
 pub mod problems;
 pub mod script;
 pub mod session;

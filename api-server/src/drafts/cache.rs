@@ -15,7 +15,11 @@ impl<T: Clone> Cache<T> {
     }
 
     pub fn get(&self, id: &str, revision: Revision) -> Option<T> {
-        self.entries().get(id).filter(|(held, _)| *held == revision).map(|(_, value)| value.clone())
+        self.latest(id).filter(|(held, _)| *held == revision).map(|(_, value)| value)
+    }
+
+    pub fn latest(&self, id: &str) -> Option<(Revision, T)> {
+        self.entries().get(id).cloned()
     }
 
     /// Whatever is held, so that the caller can change it without making a copy.

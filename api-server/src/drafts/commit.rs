@@ -1,6 +1,8 @@
-//! Adding a batch to a draft. The database alone decides the order, so several servers may share it.
+//! Adding a batch to a draft. The database alone decides the order, so several servers may share it. Within one
+//! server a flow's batches queue, only so that they need not race and can share a write.
 
-use super::{Drafts, heavy};
+use super::snapshots::SNAPSHOT_EVERY;
+use super::{Drafts, Loaded, heavy};
 use crate::http::error::{ApiError, ApiResult};
 use crate::store::{Advance, Contents, Outcome};
 use flow_core::Document;
@@ -10,69 +12,134 @@ use flow_core::secrets;
 use flow_core::sync::{Batch, Commit, Revision};
 use flow_core::team::PersonId;
 use std::sync::Arc;
+use tokio::sync::oneshot;
 
-/// Opening a draft never reads more commits than this.
-pub(super) const SNAPSHOT_EVERY: Revision = 64;
-
-/// Each lost race is another writer's success, so only a flood of writers gets this far.
+/// Each lost race is another server's success, so only a flood of writers gets this far.
 const MAX_ATTEMPTS: usize = 200;
+
+pub(super) struct Submission {
+    author: PersonId,
+    batch: Batch,
+    only_at: Option<Revision>,
+}
+
+pub(super) type Waiting = (Arc<Submission>, oneshot::Sender<ApiResult<Commit>>);
 
 impl Drafts {
     /// Applies `batch` over whatever has been committed, unless it has been applied before.
     /// With `only_at`, the draft must stand at that revision.
     pub async fn commit(
-        &self,
+        self: &Arc<Self>,
         id: &str,
         author: &PersonId,
         batch: Batch,
         only_at: Option<Revision>,
     ) -> ApiResult<Commit> {
-        let batch = Arc::new(batch);
-        for _ in 0..MAX_ATTEMPTS {
-            let flow = self.store.flow(id).await?.ok_or(ApiError::NoSuchFlow)?;
-            let (revision, mut document) = self.take(&flow).await?;
-            // Asked after loading, so that a batch is never judged against a document that holds it.
-            let settled = match self.store.commit_of(id, &batch.id).await? {
-                Some(commit) => Some(Ok(commit)),
-                None if flow.deleted_at.is_some() => Some(Err(ApiError::InBin)),
-                None if only_at.is_some_and(|wanted| wanted != revision) => Some(Err(ApiError::Stale(revision))),
+        let (answer, answered) = oneshot::channel();
+        if self.submissions.join(id, (Arc::new(Submission { author: author.clone(), batch, only_at }), answer)) {
+            // A task of its own, so that a caller who hangs up cannot leave a commit unannounced.
+            tokio::spawn(self.clone().work_through(id.to_owned()));
+        }
+        answered.await.map_err(ApiError::internal)?
+    }
+
+    async fn work_through(self: Arc<Self>, id: String) {
+        while let Some(waiting) = self.submissions.next(&id) {
+            let (group, answers): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
+            // As a rule the copy in hand is current and every batch is new and fits, which the write itself proves.
+            let together = match self.working.take(&id) {
+                Some(draft) => self.attempt(&id, draft, group.clone()).await.ok().flatten(),
                 None => None,
             };
+            let mut commits = together.into_iter().flatten();
+            for (submission, answer) in group.into_iter().zip(answers) {
+                let outcome = match commits.next() {
+                    Some(commit) => Ok(commit),
+                    None => self.commit_alone(&id, submission).await,
+                };
+                // It fails only if the caller has hung up.
+                answer.send(outcome).ok();
+            }
+        }
+    }
+
+    /// Asks the database how things stand first, so that a refusal is the true one.
+    async fn commit_alone(self: &Arc<Self>, id: &str, submission: Arc<Submission>) -> ApiResult<Commit> {
+        for _ in 0..MAX_ATTEMPTS {
+            let flow = self.store.flow(id).await?.ok_or(ApiError::NoSuchFlow)?;
+            let cached = self.working.take(id).or_else(|| self.documents.latest(id));
+            let (revision, document) = self.load(&flow, cached).await?;
+            // Asked after loading, so that a batch is never judged against a document that holds it.
+            let settled = match self.store.commit_of(id, &submission.batch.id).await? {
+                Some(commit) => Some(Ok(commit)),
+                None => flow.deleted_at.map(|_| Err(ApiError::InBin)),
+            };
             if let Some(answer) = settled {
-                self.documents.put(id, revision, document);
+                self.working.put(id, revision, document);
                 return answer;
             }
-            let (batch, author) = (batch.clone(), author.clone());
-            let (step, mut document) =
-                heavy(move || (step(Arc::make_mut(&mut document), revision + 1, author, &batch), document)).await?;
-            let step = step.inspect_err(|_| self.documents.put(id, revision, document.clone()))?;
-            if self.store.advance(id, &step).await? == Outcome::Committed {
-                let revision = step.commit.revision;
-                self.documents.put(id, revision, document);
-                self.live.committed(id, revision);
-                return Ok(step.commit);
+            let commits = self.attempt(id, (revision, document), vec![submission.clone()]).await?;
+            if let Some(commit) = commits.into_iter().flatten().next() {
+                return Ok(commit);
             }
-            let undone = heavy(move || take_back(Arc::make_mut(&mut document), &step.commit.edits).map(|()| document));
-            self.documents.put(id, revision, undone.await??);
         }
         Err(ApiError::Busy)
     }
+
+    /// Commits all of `group` or nothing. None if the database would not have it.
+    async fn attempt(
+        self: &Arc<Self>,
+        id: &str,
+        (revision, mut document): Loaded,
+        group: Vec<Arc<Submission>>,
+    ) -> ApiResult<Option<Vec<Commit>>> {
+        let (steps, mut document) =
+            heavy(move || (steps(Arc::make_mut(&mut document), revision, &group), document)).await?;
+        let steps = steps.inspect_err(|_| self.working.put(id, revision, document.clone()))?;
+        if self.store.advance_by(id, &steps).await? == Outcome::Overtaken {
+            let undone = heavy(move || take_back(Arc::make_mut(&mut document), &steps).map(|()| document));
+            self.working.put(id, revision, undone.await??);
+            return Ok(None);
+        }
+        self.working.put(id, revision + steps.len() as Revision, document);
+        let commits: Vec<Commit> = steps.into_iter().map(|step| step.commit).collect();
+        commits.iter().for_each(|commit| self.live.committed(id, commit));
+        if commits.iter().any(|commit| commit.revision.is_multiple_of(SNAPSHOT_EVERY)) {
+            self.snapshot_soon(id);
+        }
+        Ok(Some(commits))
+    }
 }
 
-/// Applies `batch`, or fails and leaves the document as it was.
-fn step(document: &mut Document, revision: Revision, author: PersonId, batch: &Batch) -> ApiResult<Advance> {
+/// Applies each batch in turn to a draft at `revision`, or fails and leaves it as it was.
+fn steps(document: &mut Document, revision: Revision, group: &[Arc<Submission>]) -> ApiResult<Vec<Advance>> {
+    let mut steps = Vec::with_capacity(group.len());
+    for (submission, revision) in group.iter().zip(revision..) {
+        match step(document, revision, submission) {
+            Ok(step) => steps.push(step),
+            Err(refusal) => return take_back(document, &steps).and(Err(refusal)),
+        }
+    }
+    Ok(steps)
+}
+
+fn step(document: &mut Document, revision: Revision, submission: &Submission) -> ApiResult<Advance> {
+    let Submission { author, batch, only_at } = submission;
+    if only_at.is_some_and(|wanted| wanted != revision) {
+        return Err(ApiError::Stale(revision));
+    }
     let edits = document.rebase(&batch.edits, Rebase::Merge);
     let edits = edits.map_err(|conflict| ApiError::Conflict(secrets::mask_conflict(document.root(), conflict)))?;
-    let contents = Contents::of(document);
-    if contents.node_count as usize > MAX_NODES {
-        take_back(document, &edits)?;
-        return Err(ApiError::TooManyNodes);
+    // Otherwise everyone who opens the draft would be sent the old file too.
+    let snapshot = edits.iter().any(|edit| matches!(edit, Edit::Replace { .. })).then(|| document.snapshot());
+    let commit = Commit { revision: revision + 1, id: batch.id.clone(), author: author.clone(), edits };
+    let step = Advance { commit, contents: Contents::of(document), snapshot };
+    if step.contents.node_count as usize > MAX_NODES {
+        return take_back(document, &[step]).and(Err(ApiError::TooManyNodes));
     }
-    let is_replaced = edits.iter().any(|edit| matches!(edit, Edit::Replace { .. }));
-    let snapshot = (is_replaced || revision.is_multiple_of(SNAPSHOT_EVERY)).then(|| document.snapshot());
-    Ok(Advance { commit: Commit { revision, id: batch.id.clone(), author, edits }, contents, snapshot })
+    Ok(step)
 }
 
-fn take_back(document: &mut Document, edits: &[Edit]) -> ApiResult<()> {
-    document.apply(&inverse(edits)).map_err(ApiError::internal)
+fn take_back(document: &mut Document, steps: &[Advance]) -> ApiResult<()> {
+    steps.iter().rev().try_for_each(|step| document.apply(&inverse(&step.commit.edits))).map_err(ApiError::internal)
 }

@@ -2,6 +2,8 @@
 
 mod cache;
 mod commit;
+mod queues;
+mod snapshots;
 
 pub use cache::Cache;
 
@@ -15,9 +17,16 @@ use flow_core::document::Snapshot;
 use flow_core::layout::thumbnail;
 use flow_core::sync::{FlowSummary, Revision};
 use flow_core::team::PersonId;
+use queues::Queues;
 use std::sync::Arc;
 
 const BLANK_SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg"/>"#;
+
+/// A draft that is further behind than this is read afresh.
+const MOST_BEHIND: Revision = 512;
+
+/// A draft, and the revision that it is at.
+type Loaded = (Revision, Arc<Document>);
 
 /// Runs work that grows with the size of a flow, away from the threads that answer requests.
 pub async fn heavy<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> ApiResult<T> {
@@ -26,19 +35,28 @@ pub async fn heavy<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static)
 
 pub struct Drafts {
     store: Store,
+    /// What readers share.
     documents: Cache<Arc<Document>>,
+    /// What commits are applied to. It is apart, so that a writer never waits for a reader or copies for one.
+    working: Cache<Arc<Document>>,
+    submissions: Queues<commit::Waiting>,
+    snapshots_due: Queues<()>,
     thumbnails: Cache<String>,
     live: Live,
 }
 
 impl Drafts {
-    pub fn new(store: Store, live: Live) -> Self {
-        Self {
+    pub fn new(store: Store, live: Live) -> Arc<Self> {
+        let cache = || Cache::new(16, 32 << 20, |document: &Arc<Document>| document.source().text.len());
+        Arc::new(Self {
             store,
-            documents: Cache::new(16, 32 << 20, |document| document.source().text.len()),
+            documents: cache(),
+            working: cache(),
+            submissions: Queues::new(),
+            snapshots_due: Queues::new(),
             thumbnails: Cache::new(2048, 16 << 20, String::len),
             live,
-        }
+        })
     }
 
     /// Stores a newly opened file.
@@ -66,6 +84,7 @@ impl Drafts {
 
     pub fn forget(&self, id: &str) {
         self.documents.take(id);
+        self.working.take(id);
         self.thumbnails.take(id);
     }
 
@@ -92,21 +111,21 @@ impl Drafts {
         heavy(move || work(revision, &document)).await
     }
 
-    /// The draft at the revision of `flow` or a later one. While it is held, the next commit must copy it.
+    /// The draft at the revision of `flow` or a later one.
     pub async fn document(&self, flow: &FlowSummary) -> ApiResult<(Revision, Arc<Document>)> {
         let (revision, document) = match self.documents.get(&flow.id, flow.revision) {
             Some(document) => (flow.revision, document),
-            None => self.take(flow).await?,
+            None => self.load(flow, self.documents.take(&flow.id)).await?,
         };
         self.documents.put(&flow.id, revision, document.clone());
         Ok((revision, document))
     }
 
-    /// The draft at the revision of `flow` or a later one, out of the cache if it is there.
-    async fn take(&self, flow: &FlowSummary) -> ApiResult<(Revision, Arc<Document>)> {
-        match self.documents.take(&flow.id) {
+    /// The draft at the revision of `flow` or a later one, made from `cached` if that is near enough.
+    async fn load(&self, flow: &FlowSummary, cached: Option<Loaded>) -> ApiResult<Loaded> {
+        match cached {
             Some((revision, document)) if revision >= flow.revision => Ok((revision, document)),
-            Some((revision, mut document)) if flow.revision - revision <= commit::SNAPSHOT_EVERY => {
+            Some((revision, mut document)) if flow.revision - revision <= MOST_BEHIND => {
                 let missed = self.store.commits(&flow.id, revision + 1..=flow.revision).await?;
                 if missed.is_empty() {
                     return Err(ApiError::NoSuchFlow);

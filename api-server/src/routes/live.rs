@@ -1,59 +1,36 @@
 use super::flows::FlowPath;
 use crate::App;
 use crate::http::extract::{FlowAccess, SignedIn};
-use crate::live::News;
-use crate::store::Token;
-use axum::extract::State;
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use crate::live::{Manner, attend};
+use axum::extract::ws::WebSocketUpgrade;
+use axum::extract::{Query, State};
 use axum::response::Response;
-use std::time::Duration;
+use serde::Deserialize;
+use utoipa::IntoParams;
 
-/// How often the database is asked about commits made by other servers, and about sign-outs.
-const HEARTBEAT: Duration = Duration::from_secs(10);
+const MAX_MESSAGE_BYTES: usize = 8 << 10;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Wanted {
+    /// Send commits, presence and other changes as JSON, in place of bare numbers.
+    #[serde(default)]
+    events: bool,
+}
 
 /// A WebSocket that sends the draft's revision as a bare number, on connecting and after each commit.
-#[utoipa::path(get, path = "/api/flows/{id}/live", params(FlowPath),
+#[utoipa::path(get, path = "/api/flows/{id}/live", params(FlowPath, Wanted),
     responses((status = SWITCHING_PROTOCOLS, description = "The socket is open")))]
 pub async fn watch_flow(
     State(app): State<App>,
-    SignedIn { token, .. }: SignedIn,
+    who: SignedIn,
     FlowAccess(flow): FlowAccess,
+    Query(wanted): Query<Wanted>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
-    let upgrade = upgrade.max_frame_size(1024).max_message_size(1024);
-    upgrade.on_upgrade(async move |mut socket| {
-        announce(&app, &token, &flow.id, &mut socket).await;
-        socket.send(Message::Close(None)).await.ok();
-    })
-}
-
-/// Ends when the socket, the sign-in or the flow does.
-async fn announce(app: &App, token: &Token, id: &str, socket: &mut WebSocket) -> Option<()> {
-    let mut announcements = app.live.listen();
-    let mut heartbeat = tokio::time::interval_at(tokio::time::Instant::now() + HEARTBEAT, HEARTBEAT);
-    let stored = async || Some(app.store.flow(id).await.ok()??.revision);
-    let (mut revision, mut sent) = (stored().await?, None);
-    loop {
-        app.store.holder(token).await.ok()??;
-        if Some(revision) > sent {
-            socket.send(Message::text(revision.to_string())).await.ok()?;
-            sent = Some(revision);
-        }
-        revision = loop {
-            tokio::select! {
-                heard = announcements.recv() => match heard {
-                    Ok(News::Committed { flow_id, revision }) if *flow_id == *id => break revision,
-                    Ok(News::AccessChanged) => break revision,
-                    Ok(_) => {}
-                    Err(_lagged) => break stored().await?,
-                },
-                _ = heartbeat.tick() => {
-                    // Proxies close a socket that stays silent.
-                    socket.send(Message::Ping(Default::default())).await.ok()?;
-                    break stored().await?;
-                }
-                message = socket.recv() => drop(message?.ok()?),
-            }
-        };
-    }
+    let manner = if wanted.events { Manner::Events } else { Manner::Revisions };
+    let upgrade = upgrade.max_frame_size(MAX_MESSAGE_BYTES).max_message_size(MAX_MESSAGE_BYTES);
+    // The buffer is cleared at each poll, and by default is 128 kB.
+    let upgrade = upgrade.read_buffer_size(1024);
+    upgrade.on_upgrade(async move |socket| attend(app, who, &flow.id, manner, socket).await)
 }

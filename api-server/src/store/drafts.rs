@@ -64,40 +64,56 @@ impl Store {
 
     /// Compare-and-set: writes the step only if the draft stands at the revision before it.
     pub async fn advance(&self, id: &str, step: &Advance) -> Result<Outcome> {
-        let Advance { commit, contents, snapshot } = step;
-        let (edits, time) = (serde_json::to_string(&commit.edits)?, now());
-        let mut write = self.write().await?;
+        self.advance_by(id, std::slice::from_ref(step)).await
+    }
+
+    /// As `advance`, for steps that follow one another. All are written or none, with one wait for the disk.
+    pub async fn advance_by(&self, id: &str, steps: &[Advance]) -> Result<Outcome> {
+        let Some(Advance { commit: last, contents, .. }) = steps.last() else { return Ok(Outcome::Committed) };
+        let time = now();
         let claim = sqlx::query(
             "UPDATE flows SET revision = $2, dialect = $3, flow_count = $4, node_count = $5, updated_at = $6
-             WHERE id = $1 AND revision + 1 = $2 AND deleted_at IS NULL",
+             WHERE id = $1 AND revision + $7 = $2 AND deleted_at IS NULL",
         )
         .bind(id)
-        .bind(commit.revision as i64)
+        .bind(last.revision as i64)
         .bind(&contents.dialect)
         .bind(i64::from(contents.flow_count))
         .bind(i64::from(contents.node_count))
-        .bind(time);
-        let log = sqlx::query(
-            "INSERT INTO commits (flow_id, revision, batch_id, edits_json, created_at, author_id)
-             VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (flow_id, batch_id) DO NOTHING",
-        )
-        .bind(id)
-        .bind(commit.revision as i64)
-        .bind(&commit.id.0)
-        .bind(edits)
         .bind(time)
-        .bind(&commit.author.0);
-        for query in [claim, log] {
+        .bind(steps.len() as i64);
+        let mut queries = vec![claim];
+        for Advance { commit, .. } in steps {
+            let log = sqlx::query(
+                "INSERT INTO commits (flow_id, revision, batch_id, edits_json, created_at, author_id)
+                 VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (flow_id, batch_id) DO NOTHING",
+            )
+            .bind(id)
+            .bind(commit.revision as i64)
+            .bind(&commit.id.0)
+            .bind(serde_json::to_string(&commit.edits)?)
+            .bind(time)
+            .bind(&commit.author.0);
+            queries.push(log);
+        }
+        let mut write = self.write().await?;
+        for query in queries {
             if query.execute(&mut *write).await?.rows_affected() == 0 {
                 write.rollback().await?;
                 return Ok(Outcome::Overtaken);
             }
         }
-        if let Some(snapshot) = snapshot {
-            save_snapshot(&mut write, id, commit.revision, snapshot).await?;
+        let newest = steps.iter().rev().find_map(|step| Some((step.commit.revision, step.snapshot.as_ref()?)));
+        if let Some((revision, snapshot)) = newest {
+            save_snapshot(&mut write, id, revision, snapshot).await?;
         }
         write.commit().await?;
         Ok(Outcome::Committed)
+    }
+
+    /// Has the draft read from `snapshot` in place of the commits up to `revision`, unless a later one is stored.
+    pub async fn keep_snapshot(&self, id: &str, revision: Revision, snapshot: &Snapshot) -> Result<()> {
+        save_snapshot(&mut *self.pool.acquire().await?, id, revision, snapshot).await
     }
 }
 
@@ -110,7 +126,8 @@ pub(super) async fn save_snapshot(
     let query = sqlx::query(
         "INSERT INTO snapshots (flow_id, revision, source, keys_json, changes_json) VALUES ($1, $2, $3, $4, $5)
          ON CONFLICT (flow_id) DO UPDATE SET revision = excluded.revision, source = excluded.source,
-             keys_json = excluded.keys_json, changes_json = excluded.changes_json",
+             keys_json = excluded.keys_json, changes_json = excluded.changes_json
+         WHERE snapshots.revision < excluded.revision",
     )
     .bind(id)
     .bind(revision as i64)

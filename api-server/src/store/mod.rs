@@ -69,7 +69,8 @@ impl Store {
     pub async fn open(url: &str) -> Result<Self> {
         sqlx::any::install_default_drivers();
         let is_sqlite = url.starts_with("sqlite:");
-        let options = AnyPoolOptions::new().after_connect(move |connection, _| {
+        // A file's connections do not go dead, so they need no test before each query.
+        let options = AnyPoolOptions::new().test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
             Box::pin(async move {
                 if is_sqlite {
                     connection.execute(SQLITE_PRAGMAS).await?;

@@ -4,6 +4,7 @@ use flow_core::limits::MAX_NODES;
 use flow_core::sync::{Commit, Draft, FlowSummary};
 use flow_core::tree::{Key, Row, Value};
 use futures_util::future::join_all;
+use std::time::Duration;
 
 fn revisions(commits: Vec<Commit>) -> Vec<u64> {
     commits.iter().map(|commit| commit.revision).collect()
@@ -108,6 +109,26 @@ async fn two_servers_on_one_database_apply_each_contended_batch_exactly_once() {
 }
 
 #[tokio::test]
+async fn of_batches_that_arrive_together_each_gets_its_own_answer() {
+    for server in Server::on_each_database().await {
+        let flow = server.import(FLOW).await;
+        let nodes = server.document(&flow).await.root().get("nodes").unwrap().key();
+        server.edit(&flow, "", "first", reword("Tea order", "Tea")).await;
+        let batches = (0..30).map(|number| match number {
+            10 => ("clash".into(), reword("Tea order", "Tea shop")),
+            20 => ("first".into(), reword("Tea order", "Tea")),
+            _ => (number.to_string(), add_node(nodes, number)),
+        });
+        let send = async |(id, edits): (String, _)| server.edit(&flow, "", &id, edits).await;
+        let answers = join_all(batches.map(send)).await;
+        answers[10].refused(409, "conflict");
+        assert_eq!(revisions(answers[20].json()), [1]);
+        let flow: FlowSummary = server.get(&flow).await.json();
+        assert_eq!((flow.revision, flow.node_count), (29, 31));
+    }
+}
+
+#[tokio::test]
 async fn a_long_session_does_not_make_the_draft_long() {
     let server = Server::start().await;
     let flow = server.import(FLOW).await;
@@ -120,10 +141,16 @@ async fn a_long_session_does_not_make_the_draft_long() {
         document.apply(&edits).unwrap();
         server.edit(&flow, "", &stroke.to_string(), edits).await;
     }
+    // The log is folded in the background.
+    let folded = async {
+        while server.get(&format!("{flow}/draft")).await.json::<Draft>().snapshot.changes.len() > 4 {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_mins(1), folded).await.unwrap();
     let server = server.restart().await;
     let draft: Draft = server.get(&format!("{flow}/draft")).await.json();
     assert_eq!((draft.revision, &*draft.snapshot.source.text), (130, FLOW));
-    assert!(draft.snapshot.changes.len() <= 4, "{:?}", draft.snapshot.changes);
     assert_eq!(server.export(&flow).await, document.export().unwrap());
 }
 

@@ -99,6 +99,7 @@ async fn a_snapshot_stands_in_for_the_commits_before_it_and_the_log_stays_whole(
         for step in [step(1, "a"), Advance { snapshot: Some(snapshot("new")), ..step(2, "b") }, step(3, "c")] {
             store.advance(&id, &step).await.unwrap();
         }
+        store.keep_snapshot(&id, 1, &snapshot("late")).await.unwrap();
         let draft = store.draft(&id).await.unwrap().unwrap();
         assert_eq!(
             (draft.flow.revision, draft.snapshot),

@@ -28,6 +28,7 @@ pub fn Canvas() -> impl IntoView {
 
     let (popup, editing, shows_paths) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(false));
     let new_note = NewNote::default();
+    let outlines = RwSignal::new(Vec::new());
 
     Effect::new(move |_| {
         let div = |part: NodeRef<Div>| part.get_untracked().map(Into::into);
@@ -43,6 +44,7 @@ pub fn Canvas() -> impl IntoView {
             popup,
             editing,
             new_note,
+            outlines,
             shows_paths,
         };
         untrack(|| Stage::start(session, parts));
@@ -87,6 +89,7 @@ pub fn Canvas() -> impl IntoView {
                 <canvas hidden node_ref=overlay />
                 <div class="cards" node_ref=card_layer>
                     <CardLayer cards />
+                    {crate::presence::outlines(session, outlines)}
                     <Notes new=new_note />
                     {delete_edge}
                     {card_editor}

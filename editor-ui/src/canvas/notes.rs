@@ -1,9 +1,11 @@
 //! Sticky notes. There are few, so each is a plain element that looks after its own dragging.
 
+use crate::inspector::show_text;
 use crate::session::Session;
 use crate::ui::icon_button;
 use flow_core::Key;
 use flow_core::document::Note;
+use flow_core::form::composed;
 use flow_core::geometry::Point;
 use flow_core::intent::Intent;
 use leptos::html::Textarea;
@@ -36,9 +38,22 @@ fn note(session: Session, key: Key, new: NewNote) -> AnyView {
             request_animation_frame(move || _ = area.focus());
         }
     });
+    let text = Memo::new(move |_| stored.with(|note| note.as_ref().map(|note| note.text.clone())).unwrap_or_default());
+    // While an input method is composing, what the note said when it started.
+    let composing_from = StoredValue::new(None::<String>);
+    let follow = move || {
+        if let Some(area) = area.get_untracked().filter(|_| composing_from.read_value().is_none()) {
+            show_text(&area, &text.read_untracked());
+        }
+    };
+    Effect::watch(move || text.track(), move |_, _, _| follow(), false);
     let write = move || {
-        let text = area.get_untracked().map(|area| area.value()).unwrap_or_default();
+        let (typed, current) =
+            (area.get_untracked().map(|area| area.value()).unwrap_or_default(), text.get_untracked());
+        let base = composing_from.write_value().take();
+        let text = base.map_or_else(|| typed.clone(), |base| composed(&base, &typed, &current));
         _ = session.perform_typing(key.into(), changed(&|note| Note { text: text.clone(), ..note }));
+        follow();
     };
 
     // Where the pointer went down and where it is, in the window.
@@ -65,7 +80,6 @@ fn note(session: Session, key: Key, new: NewNote) -> AnyView {
         format!("left:{x}px;top:{y}px")
     };
     let delete = move || _ = session.perform(Intent::SetNote { key, note: None });
-    let text = Memo::new(move |_| stored.with(|note| note.as_ref().map(|note| note.text.clone())).unwrap_or_default());
     view! {
         <div class="sticky" style=style>
             <header on:pointerdown=pressed on:pointermove=moved on:pointerup=released on:pointercancel=move |_| grip.set(None)>
@@ -76,12 +90,13 @@ fn note(session: Session, key: Key, new: NewNote) -> AnyView {
                 dir="auto"
                 aria-label="Note"
                 placeholder="A note for your team. It is not written to the file."
-                prop:value=text
+                prop:value=text.get_untracked()
                 on:input=move |event| {
                     if !wasm_bindgen::JsCast::unchecked_ref::<InputEvent>(&event).is_composing() {
                         write();
                     }
                 }
+                on:compositionstart=move |_| composing_from.set_value(Some(text.get_untracked()))
                 on:compositionend=move |_| write()
                 on:blur=move |_| session.end_typing()
             />

@@ -5,6 +5,9 @@ use super::chosen::on_jump;
 use super::focus::focus_soon;
 use super::fold::{Fold, tool};
 use super::{choices, data, form, keyed, members, notes, text_box};
+use crate::presence::{attending, name_tags};
+use crate::session::set_if_changed;
+use crate::team::hue;
 use crate::ui::Dialog;
 use flow_core::catalog::Control;
 use flow_core::check::Severity;
@@ -39,17 +42,35 @@ pub fn field(bound: Bound, dress: Dress) -> AnyView {
             (Widget::Select, _) => choices::select(bound),
             (Widget::NodePicker, _) => choices::node(bound),
         };
+        let others = attending(bound.panel.session, bound.input);
+        let tags = move || {
+            let others = others.read();
+            (!others.is_empty()).then(|| view! { <span class="name-tags">{name_tags(&others)}</span> })
+        };
         let head = (dress == Dress::Labelled).then(|| {
             view! {
                 <div class="field-head">
                     <label for=bound.element.of("input") dir="auto">{bound.label()}</label>
                     {notes::help(bound)}
+                    {tags}
                     {matches!(widget, Widget::Text | Widget::Json).then(|| enlarge(bound))}
                     {menu()}
                 </div>
             }
         });
-        view! { <div class="field" class:inline=widget == Widget::Toggle>{head}{control}{notes}</div> }.into_any()
+        let focused = bound.panel.session.company.field;
+        view! {
+            <div
+                class="field"
+                class:inline=widget == Widget::Toggle
+                data-person=move || others.read().first().map(hue)
+                on:focusin=move |_| set_if_changed(focused, bound.input.try_with(|input| input.address.clone()))
+                on:focusout=move |_| set_if_changed(focused, None)
+            >
+                {head}{control}{notes}
+            </div>
+        }
+        .into_any()
     })
 }
 

@@ -54,6 +54,7 @@ impl Sheet {
                 {exits}
                 {form::folded(panel, form)}
             </div>
+            {crate::presence::here_too(panel.session, form)}
         }
         .into_any()
     }

@@ -6,7 +6,7 @@ use super::picker::Picker;
 use crate::ui::button;
 use flow_core::Document;
 use flow_core::catalog::Control;
-use flow_core::form::{Input, Splice, Typed};
+use flow_core::form::{Input, Splice, Typed, carried_caret};
 use flow_core::intent::{Intent, Refusal};
 use leptos::html;
 use leptos::prelude::*;
@@ -184,9 +184,20 @@ impl TextBox {
 
 /// Replaces only what differs, so that the caret and the scroll stay with their text.
 pub fn show(area: &HtmlTextAreaElement, text: &str) {
-    let Some(Splice { start, end, text }) = Splice::between(&area.value(), text) else { return };
+    let old = area.value();
+    let Some(Splice { start, end, text: middle }) = Splice::between(&old, text) else { return };
     let scroll = area.scroll_top();
-    _ = area.set_range_text_with_start_and_end(text, start, end);
+    // The browser cannot follow a caret that has changes on both sides of it.
+    let carried = [area.selection_start(), area.selection_end()].map(|caret| {
+        let is_lost = |caret: &u32| (start + 1..end).contains(caret) && area.matches(":focus").unwrap_or(false);
+        carried_caret(&old, text, caret.ok().flatten().filter(is_lost)?)
+    });
+    _ = area.set_range_text_with_start_and_end(middle, start, end);
+    if let [from, Some(to)] = carried {
+        _ = area.set_selection_range(from.or(area.selection_start().ok().flatten()).unwrap_or(to), to);
+    } else if let [Some(from), None] = carried {
+        _ = area.set_selection_start(Some(from));
+    }
     area.set_scroll_top(scroll);
 }
 

@@ -1,8 +1,8 @@
-//! Sending batches and taking in other people's, one request at a time.
+//! Sending batches and fetching the commits that were not pushed, one request at a time.
 
-use super::{Holding, Session, set_if_changed};
+use super::{Session, set_if_changed};
 use crate::api::{self, ApiError};
-use flow_core::sync::{Batch, Commit, Diverged, Revision};
+use flow_core::sync::{Batch, Commit};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::net::http::Method;
 use gloo::timers::future::TimeoutFuture;
@@ -33,8 +33,6 @@ pub(super) struct Autosave {
     is_running: Cell<bool>,
     /// Whether the browser failed to store what is unsaved.
     is_at_risk: Cell<bool>,
-    /// The newest revision that the server has announced.
-    announced: Cell<Revision>,
 }
 
 impl Session {
@@ -44,13 +42,6 @@ impl Session {
             self.show_progress();
         }
         self.exchange_after(PAUSE_MS);
-    }
-
-    pub(super) fn catch_up_to(self, revision: Revision) {
-        if self.holding == Holding::Draft {
-            self.shared().autosave.announced.set(revision);
-            self.exchange_after(0);
-        }
     }
 
     /// Asks before the tab is closed with edits that neither the server nor the browser holds.
@@ -82,7 +73,7 @@ impl Session {
         set_if_changed(self.save_state, state);
     }
 
-    fn exchange_after(self, pause: u32) {
+    pub(super) fn exchange_after(self, pause: u32) {
         if self.shared().autosave.is_running.replace(true) {
             return;
         }
@@ -90,6 +81,8 @@ impl Session {
             TimeoutFuture::new(pause).await;
             while let Some(outcome) = self.exchange().await {
                 self.keep_unsaved();
+                // The answer may have filled a gap that pushed commits were waiting behind.
+                self.take_in_soon();
                 match outcome {
                     Ok(()) => self.show_progress(),
                     Err(error) => {
@@ -113,9 +106,7 @@ impl Session {
         let path = self.api_path(&format!("/edits?after={revision}"));
         match batch {
             Some(batch) => Some(self.send(&path, batch).await),
-            None if shared.autosave.announced.take() > revision => {
-                Some(self.fetch(&path).await.inspect_err(|_| shared.autosave.announced.set(Revision::MAX)))
-            }
+            None if self.must_fetch() => Some(self.fetch(&path).await),
             None => None,
         }
     }
@@ -137,20 +128,6 @@ impl Session {
 
     async fn fetch(self, path: &str) -> Result<(), ApiError> {
         api::get::<Vec<Commit>>(path).await.map(|commits| self.receive(&commits))
-    }
-
-    fn receive(self, commits: &[Commit]) {
-        let outcome = self.shared().replica.borrow_mut().receive(commits);
-        self.take_in(outcome);
-    }
-
-    fn take_in(self, changed: Result<bool, Diverged>) {
-        match changed {
-            Ok(true) => self.changed(),
-            Ok(false) => {}
-            // What is unsaved comes back from the outbox.
-            Err(Diverged) => drop(window().location().reload()),
-        }
     }
 }
 

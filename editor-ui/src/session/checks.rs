@@ -54,9 +54,11 @@ impl Session {
 
     /// False if the document changed meanwhile.
     async fn check(self) -> bool {
-        let asked_at = self.version.get_untracked();
+        let own_edits = || self.version.get_untracked() - self.shared().arrivals.count.get();
+        let (asked_at, edited) = (self.version.get_untracked(), own_edits());
         match self.ask(Job::Check).await {
-            _ if self.version.get_untracked() != asked_at => return false,
+            // Other people may never all pause, so their edits do not void an answer.
+            _ if own_edits() != edited => return false,
             Answer::Checked { findings, rules } => {
                 let id = self.chosen.with_untracked(|chosen| chosen.as_ref().map(FindingId::of));
                 let again = |id| {
@@ -74,7 +76,7 @@ impl Session {
             _ => {}
         }
         self.shared().checked_at.set(Some(asked_at));
-        true
+        self.version.get_untracked() == asked_at
     }
 
     pub fn finding(self, id: &FindingId) -> Option<Finding> {
@@ -85,6 +87,7 @@ impl Session {
     /// checked again first, since an old fix could undo what has been typed.
     pub fn fix(self, id: FindingId, label: String) {
         spawn_local(async move {
+            let _still = self.hold_still();
             while self.shared().checked_at.get() != Some(self.version.get_untracked()) {
                 self.check().await;
             }
@@ -101,6 +104,7 @@ impl Session {
 
     /// Makes every sure fix, as one undo step.
     pub async fn fix_all(self) {
+        let _still = self.hold_still();
         let answer = loop {
             let asked_at = self.version.get_untracked();
             let answer = self.ask(Job::FixAll { seed: random_seed() }).await;

@@ -1,5 +1,6 @@
 //! One open draft, and all that the parts of the editor share about it.
 
+mod arrivals;
 mod autosave;
 mod checks;
 mod command;
@@ -15,6 +16,7 @@ pub mod storage;
 pub use autosave::SaveState;
 pub use checks::FindingId;
 pub use command::{Command, Spot};
+pub use live::{Company, Link};
 pub use news::Fetched;
 pub use open::OpenError;
 pub use saved::Unsaved;
@@ -28,7 +30,7 @@ use flow_core::edit::{Address, Conflict, Edit};
 use flow_core::intent::{Intent, Performed, Refusal};
 use flow_core::sync::{FlowSummary, Replica, Resolution};
 use flow_core::syntax::Syntax;
-use flow_core::team::{Person, Role, VersionNumber};
+use flow_core::team::{Person, PersonId, Role, VersionNumber};
 use flow_core::view::Flow;
 use flow_core::{Document, Key};
 use leptos::prelude::*;
@@ -68,6 +70,7 @@ pub struct Session {
     pub lighting: RwSignal<Option<Arc<Lighting>>>,
     /// The canvas's zoom, for showing. Change it with a `Command`.
     pub zoom: RwSignal<f64>,
+    pub company: Company,
     /// Counts the changes to the document.
     version: RwSignal<u64>,
     news: news::News,
@@ -83,6 +86,8 @@ struct Shared {
     autosave: autosave::Autosave,
     /// What has been typed in the Source view, on a page that has one.
     source: Cell<Option<crate::source::Draft>>,
+    arrivals: arrivals::Arrivals,
+    line: live::Line,
     is_checking: Cell<bool>,
     /// The version that the findings are of.
     checked_at: Cell<Option<u64>>,
@@ -230,6 +235,11 @@ impl Session {
         if let Some(flow) = untrack(|| self.with_document(home)) {
             self.show_flow(flow);
         }
+    }
+
+    /// Whose change `conflict` is with, if that is known.
+    pub fn conflict_with(self) -> Option<PersonId> {
+        self.shared().replica.borrow().held().first()?.against.clone()
     }
 
     pub fn resolve(self, resolution: Resolution) {

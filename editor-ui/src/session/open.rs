@@ -50,6 +50,8 @@ impl Session {
             outbox: Outbox::new(&draft.flow.id, tab),
             autosave: Default::default(),
             source: Default::default(),
+            arrivals: Default::default(),
+            line: Default::default(),
             is_checking: Default::default(),
             checked_at: Default::default(),
             canvas: Default::default(),
@@ -69,6 +71,7 @@ impl Session {
             jumps: Trigger::new(),
             lighting: RwSignal::new(None),
             zoom: RwSignal::new(1.0),
+            company: Default::default(),
             version: RwSignal::new(0),
             shared: StoredValue::new_local(Rc::new(shared)),
         })

@@ -17,6 +17,7 @@ impl Session {
 
     /// One undo step. See `Document::retype`.
     pub async fn retype(self, base: &str, typed: &str, how: Rebase) -> Result<(), Unapplied> {
+        let _still = self.hold_still();
         loop {
             let asked_at = untrack(|| self.version());
             let job = Job::Retype { base: base.into(), typed: typed.into(), how, seed: random_seed() };

@@ -1,9 +1,9 @@
 //! Says why edits are not being saved, and what to do about it.
 
 use crate::api::{self, Method};
-use crate::session::{SaveState, Session};
+use crate::session::{Link, SaveState, Session};
 use crate::ui::{button, icon, prose, toast_error};
-use flow_core::sync::FlowSummary;
+use flow_core::sync::{Ending, FlowSummary};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -12,6 +12,8 @@ enum Trouble {
     Offline,
     SignedOut,
     InBin,
+    Removed,
+    Gone,
     Refused(String),
 }
 
@@ -28,7 +30,11 @@ pub fn Banner() -> impl IntoView {
         }
         is_refused
     });
+    let has_ended = move |ending| session.company.link.get() == Link::Ended(ending);
     let trouble = Memo::new(move |_| match session.save_state.get() {
+        _ if has_ended(Ending::Removed) => Some(Trouble::Removed),
+        _ if has_ended(Ending::FlowGone) => Some(Trouble::Gone),
+        _ if has_ended(Ending::SignedOut) => Some(Trouble::SignedOut),
         SaveState::Offline => Some(Trouble::Offline),
         SaveState::SignedOut => Some(Trouble::SignedOut),
         _ if session.summary.read().deleted_at.is_some() => Some(Trouble::InBin),
@@ -52,6 +58,12 @@ fn banner(session: Session, trouble: Trouble) -> impl IntoView {
             "Run `turnwise login-link` and open its link in another tab. Your edits wait here and are then saved.",
         ),
         Trouble::InBin => ("trash-2", "This flow is in the bin.", "Edits are saved only once it is restored."),
+        Trouble::Removed => {
+            ("lock", "You have been removed from this team.", "This page is no longer kept up to date.")
+        }
+        Trouble::Gone => {
+            ("file-x", "This flow has been deleted for ever.", "Export it now if you want to keep a copy.")
+        }
         Trouble::Refused(why) => ("circle-alert", "Your edits are not being saved.", why.as_str()),
     };
     view! { <div class="banner" role="alert">{icon(symbol)}<p><strong>{title}</strong>" "{prose(advice)}</p>{action}</div> }

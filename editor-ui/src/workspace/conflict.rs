@@ -1,6 +1,7 @@
 //! Asks which of two changes to one value stands.
 
 use crate::session::Session;
+use crate::team::Team;
 use crate::ui::{Dialog, button, copy_text, icon_button, toast};
 use flow_core::edit::{Cause, Conflict};
 use flow_core::sync::Resolution;
@@ -13,13 +14,18 @@ pub fn dialog(session: Session, Conflict { key, cause, mine, theirs }: Conflict)
     let (title, explanation) = match cause {
         Cause::Changed => (
             "This was also changed somewhere else",
-            "Another tab or person changed it at the same time, and the two changes cannot be combined. Choose which to keep.",
+            " changed it at the same time, and the two changes cannot be combined. Choose which to keep.",
         ),
-        Cause::Gone => (
-            "This was deleted somewhere else",
-            "Another tab or person deleted what you were changing, so your change has nowhere to go.",
-        ),
+        Cause::Gone => {
+            ("This was deleted somewhere else", " deleted what you were changing, so your change has nowhere to go.")
+        }
         Cause::Malformed => ("Your change could not be saved", "The file, as it now stands, cannot hold it."),
+    };
+    let who = match session.conflict_with() {
+        _ if cause == Cause::Malformed => ().into_any(),
+        Some(id) if id == session.you.read_untracked().id => "Another tab of yours".into_any(),
+        Some(id) => Team::current().named(&id),
+        None => "Another tab or person".into_any(),
     };
     let choice = match cause {
         Cause::Changed => view! {
@@ -37,7 +43,7 @@ pub fn dialog(session: Session, Conflict { key, cause, mine, theirs }: Conflict)
     };
     view! {
         <Dialog title=title wide=true>
-            <p>{explanation}</p>
+            <p>{who}{explanation}</p>
             {place.map(|place| view! { <h3 dir="auto">{place}</h3> })}
             {choice}
         </Dialog>

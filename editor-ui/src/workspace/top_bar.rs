@@ -31,6 +31,7 @@ pub fn TopBar() -> impl IntoView {
             {move || flow_core::dialect::by_id(dialect.get()).map(format_badge)}
             <SaveStatus />
             <span class="spacer" />
+            {crate::presence::avatars(session)}
             {views::switch(frame)}
             <button
                 type="button"

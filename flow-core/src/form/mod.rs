@@ -24,7 +24,7 @@ pub use home::Home;
 pub use input::{Input, Widget};
 pub use members::{Member, Members};
 pub use offers::{End, Offer, Offers, node_offers};
-pub use splice::{Splice, composed};
+pub use splice::{Splice, carried_caret, composed};
 
 use crate::catalog::{Control, Presence, Storage};
 use crate::dialect::{Section, Subject};

@@ -1,7 +1,13 @@
 //! Keeping one draft the same on the server and in every tab.
 
+mod held;
+mod inbox;
 mod protocol;
 mod replica;
+mod socket;
 
+pub use held::{Held, Resolution};
+pub use inbox::Inbox;
 pub use protocol::{Batch, BatchId, Commit, Draft, FlowSummary, Problem, Revision, Topic};
-pub use replica::{Diverged, Held, Replica, Resolution};
+pub use replica::{Diverged, Replica};
+pub use socket::{Ending, Presence, Push, Report, TabId, Whereabouts};

@@ -1,10 +1,10 @@
 //! One author's copy of a draft: what the server has confirmed, with their own pending batches on top.
 
-use super::{Batch, BatchId, Commit, Revision};
+use super::{Batch, BatchId, Commit, Held, Resolution, Revision};
 use crate::document::Document;
 use crate::edit::{Address, Conflict, Edit, History, Rebase, Step, extend_folding, inverse};
 use crate::intent::{Intent, Performed, Refusal};
-use crate::tree::{Key, KeyMaker};
+use crate::tree::{Key, KeyMaker, Value};
 use std::collections::VecDeque;
 
 pub struct Replica {
@@ -24,19 +24,6 @@ struct Pending {
     applied: Vec<Edit>,
     /// The field that was typed in, until the batch is sent and so may no longer grow.
     typing: Option<Address>,
-}
-
-/// A batch that clashed with someone else's, kept until its author decides.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Held {
-    pub batch: Batch,
-    pub conflict: Conflict,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Resolution {
-    KeepMine,
-    KeepTheirs,
 }
 
 /// The server's log does not fit this copy, which must be loaded afresh.
@@ -159,11 +146,33 @@ impl Replica {
         let Some(last) = news.last() else { return Ok(false) };
         self.revision = last.revision;
         let is_new = |batch: &Batch| news.iter().all(|commit| commit.id != batch.id);
+        self.held.retain(|held| is_new(&held.batch));
+        let stood: Vec<_> = self.held.iter().map(|held| held.standing(&self.document)).collect();
         let mut waiting = self.rewind(news.iter().flat_map(|commit| &commit.edits))?;
         waiting.retain(|pending| is_new(&pending.batch));
-        self.held.retain(|held| is_new(&held.batch));
         waiting.into_iter().for_each(|pending| self.replay(pending));
+        self.reconsider(stood);
+        self.held.iter_mut().for_each(|held| held.attribute(news, &self.document));
         Ok(true)
+    }
+
+    /// Brings the oldest held batches up to date, given what `stood` in their way, so that their author never
+    /// decides against a value that is no longer there. One that no longer clashes is pending again.
+    fn reconsider(&mut self, stood: Vec<Option<Value>>) {
+        let newer = self.held.split_off(stood.len());
+        for (mut held, before) in std::mem::take(&mut self.held).into_iter().zip(stood) {
+            held.follow(before, &self.document);
+            match self.document.rebase(&held.batch.edits, Rebase::Merge) {
+                Ok(applied) => self.wait(Pending { batch: held.batch, applied, typing: None }),
+                Err(conflict) => self.held.push(Held { conflict, ..held }),
+            }
+        }
+        self.held.extend(newer);
+    }
+
+    fn wait(&mut self, pending: Pending) {
+        self.journal.extend(pending.applied.iter().cloned());
+        self.pending.push_back(pending);
     }
 
     /// Takes a batch that the server has refused out of the document, unless `receive` has already.
@@ -179,7 +188,7 @@ impl Replica {
     /// Keeps a refused batch, which is not in the document, for its author to decide on.
     pub fn hold(&mut self, batch: Batch, conflict: Conflict) {
         if !self.joins_held(&batch) {
-            self.held.push(Held { batch, conflict });
+            self.held.push(Held { batch, conflict, against: None });
         }
     }
 
@@ -211,11 +220,8 @@ impl Replica {
             return;
         }
         match self.document.rebase(&pending.batch.edits, Rebase::Merge) {
-            Ok(applied) => {
-                self.journal.extend(applied.iter().cloned());
-                self.pending.push_back(Pending { applied, ..pending });
-            }
-            Err(conflict) => self.held.push(Held { batch: pending.batch, conflict }),
+            Ok(applied) => self.wait(Pending { applied, ..pending }),
+            Err(conflict) => self.held.push(Held { batch: pending.batch, conflict, against: None }),
         }
     }
 

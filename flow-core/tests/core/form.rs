@@ -4,7 +4,9 @@ use crate::support::{Editing, whole_corpus};
 use flow_core::Document;
 use flow_core::check::Severity;
 use flow_core::dialect::{DIALECTS, Subject};
-use flow_core::form::{End, Faults, Form, Input, Member, Splice, Typed, Widget, composed, exit_rows, node_offers};
+use flow_core::form::{
+    End, Faults, Form, Input, Member, Splice, Typed, Widget, carried_caret, composed, exit_rows, node_offers,
+};
 use flow_core::intent::Intent;
 use serde_json::{Value as Json, json};
 
@@ -305,7 +307,14 @@ fn a_splice_counts_as_a_browser_does() {
 }
 
 #[test]
+fn a_caret_stays_with_its_word_when_both_sides_of_it_change() {
+    assert_eq!(carried_caret("😀 ask the day now", "Oh 😀 ask the day today", 10), Some(13));
+    assert_eq!(carried_caret("ask the day", "say a word", 5), None);
+}
+
+#[test]
 fn a_composition_keeps_what_changed_meanwhile() {
+    assert_eq!(composed("a b c d e", "a b c日本 d e", "A b c d E"), "A b c日本 d E");
     assert_eq!(composed("Hello there", "Hello 日本 there", "Hello there"), "Hello 日本 there");
     assert_eq!(composed("Hello there", "Hello there日本", "Oh, Hello there"), "Oh, Hello there日本");
     assert_eq!(composed("Hello there", "日本Hello there", "Hello you"), "日本Hello you");

@@ -1,9 +1,12 @@
 //! Several tabs on one draft, with a server that does what the real one does.
 
+mod simulation;
+
 use flow_core::edit::{Address, Cause, Conflict, Edit, Rebase};
 use flow_core::geometry::Point;
 use flow_core::intent::Intent;
 use flow_core::sync::{Batch, Commit, Replica, Resolution};
+use flow_core::team::PersonId;
 use flow_core::tree::{Row, Value};
 use flow_core::view::Flow;
 use flow_core::{Document, Key};
@@ -27,12 +30,17 @@ const FLOW: &str = r#"{
 struct Server {
     document: Document,
     log: Vec<Commit>,
+    /// Of what it takes next.
+    author: PersonId,
 }
 
 impl Server {
     fn with_tabs<const N: usize>() -> (Self, [Replica; N]) {
         let open = || Document::open(FLOW).unwrap();
-        (Self { document: open(), log: Vec::new() }, std::array::from_fn(|tab| Replica::new(open(), 0, tab as u64)))
+        (
+            Self { document: open(), log: Vec::new(), author: PersonId::owner() },
+            std::array::from_fn(|tab| Replica::new(open(), 0, tab as u64)),
+        )
     }
 
     fn take(&mut self, batch: &Batch) -> Result<(), Conflict> {
@@ -41,7 +49,7 @@ impl Server {
             self.log.push(Commit {
                 revision: self.log.len() as u64 + 1,
                 id: batch.id.clone(),
-                author: flow_core::team::PersonId::owner(),
+                author: self.author.clone(),
                 edits,
             });
         }
@@ -173,51 +181,46 @@ fn a_malformed_batch_changes_nothing() {
     }
 }
 
-fn random_intent(flow: &Flow, random: &mut fastrand::Rng) -> Intent {
-    let spot = Point::new(random.u8(..).into(), 0.0);
-    let (Some(node), Some(other)) = (random.choice(flow.nodes()), random.choice(flow.nodes())) else {
-        return Intent::AddNode { kind: flow.shape.palette()[0], at: spot, pin: Vec::new() };
-    };
-    let words = format!("{} the caller and ask for their {}.", random.alphabetic(), random.alphabetic());
-    match random.u8(..8) {
-        0 | 1 => Intent::AddNode { kind: random.choice(flow.shape.palette()).unwrap(), at: spot, pin: Vec::new() },
-        2 => Intent::Delete(vec![node.key]),
-        3 => Intent::Connect { from: node.key, row: random.usize(..3), to: other.key },
-        4 => Intent::Move(vec![(node.key, spot)]),
-        5 => Intent::RenameNode { node: node.key, id: random.alphabetic().into() },
-        _ => Intent::Set { at: Address::new(node.key, &["instruction"]), value: json!(words) },
+/// `two` has a clash with `one` over the first word of an instruction.
+fn clashing() -> (Server, [Replica; 3]) {
+    let (mut server, [mut one, mut two, mut three]) = Server::with_tabs();
+    type_into(&mut one, "hello", "instruction", "Welcome the caller and ask for their name.");
+    type_into(&mut two, "hello", "instruction", "Thank the caller and ask for their name.");
+    [&mut one, &mut two, &mut three].into_iter().for_each(|tab| server.save(tab));
+    assert_eq!(two.held()[0].against, Some(PersonId::owner()));
+    (server, [one, two, three])
+}
+
+#[test]
+fn a_third_change_during_a_conflict_is_shown_and_survives_either_choice() {
+    for (resolution, first_word) in [(Resolution::KeepMine, "Thank"), (Resolution::KeepTheirs, "Hail")] {
+        let (mut server, [_, mut two, mut three]) = clashing();
+        server.author = PersonId("third".into());
+        type_into(&mut three, "hello", "instruction", "Hail the caller and ask for their surname.");
+        server.save(&mut three);
+        server.save(&mut two);
+
+        let [held] = two.held() else { panic!("{:?}", two.held()) };
+        assert_eq!(held.against.as_ref(), Some(&server.author));
+        assert_eq!(held.conflict.mine.as_deref(), Some("Thank the caller and ask for their surname."));
+        assert_eq!(held.conflict.theirs.as_deref(), Some("Hail the caller and ask for their surname."));
+        two.resolve(resolution);
+        server.save(&mut two);
+        assert_eq!(
+            server.text(0, "instruction").unwrap(),
+            format!("{first_word} the caller and ask for their surname.")
+        );
     }
 }
 
 #[test]
-fn tabs_that_edit_at_random_over_a_bad_network_end_up_the_same() {
-    for seed in 0..200 {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let (mut server, mut tabs) = Server::with_tabs::<3>();
-        for _ in 0..60 {
-            let tab = &mut tabs[random.usize(..3)];
-            match random.u8(..12) {
-                0 | 1 => server.exchange(tab),
-                2 => _ = tab.next_to_send().map(|batch| server.take(&batch)),
-                3 => _ = tab.receive(&server.log).unwrap(),
-                4 => _ = tab.undo(),
-                5 => _ = tab.redo(),
-                6 => tab.resolve(if random.bool() { Resolution::KeepMine } else { Resolution::KeepTheirs }),
-                _ => {
-                    let intent = random_intent(flow(tab), &mut random);
-                    let typing = if let Intent::Set { at, .. } = &intent { Some(at.clone()) } else { None };
-                    _ = tab.perform(flow(tab).key, &intent, typing);
-                }
-            }
-        }
-        tabs.iter_mut().for_each(|tab| server.save(tab));
-        let text = server.document.export().unwrap();
-        for tab in &mut tabs {
-            server.save(tab);
-            let mut follower = Document::open(FLOW).unwrap();
-            follower.apply(&tab.take_journal()).unwrap();
-            assert_eq!(tab.document().export().unwrap(), text, "seed {seed}");
-            assert_eq!(follower.export().unwrap(), text, "seed {seed}");
-        }
-    }
+fn a_conflict_ends_by_itself_when_the_other_change_is_undone() {
+    let (mut server, [mut one, mut two, _]) = clashing();
+    one.undo().unwrap();
+    server.save(&mut one);
+    server.save(&mut two);
+    assert_eq!(
+        (two.held(), server.text(0, "instruction")),
+        (&[][..], Some("Thank the caller and ask for their name."))
+    );
 }

@@ -142,6 +142,15 @@ impl Scene {
         damage
     }
 
+    /// Whether the node is still there, with the same rows in the same place.
+    pub fn has_exits_as_in(&self, before: &Self, node: Key) -> bool {
+        let exits = |scene: &Self| {
+            let lines = scene.lines.iter().filter(|line| line.source == node).map(|line| (line.key, line.row));
+            scene.block(node).map(|block| (block.rect, lines.collect::<Vec<_>>()))
+        };
+        exits(self) == exits(before)
+    }
+
     /// All that is drawn of these nodes and their edges.
     pub fn damage_of(&self, is_meant: impl Fn(Key) -> bool) -> Damage {
         let blocks = self.blocks.iter().filter(|block| is_meant(block.key)).map(|block| block.rect);

@@ -104,6 +104,7 @@ impl Stage {
             }
             if stale.marks {
                 self.show_marks(flow);
+                self.show_company(flow);
             }
         });
         if stale.is_settled {
@@ -114,7 +115,7 @@ impl Stage {
         }
     }
 
-    fn carried_by(&self) -> Point {
+    pub(super) fn carried_by(&self) -> Point {
         match self.gesture {
             Gesture::Moving { from, to } => to - from,
             _ => Point::default(),

@@ -4,6 +4,7 @@ mod actions;
 mod adding;
 mod arranging;
 mod commands;
+mod company;
 mod frame;
 mod keyboard;
 mod lighting;
@@ -43,6 +44,8 @@ pub struct Parts {
     pub popup: RwSignal<Option<Popup>>,
     pub editing: RwSignal<Option<Editing>>,
     pub new_note: NewNote,
+    /// What other people have selected.
+    pub outlines: RwSignal<Vec<crate::presence::Outline>>,
     /// Whether all that is on no path through the selected node is dimmed.
     pub shows_paths: RwSignal<bool>,
 }
@@ -130,6 +133,7 @@ impl Stage {
         {
             let mut stage = stage.borrow_mut();
             stage.watch();
+            stage.watch_company();
             stage.listen_to_pointer();
             stage.listen_to_keyboard();
         }

@@ -130,11 +130,13 @@ impl Stage {
     fn rebuild(&mut self, flow: &Flow) {
         let scene = Scene::of(flow, &self.placement);
         let damage = scene.damage_since(&self.scene);
-        self.scene = scene;
+        let before = std::mem::replace(&mut self.scene, scene);
         self.hover = Hit::Nothing;
         self.repaint(damage);
         // The row that a line is being drawn from may have become another.
-        if damage != Damage::Nothing && matches!(self.gesture, crate::canvas::model::Gesture::Connecting { .. }) {
+        if let crate::canvas::model::Gesture::Connecting { wire, .. } = self.gesture
+            && !self.scene.has_exits_as_in(&before, wire.node)
+        {
             self.input(Input::Cancel);
         }
     }
