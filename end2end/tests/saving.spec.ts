@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { connectionOf } from "../support/connection.ts";
 import { Editor, expect, superDialog, test } from "../support/index.ts";
 
 const instruction = async (editor: Editor) => JSON.parse(await editor.exported()).nodes[0].instruction;
@@ -9,10 +10,13 @@ async function type(editor: Editor, text: string, delay = 0) {
   await editor.field("instruction").pressSequentially(text, { delay });
 }
 
-/** Keeps a tab from saving and from hearing of other tabs until the result is called. */
-async function cutOff(editor: Editor) {
-  await editor.page.route("**/edits?*", (route) => route.abort());
-  return () => editor.page.unrouteAll();
+/** A second tab, which can neither save nor hear of the first until it is reconnected. */
+async function cutOffTab(first: Editor) {
+  const page = await first.page.context().newPage();
+  const connection = await connectionOf(page);
+  const second = await new Editor(page, first.id).open("node=ask");
+  await connection.cut();
+  return { second, reconnect: connection.mend };
 }
 
 test("typing goes on while the reply to a save takes 3 s, and Saved waits for the server", async ({ edit, page }) => {
@@ -88,12 +92,11 @@ test("a second tab follows the first, and looking writes nothing", async ({ edit
 
 test("a stale edit to other words merges, and undo takes back only one's own", async ({ edit }) => {
   const first = await edit(superDialog, "node=ask");
-  const second = await first.inNewTab("node=ask");
-  const reconnect = await cutOff(second);
+  const { second, reconnect } = await cutOffTab(first);
   await first.field("instruction").fill("Find out which day suits them.");
   await first.saved();
   await second.field("instruction").fill("Ask which day suits everyone.");
-  await reconnect();
+  reconnect();
   expect(await instruction(second)).toBe("Find out which day suits everyone.");
   await expect(first.field("instruction")).toHaveValue("Find out which day suits everyone.");
   await second.press("Control+z");
@@ -103,12 +106,11 @@ test("a stale edit to other words merges, and undo takes back only one's own", a
 for (const [choice, kept] of [["Keep mine", "Ask which hour suits them."], ["Keep theirs", "Ask which week suits them."]]) {
   test(`a stale edit to the same words asks, even after a reload: ${choice}`, async ({ edit }) => {
     const first = await edit(superDialog, "node=ask");
-    const second = await first.inNewTab("node=ask");
-    const reconnect = await cutOff(second);
+    const { second, reconnect } = await cutOffTab(first);
     await first.field("instruction").fill("Ask which week suits them.");
     await first.saved();
     await second.field("instruction").fill("Ask which hour suits them.");
-    await reconnect();
+    reconnect();
     const dialog = second.page.getByRole("dialog");
     await expect(dialog).toContainText(/which hour[^]*which week/);
     await second.page.reload();

@@ -1,6 +1,7 @@
 use super::people_of;
 use crate::session::Session;
 use crate::team::Team;
+use flow_core::edit::Address;
 use flow_core::form::{Form, Input};
 use flow_core::team::PersonId;
 use leptos::prelude::*;
@@ -21,7 +22,8 @@ pub fn here_too(session: Session, form: Memo<Form>) -> AnyView {
         let tabs = || others.iter().filter(|tab| selection.keys().iter().any(|key| tab.at.selected.contains(key)));
         let doing = |person: PersonId| {
             let field = tabs().rev().filter(|tab| tab.person == person).find_map(|tab| tab.at.field.as_ref());
-            let label = |at| form.read().inputs().find(|input| input.address == *at).map(|it| it.label().to_owned());
+            let label =
+                |at: &Address| form.read().inputs().find(|input| input.address == *at).map(|it| it.label().to_owned());
             (person, field.and_then(label).map_or(" is here too".into(), |label| format!(" is in {label}")))
         };
         people_of(tabs()).into_iter().take(MOST).map(doing).collect::<Vec<(PersonId, String)>>()

@@ -1,0 +1,2 @@
+// For the benchmarks, which cannot see this folder's packages.
+export { WebSocket } from "ws";
