@@ -6,6 +6,7 @@ mod history;
 mod http;
 mod live;
 mod names;
+mod reviews;
 mod routes;
 pub mod store;
 mod webhook;
@@ -29,6 +30,7 @@ struct Services {
     store: Store,
     parsed_versions: history::ParsedVersions,
     drafts: Arc<Drafts>,
+    stakes: reviews::StakesCache,
     live: Live,
     site: Site,
     webhook: Option<Webhook>,
@@ -53,6 +55,7 @@ pub async fn router_with_webhook(
     let live = Live::new();
     let app = Arc::new(Services {
         drafts: Drafts::new(store.clone(), live.clone()),
+        stakes: reviews::stakes_cache(),
         parsed_versions: Default::default(),
         live,
         store,

@@ -10,6 +10,7 @@ mod flows;
 mod live;
 mod openapi;
 mod people;
+mod reviews;
 pub mod sign_in;
 mod thumbnail;
 mod versions;
@@ -42,6 +43,7 @@ pub fn all() -> Router<App> {
         .routes(routes!(versions::export_version))
         .routes(routes!(versions::restore_version))
         .routes(routes!(versions::get_blame))
+        .merge(reviews::routes())
         .routes(routes!(diagram::get_diagram))
         .routes(routes!(thumbnail::get_thumbnail))
         .routes(routes!(edits::replace_source))

@@ -5,6 +5,7 @@ mod comments;
 mod drafts;
 mod flows;
 mod people;
+mod reviews;
 mod settings;
 mod threads;
 mod tokens;
@@ -14,6 +15,7 @@ pub use activity::Excerpt;
 pub use comments::{Posted, Posting};
 pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
+pub use reviews::{HeldFlow, NewPublication};
 pub use tokens::{Token, TokenKind};
 pub use versions::NewVersion;
 
@@ -31,6 +33,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("activity", include_str!("../../migrations/0003_activity.sql")),
     ("versions", include_str!("../../migrations/0004_versions.sql")),
     ("comments", include_str!("../../migrations/0005_comments.sql")),
+    ("reviews", include_str!("../../migrations/0006_reviews.sql")),
 ];
 
 /// `synchronous = FULL` is what puts an acknowledged write on disk.

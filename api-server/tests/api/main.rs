@@ -11,6 +11,7 @@ mod flows;
 mod history;
 mod live;
 mod openapi;
+mod reviews;
 mod secrets;
 mod store;
 mod support;

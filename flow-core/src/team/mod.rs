@@ -5,7 +5,9 @@ mod anchor;
 mod blame;
 pub mod comment_text;
 mod comments;
+mod gate;
 mod people;
+mod reviews;
 mod sentence;
 mod versions;
 
@@ -13,7 +15,9 @@ pub use activity::*;
 pub use anchor::*;
 pub use blame::*;
 pub use comments::*;
+pub use gate::*;
 pub use people::*;
+pub use reviews::*;
 pub use sentence::*;
 pub use versions::*;
 

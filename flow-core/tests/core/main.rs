@@ -12,6 +12,7 @@ mod fields;
 mod files;
 mod flows;
 mod form;
+mod gate;
 mod layout;
 mod merge;
 mod outline;

@@ -1,0 +1,83 @@
+//! How a review, or the draft, stands against the published version.
+
+use crate::Services;
+use crate::drafts::Cache;
+use crate::http::error::{ApiError, ApiResult};
+use flow_core::compare::Comparison;
+use flow_core::sync::FlowSummary;
+use flow_core::team::{Gate, NamedFlow, Person, PersonId, Proposal, Review, ReviewStatus, Stakes, VersionNumber};
+use std::sync::Arc;
+
+/// Every page of the home asks how all open reviews stand, and two versions always differ in the same way.
+pub type StakesCache = Cache<Arc<Stakes>>;
+
+pub fn stakes_cache() -> StakesCache {
+    Cache::new(1024, 16 << 20, |stakes| stakes.bytes())
+}
+
+impl Services {
+    /// Of publishing `version` in place of the one that `flow` names.
+    pub(super) async fn stakes(&self, flow: &FlowSummary, version: VersionNumber) -> ApiResult<Arc<Stakes>> {
+        let pair = format!("{} {} {version}", flow.id, flow.published);
+        if let Some(stakes) = self.stakes.get(&pair, 0) {
+            return Ok(stakes);
+        }
+        let comparison = self.compare(flow, flow.published, Some(version)).await?;
+        let stakes = Arc::new(Stakes::of(&comparison, &self.editors(flow, Some(version)).await?));
+        self.stakes.put(&pair, 0, stakes.clone());
+        Ok(stakes)
+    }
+
+    pub async fn review_status(&self, flow: &FlowSummary, review: Review, you: &Person) -> ApiResult<ReviewStatus> {
+        let against = review.against(flow.published);
+        let (mut gate, mut may_judge) = (None, false);
+        if review.is_open() {
+            let stakes = self.stakes(flow, review.version).await?;
+            let (people, needed) = (self.store.people().await?, self.store.approvals_needed().await?);
+            gate = Some(Gate::of(&stakes, &review.verdicts(against), &people, needed));
+            may_judge = stakes.may_judge(you);
+        }
+        let version = self.store.version(&flow.id, review.version).await?.ok_or(ApiError::NoSuchFlow)?;
+        let is_behind = review.is_open() && flow.revision > version.revision;
+        let last_looked = self.store.last_look(&flow.id, &review, &you.id).await?;
+        let flow = NamedFlow { id: flow.id.clone(), name: flow.name.clone() };
+        Ok(ReviewStatus { flow, review, against, gate, may_judge, is_behind, last_looked })
+    }
+
+    /// The draft may have moved past the revision that this names, and then a request for that one is refused.
+    pub async fn proposal(&self, flow: &FlowSummary) -> ApiResult<Proposal> {
+        let comparison = self.compare(flow, flow.published, None).await?;
+        let stakes = Stakes::of(&comparison, &self.editors(flow, None).await?);
+        let gate = Gate::of(&stakes, &[], &self.store.people().await?, self.store.approvals_needed().await?);
+        let differs = self.draft_differs(flow, &comparison).await?;
+        Ok(Proposal { revision: flow.revision, against: flow.published, differs, comparison, gate })
+    }
+
+    /// All who have changed the flow between the published version and another, or else the draft.
+    async fn editors(&self, flow: &FlowSummary, up_to: Option<VersionNumber>) -> ApiResult<Vec<PersonId>> {
+        let mut editors = Vec::new();
+        let last = match up_to {
+            Some(version) => version,
+            None => {
+                let latest = self.store.latest_version(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
+                let since = self.store.timed_edits(&flow.id, latest.revision + 1..=flow.revision).await?;
+                editors.extend(since.into_iter().map(|(touch, _)| touch.by));
+                latest.number
+            }
+        };
+        let versions = self.store.versions(&flow.id, last + 1, last.saturating_sub(flow.published)).await?;
+        editors.extend(versions.into_iter().flat_map(|version| version.authors));
+        editors.sort();
+        editors.dedup();
+        Ok(editors)
+    }
+
+    /// Whether the draft is other than the published version, be it only in its layout or its file's comments.
+    async fn draft_differs(&self, flow: &FlowSummary, comparison: &Comparison) -> ApiResult<bool> {
+        if !comparison.changes.is_empty() || !comparison.moved.is_empty() {
+            return Ok(true);
+        }
+        let published = self.version_document(&flow.id, flow.published).await?;
+        self.drafts.read(flow, move |_, draft| draft.export().ok() != published.export().ok()).await
+    }
+}
