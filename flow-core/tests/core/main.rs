@@ -15,6 +15,7 @@ mod form;
 mod gate;
 mod layout;
 mod merge;
+mod mutation;
 mod outline;
 mod references;
 mod script;

@@ -1,0 +1,199 @@
+has_wire_form: true
+
+pieces:
+  first: |
+    id: bookings
+    name: Bookings
+    triggerDescription: The visitor wants to book a repair.
+    triggerMode: ONCE
+    guardrailMethod: LLM_JUDGE
+    slots: [{name: caller, type: STRING}]
+    nodes:
+      - {id: start, type: start}
+      - {id: $id, type: aiQuestion, aiInstruction: Ask for their name., outputVariable: caller}
+    edges:
+      - {source: start, target: $id}
+      - {source: $id, target: $next}
+  question: |
+    slots: [{name: $id_mail}]
+    nodes:
+      - id: $id
+        type: aiQuestion
+        aiInstruction: "Ask {{caller}} for an address."
+        outputVariable: $id_mail
+        validationRule: email
+        onJudgeReject: reprompt
+      - {id: $id_told, type: aiQuestion, aiInstruction: "Say that we will write to {{$id_mail}}."}
+      - {id: $id_sent, type: functionCall, toolSource: NATIVE, functionName: send, aiInstruction: '{"kind": "mail"}'}
+    edges:
+      - {source: $id, target: $id_told}
+      - {source: $id_told, target: $id_sent}
+      - {source: $id_sent, target: $next}
+  fork: |
+    slots: [{name: $id_note}]
+    nodes:
+      - {id: $id, type: condition, conditionExpression: "caller == 'Ana'"}
+      - {id: $id_ask, type: aiQuestion, aiInstruction: Ask for a note., outputVariable: $id_note}
+      - {id: $id_kept, type: aiQuestion, aiInstruction: "Read {{$id_note}} back."}
+      - {id: $id_joined, type: functionCall, toolSource: NATIVE, functionName: count, aiInstruction: '{"step": "joined"}'}
+      - {id: $id_check, type: condition, conditionExpression: "['$id_note'] == null"}
+    edges:
+      - {source: $id, target: $id_ask, sourceHandle: "yes"}
+      - {source: $id, target: $id_joined, sourceHandle: "no"}
+      - {source: $id_ask, target: $id_kept}
+      - {source: $id_kept, target: $id_joined}
+      - {source: $id_joined, target: $id_check}
+      - {source: $id_check, target: $next, sourceHandle: "yes"}
+      - {source: $id_check, target: end, sourceHandle: "no"}
+  loop: |
+    slots: [{name: $id_wish}]
+    nodes:
+      - id: $id
+        type: aiQuestion
+        aiInstruction: Offer advice.
+        outputVariable: $id_wish
+        inlineOptions: [Advice, Enough]
+        overrideExistingValue: true
+      - id: $id_switch
+        type: switch
+        switchVariable: $id_wish
+        switchOptions: [{id: advice, label: Advice}, {id: enough, label: Enough}]
+      - {id: $id_done, type: aiQuestion, aiInstruction: Ask if they are ready to go on.}
+      - {id: $id_tip, type: suspend, label: Waiting for a mechanic}
+    edges:
+      - {source: $id, target: $id_switch}
+      - {source: $id_switch, target: $id_tip, sourceHandle: advice}
+      - {source: $id_switch, target: $id_done, sourceHandle: enough}
+      - {source: $id_done, target: $next}
+      - {source: $id_switch, target: $id, label: Anything else}
+      - {source: $id_tip, target: $id}
+  call: |
+    nodes:
+      - {id: $id, type: functionCall, toolSource: NATIVE, functionName: book, continueOnFailure: true}
+      - {id: $id_failed, type: end}
+    edges:
+      - {source: $id, target: $next}
+      - {source: $id, target: $id_failed, sourceHandle: failure}
+  form: |
+    slots: [{name: $id_phone}, {name: $id_town}]
+    nodes:
+      - id: $id
+        type: formCapture
+        aiInstruction: Ask how to reach them.
+        formFields: [{name: $id_phone, type: tel}, {name: $id_town}]
+      - {id: $id_filed, type: aiQuestion, aiInstruction: "Read {{$id_phone}} and {{$id_town}} back."}
+    edges:
+      - {source: $id, target: $id_filed}
+      - {source: $id_filed, target: $next}
+  sub_flow: |
+    nodes:
+      - {id: $id, type: subFlow, subFlowId: $id_flow}
+      - {id: $id_back, type: aiQuestion, aiInstruction: "Thank them for {{$id_score}}."}
+    edges:
+      - {source: $id, target: $id_back}
+      - {source: $id_back, target: $next}
+    other_flows:
+      - id: $id_flow
+        name: Survey $id
+        triggerMode: ONCE
+        guardrailMethod: LLM_JUDGE
+        slots: [{name: $id_score}]
+        nodes:
+          - {id: start, type: start}
+          - {id: $id_rate, type: aiQuestion, aiInstruction: "Ask {{caller}} for a score.", outputVariable: $id_score}
+          - {id: end, type: end}
+        edges: [{source: start, target: $id_rate}, {source: $id_rate, target: end}]
+  sub_flow_switch: |
+    nodes:
+      - id: $id
+        type: subFlowSwitch
+        switchVariable: caller
+        switchOptions: [{id: ana, label: Anabel, subFlowId: $id_flow}]
+    edges:
+      - {source: $id, target: $next}
+    other_flows:
+      - id: $id_flow
+        name: Offer $id
+        triggerMode: ONCE
+        guardrailMethod: LLM_JUDGE
+        nodes: [{id: start, type: start}, {id: end, type: end}]
+        edges: [{source: start, target: end}]
+  last: |
+    nodes:
+      - {id: $id, type: aiQuestion, aiInstruction: "Ask {{caller}} if that is all."}
+      - {id: end, type: end}
+    edges:
+      - {source: $id, target: end}
+
+faults:
+  - {code: no-start, in: first, change: ["  - {id: start, type: start}\n", "", "  - {source: start, target: $id}\n", ""]}
+  - {code: duplicate-id, in: call, at: $id_failed, change: ["edges:", "  - {id: $id_failed, type: end}\nedges:"]}
+  - {code: unknown-target, in: question, at: $id_sent, change: ["target: $next", "target: $nextt"], undone: true}
+  - {code: unknown-value, in: question, at: $id, change: [reprompt, repromt], undone: true}
+  - {code: unknown-value, in: first, change: [ONCE, ONEC], undone: true}
+  - {code: unknown-value, in: question, at: $id, change: [aiQuestion, aiQestion], undone: true}
+  - {code: missing-field, in: fork, at: $id, change: [", conditionExpression: \"caller == 'Ana'\"", ""]}
+  - {code: wrong-type, in: loop, at: $id, change: ["[Advice, Enough]", Advice]}
+  - {code: bad-template, in: question, at: $id, change: ["{{caller}}", "{{caller}"]}
+  - {code: misspelt-key, in: question, at: $id, change: [outputVariable, output_variable], undone: true}
+  - {code: secret-in-flow, in: fork, at: $id_joined, change: ['"step": "joined"', '"api_key": "opensesame"']}
+  - {code: unknown-call, in: fork, at: $id_ask, change: [Ask for a note., "Call take_note., toolsEnabled: false"]}
+  - {code: unreachable-node, in: call, at: $id_spare, change: ["edges:", "  - {id: $id_spare, type: end}\nedges:"]}
+  - {code: dead-end, in: loop, at: $id_tip, change: ["  - {source: $id_tip, target: $id}\n", ""]}
+  - {code: no-way-out, in: loop, at: $id_tip, change: ["$id_tip, target: $id}", "$id_tip, target: $id_tip}"]}
+  - {code: maybe-unset-variable, in: fork, at: $id_joined, change: ['"joined"', '"{{$id_note}}"']}
+  - {code: maybe-unset-variable, in: sub_flow, at: $id_rate, change: ["{{caller}}", "{{callre}}"], undone: true}
+  - {code: unused-variable, in: fork, change: ["slots: [", "slots: [{name: spare}, "]}
+  - {code: several-starts, in: call, at: $id_failed, change: ["$id_failed, type: end", "$id_failed, type: start"]}
+  - {code: too-long, in: first, change: ["name: Bookings", "name: Bookings for every kind of repair that the workshop makes, whether there or at the home of the customer"]}
+  - {code: condition-edges, in: fork, at: $id, change: ["  - {source: $id, target: $id_joined, sourceHandle: \"no\"}\n", ""]}
+  - {code: switch-edges, in: loop, at: $id_switch, change: ["sourceHandle: enough", "sourceHandle: enuogh"], undone: true}
+  - {code: setting-has-no-effect, in: loop, at: $id_tip, change: ["type: suspend", "type: suspend, validationRule: email"]}
+  - {code: misplaced-field, in: call, at: $id, change: ["continueOnFailure: true", "continueOnFailure: true, data: {label: Book}"], only: written}
+  - {code: repeated-form-field, in: form, at: $id, change: ["{name: $id_town}]\n  - {id", "{name: $id_town}, {name: $id_town}]\n  - {id"]}
+  - {code: undeclared-form-field, in: form, at: $id, change: [", {name: $id_town}]", "]"]}
+  - {code: form-never-shown, in: form, at: $id, change: ["tel}, {name: $id_town}", "tel, required: false}, {name: $id_town, required: false}"]}
+  - {code: placeholder-not-filled, in: loop, at: $id, change: ["[Advice, Enough]", '[Advice, Enough, "{{caller}}"]']}
+  - {code: mcp-call-fails, in: question, at: $id_sent, change: [NATIVE, "MCP, mcpServerId: post"]}
+  - {code: input-not-json, in: fork, at: $id_joined, change: ['{"step": "joined"}', Count the visit.]}
+  - {code: unreadable-condition, in: fork, at: $id, change: ["==", "==="], undone: true}
+  - {code: placeholder-in-condition, in: fork, at: $id, change: ["caller ==", "{{caller}} =="], undone: true}
+  - {code: slot-is-text, in: fork, at: $id, change: ["== 'Ana'", "> 50"]}
+  - {code: unquoted-text, in: fork, at: $id, change: ["'Ana'", Ana], undone: true}
+  - {code: null-test, in: fork, at: $id_check, change: ["['$id_note']", $id_note]}
+  - {code: condition-not-a-test, in: fork, at: $id, change: [" == 'Ana'", ""]}
+  - {code: question-skipped, in: loop, at: $id, change: ["overrideExistingValue: true", ""]}
+  - {code: sub-flow-skipped, in: sub_flow, at: $id_again, change: ["  - {id: $id, type: subFlow", "  - {id: $id_again, type: subFlow, subFlowId: bookings}\n  - {id: $id, type: subFlow", "target: $next}", "target: $id_again}\n  - {source: $id_again, target: $next}"]}
+  - {code: option-without-edge, in: loop, at: $id_switch, change: ["label: Enough}", "label: Enough}, {id: later, label: Later}"]}
+  - {code: switch-without-fallback, in: loop, at: $id_switch, change: ["  - {source: $id_switch, target: $id, label: Anything else}\n", ""]}
+  - {code: star-option, in: loop, at: $id_switch, change: ["label: Advice", 'label: "*"']}
+  - {code: repeated-option, in: loop, at: $id_switch, change: ["label: Enough", "label: advice"]}
+  - {code: loose-option-match, in: loop, at: $id_switch, change: ["label: Enough", 'label: "no"', "Enough]", "\"I don't know\"]"]}
+  - {code: switch-clears-slot, in: loop, at: $id_switch, change: ["type: switch", "type: switch\n    overrideExistingValue: true"]}
+  - {code: unlabelled-edge, in: loop, at: $id_switch, change: [", label: Anything else", ""]}
+  - {code: setting-not-imported, in: first, change: ["name: Bookings", "name: Bookings\nenabled: 0"]}
+  - {code: odd-slot-name, in: question, at: $id, change: ["outputVariable: $id_mail", 'outputVariable: "{{$id_mail}}"'], undone: true}
+  - {code: repeated-declaration, in: fork, change: ["{name: $id_note}", "{name: $id_note}, {name: $id_note}"]}
+  - {code: failure-edge-first, in: call, at: $id, change: ["  - {source: $id, target: $next}\n", "", "failure}", "failure}\n  - {source: $id, target: $next}"]}
+  - {code: failure-edge-off, in: call, at: $id, change: [", continueOnFailure: true", ""]}
+  - {code: misspelt-exit, in: call, at: $id, change: ["sourceHandle: failure", "sourceHandle: failrue"], undone: true}
+  - {code: failure-not-routed, in: question, at: $id_sent, change: [NATIVE, "NATIVE, continueOnFailure: true"]}
+  - {code: edge-never-taken, in: question, at: $id_sent, change: ["target: $next}", "target: $next}\n  - {source: $id_sent, target: end}"]}
+  - {code: sub-flow-switch-edges, in: sub_flow_switch, at: $id, change: ["target: $next}", "target: $next}\n  - {source: $id, target: end, sourceHandle: ana}"]}
+  - {code: option-without-flow, in: sub_flow_switch, at: $id, change: ["[{id: ana", "[{id: bo, label: Bruno}, {id: ana"]}
+  - {code: edge-into-start, in: loop, at: $id_tip, change: ["$id_tip, target: $id}", "$id_tip, target: start}"]}
+  - {code: condition-after-switch, in: loop, at: $id_tip, change: ["type: suspend, label: Waiting for a mechanic", "type: condition, conditionExpression: \"caller == 'Ana'\"", "$id_tip, target: $id}", "$id_tip, target: $id, sourceHandle: \"yes\"}\n  - {source: $id_tip, target: end, sourceHandle: \"no\"}"]}
+  - {code: validation-not-enforced, in: question, at: $id, change: ["validationRule: email", "validationRule: postcode"], only: wire}
+  - {code: variants-without-experiment, in: fork, at: $id_ask, change: [Ask for a note., "Ask for a note., nodeVariants: [{label: Short, weight: 1}]"], only: wire}
+  - {code: decision-not-checked, in: loop, at: $id_done, change: ["aiQuestion, aiInstruction: Ask if they are ready to go on.", "humanApproval, humanApproval: {channel: email, target: a@example.com}"], only: wire}
+  - {code: unused-plan, in: call, at: $id_plan, change: ["edges:", "  - {id: $id_plan, type: planningStep, aiInstruction: Plan it.}\nedges:", "target: $next}", "target: $id_plan}\n  - {source: $id_plan, target: $next}"], only: wire}
+  - {code: unescaped-input, in: fork, at: $id_joined, change: ['"joined"', '"{{caller}}"']}
+
+slips:
+  - {code: misspelt-key, change: mistype_key, names: [aiInstruction, outputVariable, conditionExpression, switchOptions]}
+  - {code: misspelt-key, change: mistype_key, names: [source, target, sourceHandle, name, label]}
+  - {code: misspelt-key, change: mistype_key, names: [triggerMode, slots, edges, data, graph]}
+  - {code: unknown-target, change: mistype_value, names: [target]}
+  - {code: unknown-value, change: mistype_value, names: [triggerMode, guardrailMethod, onJudgeReject, toolSource]}
+  - {code: wrong-type, change: {set: [1]}, names: [triggerMode, triggerDescription]}
+  - {code: secret-in-flow, change: {add: "Use token=abc123def456."}, names: [triggerDescription, description]}
