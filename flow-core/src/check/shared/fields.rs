@@ -2,7 +2,7 @@
 
 use super::keys::{self, MISSPELT_KEY, Misspelling};
 use crate::catalog::{Choice, Control, Field, Reading, field};
-use crate::check::{Diagnostics, Waiver};
+use crate::check::{Diagnostic, Diagnostics, Waiver};
 use crate::dialect::{Map, Model};
 use crate::document::Document;
 use crate::tree::At;
@@ -29,17 +29,20 @@ pub fn check(
     other_rules: &dyn Fn(&Document) -> Diagnostics,
 ) -> Diagnostics {
     let (odd, mut found) = (Oddities::of(document), other_rules(document));
-    let is_silenced = |key: &Misspelling<'_>| {
-        let silence = |at: At<'_>| Waiver::Silenced { within: at.key(), rule: MISSPELT_KEY.code.into() };
-        key.entry.ancestors().any(|at| waivers.contains(&silence(at)))
+    let is_silenced = |rule: &str, entry: Option<At<'_>>| {
+        let silence = |at: At<'_>| Waiver::Silenced { within: at.key(), rule: rule.into() };
+        entry.into_iter().flat_map(At::ancestors).any(|at| waivers.contains(&silence(at)))
     };
-    // A key that is meant as it is written explains nothing.
-    let (silenced, misspelt): (Vec<_>, Vec<_>) = odd.keys.into_iter().partition(is_silenced);
-    keys::explain(document, &misspelt, other_rules, &mut found);
+    // What is meant as it is written explains nothing.
+    let (silenced, misspelt): (Vec<_>, Vec<_>) =
+        odd.keys.into_iter().partition(|key| is_silenced(MISSPELT_KEY.code, Some(key.entry)));
+    let mended = keys::explain(document, &misspelt, other_rules, &mut found);
+    super::choices::check(&odd.values, &mut found);
+    let is_waived = |fault: &Diagnostic| is_silenced(fault.code, document.get(fault.at));
+    super::knock_on::drop_from(&mut found, mended.as_ref().unwrap_or(document), &is_waived, other_rules);
     for key in silenced {
         key.report(&mut found);
     }
-    super::choices::check(&odd.values, &mut found);
     found
 }
 

@@ -114,19 +114,20 @@ impl<'t> Misspelling<'t> {
 }
 
 /// Reports `misspelt` in place of all in `found` that follows from them, such as a missing field or a node that is
-/// never reached. That is whatever `check` no longer finds once they are spelt right.
+/// never reached. That is whatever `check` no longer finds once they are spelt right. Returns the document so spelt.
 pub fn explain(
     document: &Document,
     misspelt: &[Misspelling<'_>],
     check: &dyn Fn(&Document) -> Diagnostics,
     found: &mut Diagnostics,
-) {
+) -> Option<Document> {
     let mut taken = FxHashSet::default();
     let mendable = misspelt.iter().filter(|key| key.rival.is_none());
     let mendable: Vec<_> = mendable.filter(|key| taken.insert((key.entry.parent().map(At::key), key.meant))).collect();
     let mut grave = FxHashSet::default();
-    if let Some(mended) = mended(document, &mendable).filter(|_| !found.0.is_empty()) {
-        let before = std::mem::replace(found, check(&mended));
+    let mended = if found.0.is_empty() { None } else { mended(document, &mendable) };
+    if let Some(mended) = &mended {
+        let before = std::mem::replace(found, check(mended));
         let places = |found: &Diagnostics| -> FxHashSet<_> { found.0.iter().map(|it| (it.code, it.at)).collect() };
         let (earlier, later) = (places(&before), places(found));
         found.0.retain(|fault| earlier.contains(&(fault.code, fault.at)));
@@ -139,6 +140,7 @@ pub fn explain(
             fault.severity(Severity::Error);
         }
     }
+    mended
 }
 
 fn mended(document: &Document, misspelt: &[&Misspelling<'_>]) -> Option<Document> {

@@ -7,6 +7,7 @@ mod context;
 mod digraph;
 pub(super) mod fields;
 mod keys;
+mod knock_on;
 pub mod near_miss;
 mod prompts;
 mod routes;
