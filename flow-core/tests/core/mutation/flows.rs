@@ -34,7 +34,10 @@ pub struct Fault {
     pub at: Option<String>,
     /// Texts of the piece, each followed by what replaces it.
     pub change: Vec<String>,
-    /// Whether `--fix` must give the sound flow back.
+    /// A change that is made first, for a fault that cannot be seeded in a flow without findings.
+    #[serde(default)]
+    pub setup: Vec<String>,
+    /// Whether its first fix must give the sound flow back.
     #[serde(default)]
     pub undone: bool,
     pub only: Option<Form>,

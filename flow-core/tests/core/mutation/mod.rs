@@ -20,9 +20,10 @@ fn seeds_each_fault(format: &str) {
         for trial in (0..TRIALS).filter(|trial| fault.only.is_none_or(|form| form == kit.form(*trial))) {
             let plan = Plan::around(&kit, &fault.piece, trial, &mut Rng::with_seed(index as u64 * TRIALS + trial));
             let node = fault.at.as_ref().map(|id| plan.named(id));
-            let (sound, faulty) = (plan.text(&[]), plan.text(&fault.change));
+            let (sound, faulty) = (plan.text(&fault.setup), plan.text(&[&fault.setup[..], &fault.change].concat()));
+            let before = if fault.setup.is_empty() { Vec::new() } else { verdict::lint(&sound) };
             let seeded =
-                Seeded { sound: &sound, before: &[], faulty, code: &fault.code, node, is_undone: fault.undone };
+                Seeded { sound: &sound, before: &before, faulty, code: &fault.code, node, is_undone: fault.undone };
             failures.extend(seeded.failure().map(|why| format!("{} {:?}: {why}", fault.code, fault.change)));
         }
     }

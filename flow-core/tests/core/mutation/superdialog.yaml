@@ -1,6 +1,7 @@
 pieces:
   first: |
-    system_prompt: You take bookings.
+    system_prompt: You take bookings. Use the diary.
+    tools: [{id: diary, name: diary, description: Lists the free days.}]
     initial_node: $id
     environment_variables: {BASE: "https://example.com"}
     actions:
@@ -104,17 +105,17 @@ faults:
   - {code: unknown-call, in: fork, at: $id_joined, change: [Thank them., Take the edge skip_$id.]}
   - {code: unreachable-node, in: loop, at: $id_advice, change: ["target_node_id: $id_advice", "target_node_id: $id_done"]}
   - {code: dead-end, in: fork, at: $id_noted, change: ["[{id: read_$id, condition: They agree, target_node_id: $id_joined}]", "[]"]}
-  - {code: no-way-out, in: loop, at: $id, change: ["$id_done, is_f", "$id_advice, is_f"]}
-  - {code: maybe-unset-variable, in: fork, at: $id_joined, change: [Thank them., '"Thank them for {{$id_note}}."']}
+  - {code: no-way-out, in: loop, at: $id_advice, change: ["instruction: Give one tip.", "static_text: Oil the chain.", "target_node_id: $id}]", "target_node_id: $id_more}]\n  - {id: $id_more, name: More, static_text: Again, edges: [{id: more_$id, condition: They reply, target_node_id: $id_advice}]}"]}
+  - {code: maybe-unset-variable, in: fork, at: $id_joined, change: [Thank them., '"Thank them for {{$id_note | upper}}."']}
   - {code: maybe-unset-variable, in: first, change: ["{{BASE}}", "{{BSAE}}"], undone: true}
   - {code: never-set-variable, in: talk, at: $id, change: ["{{caller}}", "{{nickname | default(caller)}}"]}
   - {code: unused-variable, in: first, change: ["{BASE", "{SPARE: one, BASE"]}
   - {code: unknown-action, in: first, at: $id, change: ["action_id: log_call", "action_id: log_cal"], undone: true}
-  - {code: unused-action, in: first, change: ["actions: [{trigger_type: on_enter, action_id: log_call}]", ""]}
+  - {code: unused-action, in: first, change: ["actions:\n", "actions:\n  - {id: spare, name: Spare, method: GET, url: \"https://example.com\"}\n"]}
   - {code: action-never-runs, in: last, at: $id, change: ["true}", "true, actions: [{trigger_type: on_exit, action_id: log_call}]}"]}
-  - {code: unused-tool, in: talk, at: $id, change: ["name: Talk", "name: Talk\n    tools: [{id: spare, name: spare, description: Never.}]"]}
+  - {code: unused-tool, in: first, change: ["tools: [", "tools: [{id: spare, name: spare, description: Never.}, "]}
   - {code: ending-that-goes-on, in: last, at: $id, change: ["is_final: true", "node_type: final"]}
-  - {code: unused-wording, in: loop, at: $id_done, change: ["name: Done", "name: Done\n    instruction: Agree."]}
+  - {code: unused-wording, in: router, at: $id, change: ["name: Route", "name: Route\n    static_text: One moment."]}
   - {code: implied-router, in: fork, at: $id_joined, change: [Thank them., Do not output any text.]}
   - {code: implied-auto-proceed, in: fork, at: $id_joined, change: [Thank them., Never proceed directly.]}
   - {code: ignored-auto-proceed, in: loop, at: $id_done, change: ["name: Done", "name: Done\n    auto_proceed: true"]}
@@ -139,24 +140,27 @@ faults:
   - {code: body-not-json, in: first, change: ['"call"}', '"call",}']}
   - {code: text-sent-as-number, in: first, change: ['"kind": "call"', '"phone": "0123456"']}
   - {code: bad-result-path, in: request, change: ["method: GET", "method: GET\n    env_updates: [{env_key: BASE, result_path: base}]"]}
-  - {code: ignored-guard, in: fork, at: $id, change: [They decline, "They decline, guard: caller == 'Ana'"]}
+  - {code: idle-guard, in: fork, at: $id, change: [They decline, "They decline, guard: caller == 'Ana'"]}
   - {code: condition-left-to-model, in: router, at: $id, change: ["caller == 'Ana'", "caller > 50"]}
   - {code: condition-left-to-model, in: router, at: $id, change: ["caller == 'Ana'", "{{caller}} == 'Ana'"]}
-  - {code: misread-condition, in: router, at: $id, change: ["caller == 'Ana'", "caller == 'Ana' or caller == 'Bo' and caller != 'Cy'"]}
-  - {code: bad-schema, in: fork, at: $id, change: ["required: [$id_note]", "required: true"]}
+  - {code: misread-condition, in: router, at: $id, change: ["caller == 'Ana'", "caller is empty, and caller != 'Cy'"]}
+  - {code: bad-schema, in: fork, at: $id, change: ["required: [$id_note]", "required: true", "{{$id_note}}", it]}
   - {code: unquoted-choice, in: fork, at: $id, change: ["{type: string}", "{type: string, enum: [yes, no]}"]}
-  - {code: unfilled-template, in: talk, at: $id, change: ["{{caller}}", "{caller}"], undone: true}
+  - {code: unfilled-template, in: last, at: $id, change: ["{{caller}}", "{caller}"], undone: true}
   - {code: blank-variable, in: request, change: ["{{BASE}}", "{{env.BASE}}"], undone: true}
   - {code: react-flow-marker, in: first, change: ["nodes:", "initialNodeId: $id\nnodes:"]}
   - {code: stalled-router, in: loop, at: $id, change: ["static_text: Very well.", "node_type: router"]}
+  - {code: skipped-on-return, in: fork, at: $id_again, change: ["target_node_id: $next}]", "target_node_id: $id_again}]\n  - {id: $id_again, name: Again, static_text: Ready, edges: [{id: back_$id, condition: Not yet, target_node_id: $id_joined}, {id: on_$id, condition: Ready, target_node_id: $next}]}"]}
+  - {code: unheard-detour, in: last, at: $id_hours, change: ["nodes:", "global_edges: [{id: hours, condition: They ask for the hours, target_node_id: $id_hours}]\nnodes:\n  - {id: $id_hours, name: Hours, static_text: Nine to five.}"]}
+  - {code: misspelt-key, in: talk, at: "", change: ["- id: $id", "- di: $id"], undone: true}
 
 slips:
-  - {code: misspelt-key, change: mistype_key, names: [id, name, instruction, static_text, edges, is_final]}
+  - {code: misspelt-key, change: mistype_key, names: [name, instruction, static_text, edges, is_final]}
   - {code: misspelt-key, change: mistype_key, names: [condition, target_node_id, input_schema, properties]}
   - {code: misspelt-key, change: mistype_key, names: [system_prompt, initial_node, nodes, actions, url, headers]}
   - {code: unknown-target, change: mistype_value, names: [target_node_id]}
   - {code: unknown-value, change: mistype_value, names: [trigger, trigger_type]}
   - {code: missing-field, change: remove, names: [system_prompt, method]}
-  - {code: wrong-type, change: {set: [1]}, names: [is_final, system_prompt]}
+  - {code: wrong-type, change: {set: [1]}, names: [name, system_prompt]}
   - {code: secret-in-flow, change: {add: "Use token=abc123def456."}, names: [instruction, system_prompt]}
   - {code: unknown-call, change: {add: "Then call `ring_the_bell`."}, names: [instruction]}

@@ -103,21 +103,6 @@ pieces:
           - {id: $id_rate, type: aiQuestion, aiInstruction: "Ask {{caller}} for a score.", outputVariable: $id_score}
           - {id: end, type: end}
         edges: [{source: start, target: $id_rate}, {source: $id_rate, target: end}]
-  sub_flow_switch: |
-    nodes:
-      - id: $id
-        type: subFlowSwitch
-        switchVariable: caller
-        switchOptions: [{id: ana, label: Anabel, subFlowId: $id_flow}]
-    edges:
-      - {source: $id, target: $next}
-    other_flows:
-      - id: $id_flow
-        name: Offer $id
-        triggerMode: ONCE
-        guardrailMethod: LLM_JUDGE
-        nodes: [{id: start, type: start}, {id: end, type: end}]
-        edges: [{source: start, target: end}]
   last: |
     nodes:
       - {id: $id, type: aiQuestion, aiInstruction: "Ask {{caller}} if that is all."}
@@ -131,7 +116,7 @@ faults:
   - {code: unknown-target, in: question, at: $id_sent, change: ["target: $next", "target: $nextt"], undone: true}
   - {code: unknown-value, in: question, at: $id, change: [reprompt, repromt], undone: true}
   - {code: unknown-value, in: first, change: [ONCE, ONEC], undone: true}
-  - {code: unknown-value, in: question, at: $id, change: [aiQuestion, aiQestion], undone: true}
+  - {code: unknown-value, in: question, at: $id, change: [aiQuestion, aiQestion], undone: true, only: written}
   - {code: missing-field, in: fork, at: $id, change: [", conditionExpression: \"caller == 'Ana'\"", ""]}
   - {code: wrong-type, in: loop, at: $id, change: ["[Advice, Enough]", Advice]}
   - {code: bad-template, in: question, at: $id, change: ["{{caller}}", "{{caller}"]}
@@ -141,9 +126,9 @@ faults:
   - {code: unreachable-node, in: call, at: $id_spare, change: ["edges:", "  - {id: $id_spare, type: end}\nedges:"]}
   - {code: dead-end, in: loop, at: $id_tip, change: ["  - {source: $id_tip, target: $id}\n", ""]}
   - {code: no-way-out, in: loop, at: $id_tip, change: ["$id_tip, target: $id}", "$id_tip, target: $id_tip}"]}
-  - {code: maybe-unset-variable, in: fork, at: $id_joined, change: ['"joined"', '"{{$id_note}}"']}
+  - {code: maybe-unset-variable, in: fork, at: $id_joined, change: ['"joined"', '"{{tally}}"']}
   - {code: maybe-unset-variable, in: sub_flow, at: $id_rate, change: ["{{caller}}", "{{callre}}"], undone: true}
-  - {code: unused-variable, in: fork, change: ["slots: [", "slots: [{name: spare}, "]}
+  - {code: unused-variable, in: sub_flow, change: ["slots: [", "slots: [{name: spare}, "]}
   - {code: several-starts, in: call, at: $id_failed, change: ["$id_failed, type: end", "$id_failed, type: start"]}
   - {code: too-long, in: first, change: ["name: Bookings", "name: Bookings for every kind of repair that the workshop makes, whether there or at the home of the customer"]}
   - {code: condition-edges, in: fork, at: $id, change: ["  - {source: $id, target: $id_joined, sourceHandle: \"no\"}\n", ""]}
@@ -152,12 +137,12 @@ faults:
   - {code: misplaced-field, in: call, at: $id, change: ["continueOnFailure: true", "continueOnFailure: true, data: {label: Book}"], only: written}
   - {code: repeated-form-field, in: form, at: $id, change: ["{name: $id_town}]\n  - {id", "{name: $id_town}, {name: $id_town}]\n  - {id"]}
   - {code: undeclared-form-field, in: form, at: $id, change: [", {name: $id_town}]", "]"]}
-  - {code: form-never-shown, in: form, at: $id, change: ["tel}, {name: $id_town}", "tel, required: false}, {name: $id_town, required: false}"]}
+  - {code: form-never-shown, in: form, at: $id, change: ["tel}, {name: $id_town}", "tel, required: false}, {name: $id_town, required: false}", 'aiQuestion, aiInstruction: "Read {{$id_phone}} and {{$id_town}} back."', "webhook, functionName: crm"], only: wire}
   - {code: placeholder-not-filled, in: loop, at: $id, change: ["[Advice, Enough]", '[Advice, Enough, "{{caller}}"]']}
   - {code: mcp-call-fails, in: question, at: $id_sent, change: [NATIVE, "MCP, mcpServerId: post"]}
   - {code: input-not-json, in: fork, at: $id_joined, change: ['{"step": "joined"}', Count the visit.]}
   - {code: unreadable-condition, in: fork, at: $id, change: ["==", "==="], undone: true}
-  - {code: placeholder-in-condition, in: fork, at: $id, change: ["caller ==", "{{caller}} =="], undone: true}
+  - {code: placeholder-in-condition, in: fork, at: $id, change: ["caller ==", "{{caller}} =="]}
   - {code: slot-is-text, in: fork, at: $id, change: ["== 'Ana'", "> 50"]}
   - {code: unquoted-text, in: fork, at: $id, change: ["'Ana'", Ana], undone: true}
   - {code: null-test, in: fork, at: $id_check, change: ["['$id_note']", $id_note]}
@@ -169,25 +154,31 @@ faults:
   - {code: star-option, in: loop, at: $id_switch, change: ["label: Advice", 'label: "*"']}
   - {code: repeated-option, in: loop, at: $id_switch, change: ["label: Enough", "label: advice"]}
   - {code: loose-option-match, in: loop, at: $id_switch, change: ["label: Enough", 'label: "no"', "Enough]", "\"I don't know\"]"]}
-  - {code: switch-clears-slot, in: loop, at: $id_switch, change: ["type: switch", "type: switch\n    overrideExistingValue: true"]}
+  - {code: switch-clears-slot, in: loop, at: $id_switch, change: ["type: switch", "type: switch\n    overrideExistingValue: true"], only: wire}
   - {code: unlabelled-edge, in: loop, at: $id_switch, change: [", label: Anything else", ""]}
   - {code: setting-not-imported, in: first, change: ["name: Bookings", "name: Bookings\nenabled: 0"]}
-  - {code: odd-slot-name, in: question, at: $id, change: ["outputVariable: $id_mail", 'outputVariable: "{{$id_mail}}"'], undone: true}
-  - {code: repeated-declaration, in: fork, change: ["{name: $id_note}", "{name: $id_note}, {name: $id_note}"]}
+  - {code: odd-slot-name, in: question, at: $id, change: ["outputVariable: $id_mail", 'outputVariable: "{{$id_mail}}"']}
+  - {code: repeated-declaration, in: fork, change: ["{name: $id_note}", "{name: $id_note}, {name: $id_note, type: INTEGER}"]}
   - {code: failure-edge-first, in: call, at: $id, change: ["  - {source: $id, target: $next}\n", "", "failure}", "failure}\n  - {source: $id, target: $next}"]}
   - {code: failure-edge-off, in: call, at: $id, change: [", continueOnFailure: true", ""]}
   - {code: misspelt-exit, in: call, at: $id, change: ["sourceHandle: failure", "sourceHandle: failrue"], undone: true}
   - {code: failure-not-routed, in: question, at: $id_sent, change: [NATIVE, "NATIVE, continueOnFailure: true"]}
   - {code: edge-never-taken, in: question, at: $id_sent, change: ["target: $next}", "target: $next}\n  - {source: $id_sent, target: end}"]}
-  - {code: sub-flow-switch-edges, in: sub_flow_switch, at: $id, change: ["target: $next}", "target: $next}\n  - {source: $id, target: end, sourceHandle: ana}"]}
-  - {code: option-without-flow, in: sub_flow_switch, at: $id, change: ["[{id: ana", "[{id: bo, label: Bruno}, {id: ana"]}
-  - {code: edge-into-start, in: loop, at: $id_tip, change: ["$id_tip, target: $id}", "$id_tip, target: start}"]}
   - {code: condition-after-switch, in: loop, at: $id_tip, change: ["type: suspend, label: Waiting for a mechanic", "type: condition, conditionExpression: \"caller == 'Ana'\"", "$id_tip, target: $id}", "$id_tip, target: $id, sourceHandle: \"yes\"}\n  - {source: $id_tip, target: end, sourceHandle: \"no\"}"]}
   - {code: validation-not-enforced, in: question, at: $id, change: ["validationRule: email", "validationRule: postcode"], only: wire}
   - {code: variants-without-experiment, in: fork, at: $id_ask, change: [Ask for a note., "Ask for a note., nodeVariants: [{label: Short, weight: 1}]"], only: wire}
   - {code: decision-not-checked, in: loop, at: $id_done, change: ["aiQuestion, aiInstruction: Ask if they are ready to go on.", "humanApproval, humanApproval: {channel: email, target: a@example.com}"], only: wire}
   - {code: unused-plan, in: call, at: $id_plan, change: ["edges:", "  - {id: $id_plan, type: planningStep, aiInstruction: Plan it.}\nedges:", "target: $next}", "target: $id_plan}\n  - {source: $id_plan, target: $next}"], only: wire}
   - {code: unescaped-input, in: fork, at: $id_joined, change: ['"joined"', '"{{caller}}"']}
+  - {code: options-lose-flows, in: sub_flow, at: $id, change: ["subFlow, subFlowId: $id_flow", "subFlowSwitch, switchVariable: caller, switchOptions: [{id: ana, label: Anabel, subFlowId: $id_flow}]", " for {{$id_score}}.", ".", "outputVariable: $id_score", "label: Score", "slots: [{name: $id_score}]", ""]}
+  - {code: maybe-unset-variable, in: fork, at: $id_kept, change: ["$id_joined, sourceHandle", "$id_kept, sourceHandle"]}
+  - {code: lost-in-transpiling, in: loop, at: $id_tip, change: ["type: suspend", "type: webhook, functionName: crm"], only: written}
+  - code: sub-flow-switch-edges
+    in: sub_flow
+    at: $id
+    setup: &switch ["subFlow, subFlowId: $id_flow", "subFlowSwitch, switchVariable: caller, switchOptions: [{id: ana, label: Anabel, subFlowId: $id_flow}]"]
+    change: ["target: $id_back}", "target: $id_back}\n  - {source: $id, target: end, sourceHandle: ana}"]
+  - {code: option-without-flow, in: sub_flow, at: $id, setup: *switch, change: ["[{id: ana", "[{id: bo, label: Bruno}, {id: ana"]}
 
 slips:
   - {code: misspelt-key, change: mistype_key, names: [aiInstruction, outputVariable, conditionExpression, switchOptions]}

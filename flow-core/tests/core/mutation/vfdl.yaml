@@ -105,7 +105,7 @@ faults:
   - {code: maybe-unset-variable, in: fork, at: $id_joined, change: [Thank them., '"Thank them for {$id_note}."']}
   - {code: maybe-unset-variable, in: talk, at: $id, change: ["{caller}", "{callre}"], undone: true}
   - {code: unused-variable, in: fork, change: ["variables:", "variables:\n  spare: {type: string}"]}
-  - {code: stuck-gate, in: gate, at: $id, change: ["variables: [$id_day]", "variables: []"]}
+  - {code: stuck-gate, in: gate, at: $id, change: ["variables: [$id_day]", "variables: []", "{$id_day} is", it is]}
   - {code: exit-past-gate, in: gate, at: $id, change: ["transitions: {}", "transitions: {on_tool_call: {pick_$id: $next}}"]}
   - {code: ignored-guard, in: talk, at: $id, change: [": $next", ": {target: $next, guard: {all: [{variable: caller, operator: not_empty}]}}"]}
   - {code: ignored-exit, in: talk, at: $id, change: ["$next}", "$next}, on_timeout: {seconds: 5, target: $next}"]}
