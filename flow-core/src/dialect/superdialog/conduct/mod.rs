@@ -5,7 +5,7 @@ mod guards;
 use super::catalog::ROUTER;
 use super::{Form, hand_built, spellings};
 use crate::check::conduct::{Act, Conduct, EdgeConduct, Need, NodeConduct, Passage, Reads};
-use crate::check::pydantic::lax_bool;
+use crate::check::pydantic::{is_on, lax_bool};
 use crate::tree::{At, Key};
 use crate::view::{Edge, EdgeStyle, Flow, Node, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -46,11 +46,14 @@ pub fn of<'a>(entry: At<'a>, form: Form, flow: &'a Flow, reads: &Reads<'a>) -> C
         values.chain(machine.required(edge)).chain(edge.list("criteria").filter_map(|item| item.text("key")))
     });
     let criteria = entry.list("nodes").flat_map(|node| node.list("completion_criteria"));
+    // `run_once` reads the saved answer.
+    let once = own(["actions", "global_actions"]).into_iter().flat_map(At::items).filter(|it| is_on(*it, "run_once"));
+    let kept = once.filter_map(|action| action.text("store_response_as"));
     Conduct {
         opening,
         nodes: flow.nodes().iter().zip(&departures).map(|(node, departure)| machine.node(node, departure)).collect(),
         edges: flow.edges().iter().map(edge).collect(),
-        exchanged: answers.chain(criteria.filter_map(|item| item.text("key"))).collect(),
+        exchanged: answers.chain(criteria.filter_map(|item| item.text("key"))).chain(kept).collect(),
         ..Conduct::default()
     }
 }
