@@ -1,6 +1,6 @@
 pieces:
   first: |
-    system_prompt: You take bookings. Use the diary.
+    system_prompt: You take bookings.
     tools: [{id: diary, name: diary, description: Lists the free days.}]
     initial_node: $id
     environment_variables: {BASE: "https://example.com"}
@@ -9,7 +9,7 @@ pieces:
     nodes:
       - id: $id
         name: Welcome
-        instruction: Ask for their name.
+        instruction: Ask for their name. Use the diary.
         actions: [{trigger_type: on_enter, action_id: log_call}]
         edges:
           - id: named
@@ -134,7 +134,7 @@ faults:
   - {code: empty-id, in: fork, at: $id, change: ["id: skip_$id", "id: ''"]}
   - {code: unusable-id, in: fork, at: $id, change: ["id: skip_$id", "id: skip $id"]}
   - {code: misread-language-tag, in: last, at: $id, change: ['"Goodbye,', '"[HI] Alvida. [EN] Goodbye,']}
-  - {code: missing-translation, in: first, at: $id, change: [Ask for their name., '"[EN] Your name, please?"', "nodes:", "agent_language: hi\nnodes:"]}
+  - {code: missing-translation, in: first, at: $id, change: [Ask for their name. Use the diary., '"[EN] Your name, please? Use the diary."', "nodes:", "agent_language: hi\nnodes:"]}
   - {code: always-true-condition, in: request, change: ["method: GET", "method: GET\n    condition: \"{{ caller == 'Ana' }}\""]}
   - {code: run-once-not-stored, in: first, change: ["method: POST", "method: POST, run_once: true"]}
   - {code: body-not-json, in: first, change: ['"call"}', '"call",}']}

@@ -59,7 +59,7 @@ pieces:
         switchVariable: $id_wish
         switchOptions: [{id: advice, label: Advice}, {id: enough, label: Enough}]
       - {id: $id_done, type: aiQuestion, aiInstruction: Ask if they are ready to go on.}
-      - {id: $id_tip, type: suspend, label: Waiting for a mechanic}
+      - {id: $id_tip, type: functionCall, toolSource: NATIVE, functionName: tip}
     edges:
       - {source: $id, target: $id_switch}
       - {source: $id_switch, target: $id_tip, sourceHandle: advice}
@@ -133,7 +133,7 @@ faults:
   - {code: too-long, in: first, change: ["name: Bookings", "name: Bookings for every kind of repair that the workshop makes, whether there or at the home of the customer"]}
   - {code: condition-edges, in: fork, at: $id, change: ["  - {source: $id, target: $id_joined, sourceHandle: \"no\"}\n", ""]}
   - {code: switch-edges, in: loop, at: $id_switch, change: ["sourceHandle: enough", "sourceHandle: enuogh"], undone: true}
-  - {code: setting-has-no-effect, in: loop, at: $id_tip, change: ["type: suspend", "type: suspend, validationRule: email"]}
+  - {code: setting-has-no-effect, in: loop, at: $id_tip, change: ["functionName: tip", "functionName: tip, validationRule: email"]}
   - {code: misplaced-field, in: call, at: $id, change: ["continueOnFailure: true", "continueOnFailure: true, data: {label: Book}"], only: written}
   - {code: repeated-form-field, in: form, at: $id, change: ["{name: $id_town}]\n  - {id", "{name: $id_town}, {name: $id_town}]\n  - {id"]}
   - {code: undeclared-form-field, in: form, at: $id, change: [", {name: $id_town}]", "]"]}
@@ -164,7 +164,7 @@ faults:
   - {code: misspelt-exit, in: call, at: $id, change: ["sourceHandle: failure", "sourceHandle: failrue"], undone: true}
   - {code: failure-not-routed, in: question, at: $id_sent, change: [NATIVE, "NATIVE, continueOnFailure: true"]}
   - {code: edge-never-taken, in: question, at: $id_sent, change: ["target: $next}", "target: $next}\n  - {source: $id_sent, target: end}"]}
-  - {code: condition-after-switch, in: loop, at: $id_tip, change: ["type: suspend, label: Waiting for a mechanic", "type: condition, conditionExpression: \"caller == 'Ana'\"", "$id_tip, target: $id}", "$id_tip, target: $id, sourceHandle: \"yes\"}\n  - {source: $id_tip, target: end, sourceHandle: \"no\"}"]}
+  - {code: condition-after-switch, in: loop, at: $id_tip, change: ["type: functionCall, toolSource: NATIVE, functionName: tip", "type: condition, conditionExpression: \"caller == 'Ana'\"", "$id_tip, target: $id}", "$id_tip, target: $id, sourceHandle: \"yes\"}\n  - {source: $id_tip, target: end, sourceHandle: \"no\"}"]}
   - {code: validation-not-enforced, in: question, at: $id, change: ["validationRule: email", "validationRule: postcode"], only: wire}
   - {code: variants-without-experiment, in: fork, at: $id_ask, change: [Ask for a note., "Ask for a note., nodeVariants: [{label: Short, weight: 1}]"], only: wire}
   - {code: decision-not-checked, in: loop, at: $id_done, change: ["aiQuestion, aiInstruction: Ask if they are ready to go on.", "humanApproval, humanApproval: {channel: email, target: a@example.com}"], only: wire}
@@ -172,7 +172,7 @@ faults:
   - {code: unescaped-input, in: fork, at: $id_joined, change: ['"joined"', '"{{caller}}"']}
   - {code: options-lose-flows, in: sub_flow, at: $id, change: ["subFlow, subFlowId: $id_flow", "subFlowSwitch, switchVariable: caller, switchOptions: [{id: ana, label: Anabel, subFlowId: $id_flow}]", " for {{$id_score}}.", ".", "outputVariable: $id_score", "label: Score", "slots: [{name: $id_score}]", ""]}
   - {code: maybe-unset-variable, in: fork, at: $id_kept, change: ["$id_joined, sourceHandle", "$id_kept, sourceHandle"]}
-  - {code: lost-in-transpiling, in: loop, at: $id_tip, change: ["type: suspend", "type: webhook, functionName: crm"], only: written}
+  - {code: lost-in-transpiling, in: loop, at: $id_tip, change: ["functionCall, toolSource: NATIVE", webhook], only: written}
   - code: sub-flow-switch-edges
     in: sub_flow
     at: $id
