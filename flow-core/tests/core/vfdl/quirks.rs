@@ -384,7 +384,7 @@ nodes:
       - id: answered
         condition: They answered.
         target_node_id: bye
-        input_schema: {type: object, properties: {agreed: {type: string, default: yes}}}
+        input_schema: {type: object, properties: {agreed: {type: string, default: 010}}}
   - {id: bye, name: Bye, static_text: Bye., is_final: yes}
 ";
     let traps = |text| found(text).into_iter().filter(|it| it.starts_with("repeated-") || it.starts_with("misread-"));
