@@ -91,3 +91,20 @@ fn declarations_are_taken_as_written() {
         cases.finds(slots(json!([{ "name": "preço" }])), "odd-slot-name@");
     });
 }
+
+#[test]
+fn shared_rules_stand_in_for_turings_and_repeat_no_other_finding() {
+    let codes = |spec: Json| {
+        let found = open(&as_wire(&spec)).lint().unwrap();
+        found.iter().map(|found| found.code.as_str()).collect::<Vec<_>>().join(" ")
+    };
+    let alone = |node: Json| flow(json!({ "n": node }), "s>n n>e");
+    assert_eq!(codes(without(flow(json!({ "n": pause() }), "s>n"), "/nodes/1")), "dead-end");
+    assert_eq!(codes(alone(ask("a"))), "unused-variable");
+    let test = json!({ "type": "condition", "conditionExpression": "a == 'x'" });
+    assert_eq!(codes(flow(json!({ "q": ask("a"), "c": test }), "s>q q>c c:yes>e c:no>e")), "");
+    let plan = json!({ "type": "planningStep", "aiInstruction": "Plan.", "outputVariable": "steps" });
+    assert_eq!(codes(alone(plan)), "unused-plan");
+    let request = json!({ "channel": "email", "approvalSlot": "verdict" });
+    assert_eq!(codes(alone(json!({ "type": "humanApproval", "humanApproval": request }))), "decision-not-checked");
+}
