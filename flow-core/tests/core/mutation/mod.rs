@@ -8,7 +8,9 @@ mod verdict;
 
 use crate::support::corpus;
 use fastrand::Rng;
+use flow_core::check::{Rule, reading};
 use flows::{Kit, Plan};
+use std::collections::BTreeSet;
 use verdict::Seeded;
 
 /// Enough for each fault to be written in each syntax and form.
@@ -86,4 +88,18 @@ fn slips_anywhere_in_superdialog_flows_are_found_and_mended() {
 #[test]
 fn slips_anywhere_in_vfdl_flows_are_found_and_mended() {
     seeds_each_slip("vfdl");
+}
+
+#[test]
+fn each_rule_is_seeded() {
+    // Their faults lie in the text, in a shape that pieces are not written in, or in a flow as a whole.
+    const TESTED_BY_EXAMPLE: &str =
+        "repeated-key misread-value dropped-on-import unknown-source invalid-definition type-mismatch nothing-recorded";
+    let kits = ["turing", "superdialog", "vfdl"].map(Kit::read);
+    let is_seeded = |code: &str| {
+        kits.iter().any(|kit| kit.faults.iter().any(|it| it.code == code) || kit.slips.iter().any(|it| it.code == code))
+    };
+    let codes = Rule::all().filter(|rule| !reading::RULES.contains(rule)).map(|rule| rule.code);
+    let unseeded: BTreeSet<&str> = codes.filter(|code| !is_seeded(code)).collect();
+    assert_eq!(unseeded, TESTED_BY_EXAMPLE.split(' ').collect());
 }

@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Slip {
-    code: String,
+    pub code: String,
     /// The names of the entries that it may be seeded in, or else of their maps.
     #[serde(default)]
     names: Vec<String>,

@@ -153,6 +153,9 @@ faults:
   - {code: skipped-on-return, in: fork, at: $id_again, change: ["target_node_id: $next}]", "target_node_id: $id_again}]\n  - {id: $id_again, name: Again, static_text: Ready, edges: [{id: back_$id, condition: Not yet, target_node_id: $id_joined}, {id: on_$id, condition: Ready, target_node_id: $next}]}"]}
   - {code: unheard-detour, in: last, at: $id_hours, change: ["nodes:", "global_edges: [{id: hours, condition: They ask for the hours, target_node_id: $id_hours}]\nnodes:\n  - {id: $id_hours, name: Hours, static_text: Nine to five.}"]}
   - {code: misspelt-key, in: talk, at: "", change: ["- id: $id", "- di: $id"], undone: true}
+  - {code: cached-request, in: request, at: $id, change: ["$next}]", "$next}, {id: poll_$id, condition: It is not ready, target_node_id: $id_wait}]\n  - {id: $id_wait, name: Wait, static_text: One moment., edges: [{id: again_$id, condition: They reply, target_node_id: $id}]}"]}
+  - {code: overwritten-by-model, in: fork, at: $id_joined, change: [Thank them., '"Send them to {{BASE}}."']}
+  - {code: shadowed-global-exit, in: fork, at: $id, change: ["nodes:", "global_edges: [{id: skip_$id, condition: They want to stop, target_node_id: $id_stop}]\nnodes:\n  - {id: $id_stop, name: Stop, static_text: Bye., is_final: true}"]}
 
 slips:
   - {code: misspelt-key, change: mistype_key, names: [name, instruction, static_text, edges, is_final]}

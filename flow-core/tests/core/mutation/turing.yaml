@@ -179,6 +179,73 @@ faults:
     setup: &switch ["subFlow, subFlowId: $id_flow", "subFlowSwitch, switchVariable: caller, switchOptions: [{id: ana, label: Anabel, subFlowId: $id_flow}]"]
     change: ["target: $id_back}", "target: $id_back}\n  - {source: $id, target: end, sourceHandle: ana}"]
   - {code: option-without-flow, in: sub_flow, at: $id, setup: *switch, change: ["[{id: ana", "[{id: bo, label: Bruno}, {id: ana"]}
+  - {code: condition-never-matches, in: loop, at: $id_test, setup: ["aiQuestion, aiInstruction: Ask if they are ready to go on.}", "functionCall, toolSource: NATIVE, functionName: note}\n  - {id: $id_test, type: condition, conditionExpression: \"$id_wish == 'Enough'\"}", "$id_done, target: $next}", "$id_done, target: $id_test}\n  - {source: $id_test, target: $next, sourceHandle: \"yes\"}\n  - {source: $id_test, target: end, sourceHandle: \"no\"}"], change: ["== 'Enough'", "== 'enough'"]}
+  - {code: default-depends-on-tool, in: sub_flow, setup: ["other_flows:", "other_flows:\n  - {id: spare, name: Spare, triggerDescription: Opening hours., triggerMode: ONCE, guardrailMethod: LLM_JUDGE, nodes: [{id: start, type: start}, {id: ask, type: aiQuestion, aiInstruction: Ask which day.}, {id: end, type: end}], edges: [{source: start, target: ask}, {source: ask, target: end}]}"], change: ["hours., triggerMode: ONCE,", "hours.,"], only: wire}
+  - {code: edge-into-start, in: sub_flow, at: $id_more, setup: ["outputVariable: $id_score", "outputVariable: $id_score, overrideExistingValue: true", "      - {id: end", "      - {id: $id_more, type: condition, conditionExpression: \"$id_score == '1'\"}\n      - {id: end", "target: end}", "target: $id_more}, {source: $id_more, target: end, sourceHandle: \"no\"}, {source: $id_more, target: $id_rate, sourceHandle: \"yes\"}"], change: ["$id_rate, sourceHandle", "start, sourceHandle"]}
+  - {code: first-end-takes-leavers, in: sub_flow, at: end, change: ["      - {id: end, type: end}", "      - {id: $id_more, type: condition, conditionExpression: \"$id_score == '1'\"}\n      - {id: end, type: end}\n      - {id: abandoned, type: end}", "target: end}", "target: $id_more}, {source: $id_more, target: end, sourceHandle: \"no\"}, {source: $id_more, target: abandoned, sourceHandle: \"yes\"}"]}
+  - {code: flow-never-starts, in: sub_flow, change: ["other_flows:", "other_flows:\n  - {id: spare, name: Spare, triggerMode: ONCE, guardrailMethod: LLM_JUDGE, nodes: [{id: start, type: start}, {id: end, type: end}], edges: [{source: start, target: end}]}"]}
+  - {code: idle-start, in: sub_flow, at: start, change: ["other_flows:", "other_flows:\n  - {id: spare, name: Spare, triggerDescription: Opening hours., triggerMode: ONCE, guardrailMethod: LLM_JUDGE, nodes: [{id: start, type: start}], edges: []}"]}
+  - {code: long-instruction, in: fork, at: $id_ask, change: [Ask for a note., "Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. Ask kindly for a note. "]}
+  - {code: no-model-here, in: first, at: $id_test, change: ["edges:\n  - {source: start, target: $id}", "  - {id: $id_test, type: condition, conditionExpression: the visitor is happy}\nedges:\n  - {source: start, target: $id_test}\n  - {source: $id_test, target: $id, sourceHandle: \"yes\"}\n  - {source: $id_test, target: end, sourceHandle: \"no\"}"]}
+  - code: persona-setting
+    in: loop
+    setup: &voiced ["nodes:", "personas: [{id: advisor, name: Advisor, forbiddenTerms: cheap|free}]\nnodes:", "functionCall, toolSource: NATIVE, functionName: tip", "persona, personaId: advisor"]
+    change: [cheap|free, '"cheap, free"']
+  - {code: unknown-persona, in: loop, at: $id_tip, setup: *voiced, change: ["personaId: advisor", "personaId: advsior"], undone: true}
+  - {code: plan-never-made, in: sub_flow, at: $id, change: ["subFlow, subFlowId", "iteratePlan, subFlowId"], setup: [" for {{$id_score}}.", "."], only: wire}
+  - {code: plan-without-body, in: call, at: $id_each, change: ["edges:", "  - {id: $id_plan, type: planningStep, aiInstruction: Plan it.}\n  - {id: $id_each, type: iteratePlan}\nedges:", "target: $next}", "target: $id_plan}\n  - {source: $id_plan, target: $id_each}\n  - {source: $id_each, target: $next}"], only: wire}
+  - {code: question-never-advances, in: sub_flow, at: $id_more, setup: &strict [LLM_JUDGE, HEURISTIC], change: ["      - {id: end", "      - {id: $id_more, type: aiQuestion, aiInstruction: Ask for more.}\n      - {id: end", "target: end}", "target: $id_more}, {source: $id_more, target: end}"]}
+  - {code: suggested-answer-refused, in: sub_flow, at: $id_rate, setup: *strict, change: ["outputVariable: $id_score", 'outputVariable: $id_score, inlineOptions: ["1", "10"]']}
+  - {code: restart-keeps-answers, in: first, change: [ONCE, ALWAYS]}
+  - {code: routine-without-result, in: loop, at: $id_tip, change: ["functionCall, toolSource: NATIVE, functionName: tip", "scheduleAgent, routineId: tips"], only: wire}
+  - {code: wait-skipped, in: question, at: $id_sent, change: ["functionCall, toolSource: NATIVE, functionName: send", "scheduleAgent, routineId: post, outputVariable: $id_mail"], only: wire}
+  - {code: structured-output-unused, in: first, change: [LLM_JUDGE, STRUCTURED_OUTPUT], undone: true}
+  - {code: trigger-conflict, in: sub_flow, setup: [" {{caller}}", ""], change: ["triggerMode: ONCE", "triggerMode: ONCE\n    triggerDescription: The visitor wants to book a second repair."]}
+  - {code: value-not-stored, in: question, at: $id_sent, change: ["functionCall, toolSource: NATIVE, functionName: send, aiInstruction: '{\"kind\": \"mail\"}'", "slot, slotName: $id_mail, slotOperation: SET, slotValue: none"]}
+  - {code: variant-without-weight, in: fork, at: $id_ask, change: [Ask for a note., "Ask for a note., nodeExperimentKey: tone, nodeVariants: [{label: Short, weight: 1}, {label: Long}]"], only: wire}
+  - code: too-many-steps
+    in: last
+    at: $id_16
+    change:
+      - "edges:"
+      - |2-
+          - {id: $id_0, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_1, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_2, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_3, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_4, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_5, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_6, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_7, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_8, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_9, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_10, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_11, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_12, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_13, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_14, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_15, type: functionCall, toolSource: NATIVE, functionName: step}
+          - {id: $id_16, type: functionCall, toolSource: NATIVE, functionName: step}
+        edges:
+          - {source: $id_0, target: $id_1}
+          - {source: $id_1, target: $id_2}
+          - {source: $id_2, target: $id_3}
+          - {source: $id_3, target: $id_4}
+          - {source: $id_4, target: $id_5}
+          - {source: $id_5, target: $id_6}
+          - {source: $id_6, target: $id_7}
+          - {source: $id_7, target: $id_8}
+          - {source: $id_8, target: $id_9}
+          - {source: $id_9, target: $id_10}
+          - {source: $id_10, target: $id_11}
+          - {source: $id_11, target: $id_12}
+          - {source: $id_12, target: $id_13}
+          - {source: $id_13, target: $id_14}
+          - {source: $id_14, target: $id_15}
+          - {source: $id_15, target: $id_16}
+          - {source: $id_16, target: end}
+      - "$id, target: end"
+      - "$id, target: $id_0"
 
 slips:
   - {code: misspelt-key, change: mistype_key, names: [aiInstruction, outputVariable, conditionExpression, switchOptions]}

@@ -127,6 +127,10 @@ faults:
   - {code: required-variable-unset, in: first, change: ["variables:", "variables:\n  spare: {type: string, required: true}"]}
   - {code: unlisted-variable, in: fork, at: $id_noted, change: ["variables:\n  $id_note: {type: string}\n", ""]}
   - {code: unenforced-enum, in: gate, at: $id, change: ["enum: [Monday, Friday], required", required]}
+  - {code: partial-confirmation, in: gate, at: $id, change: ["variables: [$id_day]", "variables: [$id_day, caller]"]}
+  - {code: rejected-value-shown, in: gate, at: $id, change: ["on_confirm:", "on_reject: {target: $id_booked}, on_confirm:"]}
+  - {code: restart-keeps-values, in: first, at: $id, change: ["$next}", "$next}, on_ui_event: {start_over: $id}"]}
+  - {code: tap-not-saved, in: form, at: $id, change: ["form, fields: [{id: $id_phone, type: text, label: Phone, required: true}]", "options, options: [{id: home, label: Home}, {id: work, label: Work}]", form_submit, option_select, '"We will ring {$id_phone}"', We will ring, "{type: string, required", "{type: string, enum: [home, work], required"]}
 
 slips:
   - {code: misspelt-key, change: mistype_key, within: [agent, ui, transitions, settings, confirmation_gate]}
