@@ -21,7 +21,8 @@ impl Fault {
             Certainty::Sure => ("fix", format!("{label} (--fix does this)")),
             Certainty::Offered => ("try", label.clone()),
         });
-        path.map(|path| ("path", path)).into_iter().chain(fixes)
+        let node = self.node.iter().filter(|id| !id.is_empty()).map(|id| ("node", id.clone()));
+        node.chain(path.map(|path| ("path", path))).chain(fixes)
     }
 
     /// The message and the advice as one text.

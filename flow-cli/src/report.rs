@@ -3,9 +3,11 @@
 use crate::excerpt::{excerpt, with_column};
 use crate::failure::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::stream::RawStream;
 use flow_core::Document;
 use flow_core::check::{Certainty, Finding, Rule, Severity, reading};
 use flow_core::limits::MAX_FILE_BYTES;
+use flow_core::secrets::mask_file;
 use flow_core::syntax::{Position, ReadError};
 use std::io::Read;
 use std::path::Path;
@@ -79,10 +81,15 @@ pub fn unreadable(cause: impl std::fmt::Display) -> Fault {
 }
 
 /// Each fault with the line that it is on, its secrets masked, in colour if `stream` takes it.
-pub fn render(name: &str, text: &str, faults: &[Fault], stream: &impl anstream::stream::RawStream) -> String {
+pub fn render(name: &str, text: &str, faults: &[Fault], stream: &impl RawStream) -> String {
+    render_masked(name, || mask_file(text), faults, stream)
+}
+
+/// As `render`, with the text already masked.
+pub fn render_masked(name: &str, text: impl FnOnce() -> String, faults: &[Fault], stream: &impl RawStream) -> String {
     let is_plain = anstream::AutoStream::choice(stream) == anstream::ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
-    let text = if faults.is_empty() { String::new() } else { flow_core::secrets::mask_file(text) };
+    let text = if faults.is_empty() { String::new() } else { text() };
     let lines: Vec<&str> = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).collect();
     let name = printable(name);
     let render_one = |fault: &Fault| {

@@ -7,9 +7,10 @@ use super::totals::{Totals, counted};
 use crate::config::Config;
 use crate::failure::printable;
 use crate::replace::replace;
-use crate::report::{Fault, Input, render, unreadable};
+use crate::report::{Fault, Input, render_masked, unreadable};
 use flow_core::Document;
 use flow_core::check::{Finding, Rule, reading};
+use flow_core::secrets::{mask_file, mask_read};
 use flow_core::tree::KeyMaker;
 use std::error::Error;
 use std::io::{stderr, stdout};
@@ -52,22 +53,23 @@ impl Options {
             }
         }
         let Input { text, document, .. } = input;
-        match document {
-            Ok(document) => match document.checked(&waivers(&document)) {
+        let document = document.map_err(|fault| faults.push(fault)).ok();
+        if let Some(document) = &document {
+            match document.checked(&waivers(document)) {
                 Ok(checked) => {
                     report.totals.silenced = checked.silenced.len();
-                    faults.extend(checked.findings.into_iter().map(|finding| advised(finding, &document)));
+                    faults.extend(checked.findings.into_iter().map(|finding| advised(finding, document)));
                 }
                 Err(error) => faults.push(unreadable(error)),
-            },
-            Err(fault) => faults.push(fault),
+            }
         }
         report.totals.files = 1;
-        Some(self.list(&file.name, &text, faults, report))
+        let masked = || document.map_or_else(|| mask_file(&text), |document| mask_read(&text, document.root()));
+        Some(self.list(&file.name, masked, faults, report))
     }
 
     pub fn failed(&self, name: &Path, rule: &Rule, message: String) -> Report {
-        self.list(name, "", vec![Fault::under(rule, message)], Report::default())
+        self.list(name, String::new, vec![Fault::under(rule, message)], Report::default())
     }
 
     /// Gives the fixed file, read afresh as the next check would read it. None if nothing was fixed.
@@ -100,7 +102,7 @@ impl Options {
         Ok(Some(Input { name, text, document: Ok(reopened) }))
     }
 
-    fn list(&self, name: &Path, text: &str, mut faults: Vec<Fault>, mut report: Report) -> Report {
+    fn list(&self, name: &Path, masked: impl FnOnce() -> String, mut faults: Vec<Fault>, mut report: Report) -> Report {
         let name = name.display().to_string();
         faults.iter().for_each(|fault| report.totals.count(fault));
         report.text = match self.format {
@@ -114,8 +116,8 @@ impl Options {
                 faults.truncate(self.max_shown);
                 faults.sort_by_key(|fault| fault.position);
                 let shown = match self.is_filter {
-                    true => render(&name, text, &faults, &stderr()),
-                    false => render(&name, text, &faults, &stdout()),
+                    true => render_masked(&name, masked, &faults, &stderr()),
+                    false => render_masked(&name, masked, &faults, &stdout()),
                 };
                 let (more, name) = (counted(hidden, "more fault"), printable(&name));
                 if hidden == 0 {

@@ -51,8 +51,9 @@ impl Diagnostic {
     }
 }
 
+/// The faults, and how many names have been looked at for suggestions.
 #[derive(Clone, Debug, Default)]
-pub struct Diagnostics(pub Vec<Diagnostic>);
+pub struct Diagnostics(pub Vec<Diagnostic>, pub(super) std::cell::Cell<usize>);
 
 impl Diagnostics {
     pub fn report(&mut self, rule: &'static Rule, at: Key, message: impl Into<String>) -> &mut Diagnostic {

@@ -25,10 +25,15 @@ pub fn mask(text: &str) -> String {
 
 /// The text of a file without its secrets, whether or not it can be read.
 pub fn mask_file(text: &str) -> String {
-    let Ok((_, tree)) = syntax::read(text, &dialect::embedded_names()) else {
-        return Secrets::in_text(text).mask(text);
-    };
-    let holders = holders(tree.root());
+    match syntax::read(text, &dialect::embedded_names()) {
+        Ok((_, tree)) => mask_read(text, tree.root()),
+        Err(_) => Secrets::in_text(text).mask(text),
+    }
+}
+
+/// As `mask_file`, for a text that has just been read into `root`.
+pub fn mask_read(text: &str, root: At<'_>) -> String {
+    let holders = holders(root);
     let mut ranges = scan::secrets(text);
     ranges.extend(Secrets::held_by(&holders).places(text));
     // Escapes and folded lines spell a secret in some other way, so there the whole value goes.
