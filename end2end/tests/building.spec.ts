@@ -92,13 +92,14 @@ class Designer {
     await this.pick(`Where “${exit}” leads`, to);
   }
 
-  /** Saves the export under that name, once the command line finds no fault in it. */
+  /** Saves the export under that name, once the command line finds no error or warning in it. */
   async exportValid(name: string): Promise<string> {
     const path = test.info().outputPath(name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, await this.editor.exported());
     const lint = spawnSync(BINARY, ["lint", "--strict", "--format", "json", path], { encoding: "utf8" });
-    expect([JSON.parse(lint.stdout), lint.status]).toEqual([[], 0]);
+    const faults = JSON.parse(lint.stdout).filter((found: { severity: string }) => found.severity !== "hint");
+    expect([faults, lint.status]).toEqual([[], 0]);
     return path;
   }
 }

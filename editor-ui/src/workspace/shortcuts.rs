@@ -72,7 +72,7 @@ pub fn ShortcutsDialog(on_close: Callback<()>) -> impl IntoView {
     };
     view! {
         <Dialog title="Shortcuts" wide=true on_close=on_close>
-            <div class="shortcuts">{SECTIONS.into_iter().map(section).collect_view()}</div>
+            <div class="shortcuts" tabindex="0" role="group" aria-label="Shortcuts">{SECTIONS.into_iter().map(section).collect_view()}</div>
         </Dialog>
     }
 }
