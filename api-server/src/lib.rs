@@ -1,5 +1,6 @@
 //! The Turnwise server: storage, sign-in and the HTTP API. It is handed the editor's files to serve.
 
+mod accounts;
 mod activity;
 mod drafts;
 mod history;
@@ -11,6 +12,7 @@ mod routes;
 pub mod store;
 mod webhook;
 
+pub use accounts::{api_token, reset_link};
 pub use http::site::{PublicUrl, Site};
 pub use routes::assets::Asset;
 pub use routes::sign_in::sign_in_link;
@@ -34,6 +36,8 @@ struct Services {
     live: Live,
     site: Site,
     webhook: Option<Webhook>,
+    passwords: accounts::Passwords,
+    throttle: accounts::Throttle,
     assets: &'static [Asset],
     /// Browsers share cookies between the ports of a host, so each database has a name of its own.
     cookie_name: String,
@@ -61,6 +65,8 @@ pub async fn router_with_webhook(
         store,
         site,
         webhook,
+        passwords: accounts::Passwords::new(),
+        throttle: accounts::Throttle::new(),
         assets,
         cookie_name,
     });

@@ -10,11 +10,16 @@ fn is_hidden(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// A flow's name on one line, unless nothing is left of it.
-pub fn flow_name(given: &str) -> Option<String> {
+pub fn one_line(given: &str) -> String {
     let words: Vec<&str> = given.split(|c: char| is_hidden(c) || c.is_ascii_whitespace()).collect();
     let words: Vec<&str> = words.into_iter().filter(|word| !word.trim().is_empty()).collect();
-    (!words.is_empty()).then(|| words.join(" ").chars().take(MAX_NAME_CHARS).collect())
+    words.join(" ")
+}
+
+/// A flow's name on one line, unless nothing is left of it.
+pub fn flow_name(given: &str) -> Option<String> {
+    let line = one_line(given);
+    (!line.is_empty()).then(|| line.chars().take(MAX_NAME_CHARS).collect())
 }
 
 /// The last part of `given`, as a name that any system saves as a plain data file.

@@ -1,4 +1,4 @@
-import { test as base, expect } from "@playwright/test";
+import { type BrowserContext, test as base, expect } from "@playwright/test";
 import { Editor } from "./editor.ts";
 import type { FlowFile } from "./flows.ts";
 import { Server } from "./server.ts";
@@ -16,6 +16,13 @@ interface Fixtures {
   edit: (file: FlowFile, query?: string) => Promise<Editor>;
 }
 
+export function watchForCrashes(context: BrowserContext, crashes: string[]): void {
+  context.on("weberror", (error) => crashes.push(String(error.error())));
+  context.on("console", (message) => {
+    if (/panicked|Content Security Policy/.test(message.text())) crashes.push(message.text());
+  });
+}
+
 export const test = base.extend<Fixtures>({
   server: async ({}, use) => {
     const server = new Server();
@@ -26,10 +33,7 @@ export const test = base.extend<Fixtures>({
   baseURL: ({ server }, use) => use(server.origin),
   context: async ({ context, server }, use) => {
     const crashes: string[] = [];
-    context.on("weberror", (error) => crashes.push(String(error.error())));
-    context.on("console", (message) => {
-      if (/panicked|Content Security Policy/.test(message.text())) crashes.push(message.text());
-    });
+    watchForCrashes(context, crashes);
     await context.request.get(server.signInLink);
     await use(context);
     expect(crashes).toEqual([]);

@@ -37,6 +37,8 @@ enum Command {
     Serve(serve::Serve),
     /// Print another one-time sign-in link
     LoginLink(access::LoginLink),
+    /// Print a one-time link for choosing a new password
+    ResetLink(access::ResetLink),
     /// Print a new bearer token for the HTTP API
     Token(access::Token),
     /// Write a flow in another format
@@ -58,6 +60,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
         Command::Serve(command) => with_runtime(command.run()),
         Command::LoginLink(command) => with_runtime(command.run()),
+        Command::ResetLink(command) => with_runtime(command.run()),
         Command::Token(command) => with_runtime(command.run()),
         Command::Convert(command) => command.run(),
         Command::Draw(command) => command.run(),

@@ -3,7 +3,7 @@
 use crate::store::StoreError;
 use axum::Json;
 use axum::body::to_bytes;
-use axum::http::header::{ALLOW, CONTENT_TYPE, WWW_AUTHENTICATE};
+use axum::http::header::{ALLOW, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use flow_core::check::Finding;
@@ -24,8 +24,14 @@ pub type ApiResult<T> = Result<T, ApiError>;
 pub enum ApiError {
     #[error("{0}")]
     BadRequest(String),
-    #[error("Sign in with a link from `turnwise login-link`, or send a bearer token from `turnwise token`.")]
+    #[error("You are signed out. Sign in, or send an API token from your account page or `turnwise token`.")]
     SignedOut,
+    /// A code, and why a password or a link did not let someone in.
+    #[error("{1}")]
+    NotAdmitted(&'static str, &'static str),
+    /// The seconds to wait.
+    #[error("There have been too many tries. Try again in {} second{}.", .0, if *.0 == 1 { "" } else { "s" })]
+    Throttled(u64),
     #[error("That needs the role of {}. An admin can change yours.", .0.name())]
     NeedsRole(Role),
     /// A code, and why this person may not do that.
@@ -59,7 +65,7 @@ pub enum ApiError {
     Conflict(Conflict),
     #[error("The flow has changed in the meantime, and is now at revision {0}.")]
     Stale(Revision),
-    #[error("This is larger than the limit of {} MB.", .0 >> 20)]
+    #[error("This is larger than the limit of {}.", size(*.0))]
     TooLarge(usize),
     #[error("The change was not saved: it would take the file past the limit of {MAX_NODES} nodes.")]
     TooManyNodes,
@@ -98,6 +104,8 @@ impl ApiError {
             Self::BadRequest(_) => (StatusCode::BAD_REQUEST, "bad-request"),
             Self::UnsupportedFormat(_) => (StatusCode::BAD_REQUEST, "unsupported-format"),
             Self::SignedOut => (StatusCode::UNAUTHORIZED, "signed-out"),
+            Self::NotAdmitted(code, _) => (StatusCode::UNAUTHORIZED, code),
+            Self::Throttled(_) => (StatusCode::TOO_MANY_REQUESTS, "throttled"),
             Self::NeedsRole(_) => (StatusCode::FORBIDDEN, "needs-role"),
             Self::Forbidden(code, _) => (StatusCode::FORBIDDEN, code),
             Self::NotNow(code, _) => (StatusCode::CONFLICT, code),
@@ -154,8 +162,11 @@ impl IntoResponse for ApiError {
             column: position.map(|at| at.column),
             conflict,
         };
-        let challenge = matches!(self, Self::SignedOut).then_some([(WWW_AUTHENTICATE, "Bearer")]);
-        (status, [(CONTENT_TYPE, PROBLEM_JSON)], challenge, Json(Refusal { problem, findings })).into_response()
+        let advice = match self {
+            Self::Throttled(seconds) => Some([(RETRY_AFTER, seconds.to_string())]),
+            _ => (status == StatusCode::UNAUTHORIZED).then(|| [(WWW_AUTHENTICATE, "Bearer".into())]),
+        };
+        (status, [(CONTENT_TYPE, PROBLEM_JSON)], advice, Json(Refusal { problem, findings })).into_response()
     }
 }
 
@@ -174,6 +185,10 @@ pub async fn as_problem(response: Response) -> Response {
         status if status.is_server_error() => ApiError::internal(reason).into_response(),
         _ => ApiError::BadRequest(reason).into_response(),
     }
+}
+
+fn size(bytes: usize) -> String {
+    if bytes < 1 << 20 { format!("{} kB", bytes >> 10) } else { format!("{} MB", bytes >> 20) }
 }
 
 fn capitalised(clause: impl ToString) -> String {

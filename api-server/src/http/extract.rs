@@ -1,14 +1,14 @@
 //! Permission is an argument type: a handler cannot reach a flow without it.
 
+use super::cookies::Jar;
 use super::error::{ApiError, ApiResult};
 use crate::App;
 use crate::drafts::heavy;
 use crate::store::{Token, TokenKind};
 use axum::body::{Bytes, to_bytes};
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
-use axum::http::header::{AUTHORIZATION, CONTENT_LENGTH, COOKIE};
+use axum::http::header::{AUTHORIZATION, CONTENT_LENGTH};
 use axum::http::request::Parts;
-use cookie::Cookie;
 use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::FlowSummary;
 use flow_core::team::{Person, Role};
@@ -34,8 +34,7 @@ impl FromRequestParts<App> for SignedIn {
             let (_, secret) = value.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))?;
             Some(Token { kind: TokenKind::Bearer, secret: secret.trim().into() })
         });
-        let cookie = values(COOKIE).flat_map(Cookie::split_parse).flatten().find(|c| c.name() == app.cookie_name);
-        let session = cookie.map(|cookie| Token { kind: TokenKind::Session, secret: cookie.value().into() });
+        let session = Jar::of(parts, app).token(TokenKind::Session);
         // A proxy may add a bearer token of its own.
         for token in [bearer, session].into_iter().flatten() {
             if let Some(person) = app.store.holder(&token).await? {

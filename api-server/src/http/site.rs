@@ -3,6 +3,7 @@
 use super::error::{ApiError, ApiResult};
 use crate::App;
 use axum::extract::{Request, State};
+use axum::http::HeaderMap;
 use axum::http::header::{HOST, ORIGIN};
 use axum::middleware::Next;
 use axum::response::Response;
@@ -47,6 +48,12 @@ impl Site {
             None if self.listening.ip().is_unspecified() => format!("http://127.0.0.1:{}", self.listening.port()),
             None => format!("http://{}", self.listening),
         }
+    }
+
+    /// Where to open it, for a link that the sender of a request will pass on. `guard` has checked its host.
+    pub(crate) fn url_for(&self, headers: &HeaderMap) -> String {
+        let asked = headers.get(HOST).and_then(|host| host.to_str().ok()).filter(|_| self.public_url.is_none());
+        asked.map_or_else(|| self.url(), |host| format!("http://{host}"))
     }
 
     pub(crate) fn is_https(&self) -> bool {

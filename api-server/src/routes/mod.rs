@@ -1,5 +1,6 @@
 //! One module a resource. Each handler carries its own OpenAPI entry.
 
+mod account;
 mod activity;
 pub mod assets;
 mod comments;
@@ -56,7 +57,19 @@ pub fn all() -> Router<App> {
         .routes(routes!(live::watch_flow))
         .routes(routes!(people::get_me))
         .routes(routes!(people::list_people))
-        .routes(routes!(sign_in::sign_in))
+        .routes(routes!(people::list_accounts))
+        .routes(routes!(people::change_role, people::remove_person))
+        .routes(routes!(people::create_reset_link))
+        .routes(routes!(people::list_invitations, people::create_invitation))
+        .routes(routes!(people::revoke_invitation))
+        .routes(routes!(account::get_account, account::rename_account))
+        .routes(routes!(account::change_password))
+        .routes(routes!(account::list_api_tokens, account::create_api_token))
+        .routes(routes!(account::revoke_api_token))
+        .routes(routes!(sign_in::sign_in, sign_in::sign_in_by_password))
+        .routes(routes!(sign_in::explain_link))
+        .routes(routes!(sign_in::join))
+        .routes(routes!(sign_in::reset_password))
         .routes(routes!(sign_in::sign_out))
         .routes(routes!(health))
         .split_for_parts();

@@ -1,5 +1,6 @@
 //! All of the SQL: one set of queries for SQLite and PostgreSQL.
 
+mod accounts;
 mod activity;
 mod comments;
 mod drafts;
@@ -11,12 +12,13 @@ mod threads;
 mod tokens;
 mod versions;
 
+pub use accounts::{Declined, Entitlement, StoredAccount};
 pub use activity::Excerpt;
 pub use comments::{Posted, Posting};
 pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
 pub use reviews::{HeldFlow, NewPublication};
-pub use tokens::{Token, TokenKind};
+pub use tokens::{Grant, Granted, Token, TokenKind};
 pub use versions::NewVersion;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};

@@ -14,6 +14,32 @@ impl Store {
         let query = sqlx::query("SELECT * FROM people ORDER BY created_at, id");
         query.fetch_all(&self.pool).await?.iter().map(person).collect()
     }
+
+    /// Returns whether it was another until now. The links that they made as an admin end with that role.
+    pub async fn set_role(&self, id: &PersonId, role: Role) -> Result<bool> {
+        let mut transaction = self.write().await?;
+        let query = sqlx::query("UPDATE people SET role = $2 WHERE id = $1 AND role <> $2 AND removed_at IS NULL");
+        let is_changed = query.bind(&id.0).bind(role.name()).execute(&mut *transaction).await?.rows_affected() == 1;
+        if is_changed {
+            sqlx::query("DELETE FROM tokens WHERE maker_id = $1").bind(&id.0).execute(&mut *transaction).await?;
+        }
+        transaction.commit().await?;
+        Ok(is_changed)
+    }
+
+    /// Keeps only their name. Returns whether they were in the team until now.
+    pub async fn remove_person(&self, id: &PersonId) -> Result<bool> {
+        let mut transaction = self.write().await?;
+        let query = sqlx::query(
+            "UPDATE people SET removed_at = $2, sign_in_name = NULL, sign_in_key = NULL, password_hash = NULL
+             WHERE id = $1 AND removed_at IS NULL",
+        );
+        let is_removed = query.bind(&id.0).bind(now()).execute(&mut *transaction).await?.rows_affected() == 1;
+        let query = sqlx::query("DELETE FROM tokens WHERE person_id = $1 OR maker_id = $1");
+        query.bind(&id.0).execute(&mut *transaction).await?;
+        transaction.commit().await?;
+        Ok(is_removed)
+    }
 }
 
 pub(super) fn person(row: &AnyRow) -> Result<Person> {

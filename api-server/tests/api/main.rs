@@ -1,6 +1,7 @@
 //! The real router over a real database.
 
 mod access;
+mod accounts;
 mod activity;
 mod assets;
 mod comments;
@@ -11,7 +12,9 @@ mod flows;
 mod history;
 mod live;
 mod openapi;
+mod people;
 mod reviews;
+mod roles;
 mod secrets;
 mod store;
 mod support;

@@ -57,6 +57,24 @@ fn an_acknowledged_import_outlives_a_kill_in_a_folder_that_only_its_owner_can_re
 }
 
 #[test]
+fn a_reset_link_lets_the_owner_or_a_named_account_choose_a_password() {
+    let folder = Folder::with(&[]);
+    let server = folder.serve(&[]);
+    for command in ["reset-link", "reset-link CHIEF"] {
+        let link = folder.run(command).out;
+        let secret = link.trim().strip_prefix(&format!("{}/reset#", server.origin)).unwrap();
+        let body = format!(r#"{{"secret": "{secret}", "sign_in_name": "chief", "password": "a pot of tea"}}"#);
+        let reset = format!("{}/api/sign-in/reset", server.origin);
+        assert_eq!(curl(&folder, &["--data", &body, &reset]).json()["id"], "owner");
+    }
+    folder.run("reset-link stranger").fails(1, "nobody signs in as");
+
+    let token = format!("Authorization: Bearer {}", folder.run("token").out.trim());
+    let listed = curl(&folder, &["--header", &token, &format!("{}/api/account/tokens", server.origin)]).json();
+    assert_eq!(listed[0]["name"], "turnwise token");
+}
+
+#[test]
 fn links_use_the_public_url() {
     let folder = Folder::with(&[]);
     assert_eq!(folder.serve(&["--public-url", "https://flows.example.com/"]).origin, "https://flows.example.com");

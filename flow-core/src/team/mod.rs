@@ -1,5 +1,6 @@
 //! What a team does with its flows, as the server and the page both speak of it.
 
+mod accounts;
 mod activity;
 mod anchor;
 mod blame;
@@ -11,6 +12,7 @@ mod reviews;
 mod sentence;
 mod versions;
 
+pub use accounts::*;
 pub use activity::*;
 pub use anchor::*;
 pub use blame::*;
