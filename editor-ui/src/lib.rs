@@ -3,6 +3,7 @@
 pub mod api;
 pub mod canvas;
 pub mod clipboard;
+pub mod comments;
 pub mod finder;
 pub mod flows;
 pub mod home;

@@ -42,7 +42,7 @@ pub fn menu(session: Session, popup: RwSignal<Option<Popup>>, Popup { at, offer 
         menu_item(symbol, label, move || popup.set(Some(Popup { at, offer: Offer::Kinds(spot) })))
     };
     let delete = move || menu_item("trash-2", "Delete", move || session.delete_selection());
-    let items = match offer {
+    let mut items = match offer {
         Offer::Canvas(point) => vec![
             kinds_at("plus", "Add a node here…", Spot { at: point, after: None }),
             menu_item("clipboard-paste", "Paste", move || clipboard::paste(session)),
@@ -56,6 +56,9 @@ pub fn menu(session: Session, popup: RwSignal<Option<Popup>>, Popup { at, offer 
         Offer::Nodes => for_nodes(session).into_iter().chain([delete()]).collect(),
         Offer::Kinds(spot) => kinds(session, spot),
     };
+    if let Some(comment) = crate::comments::menu_entry().filter(|_| !matches!(offer, Offer::Kinds(_))) {
+        items.insert(items.len().min(1), comment);
+    }
     let close = move || _ = popup.try_maybe_update(|open| (open.take_if(|open| open.offer == offer).is_some(), ()));
     popup_menu(if matches!(offer, Offer::Kinds(_)) { "Kinds of node" } else { "Actions" }, at, items, Box::new(close))
 }

@@ -10,6 +10,7 @@ mod stage;
 pub use menus::ALIGNMENTS;
 pub use model::{Lighting, Tone};
 
+use crate::comments::{Comments, pins};
 use crate::session::Session;
 use crate::ui::{button, icon};
 use draw::{CardLayer, Cards, Minimap, Sheet};
@@ -21,7 +22,7 @@ use stage::{Parts, Phase, Stage};
 
 #[component]
 pub fn Canvas() -> impl IntoView {
-    let session = Session::current();
+    let (session, comments) = (Session::current(), Comments::current());
     let [root, sheet, card_layer, minimap, window] = std::array::from_fn(|_| NodeRef::<Div>::new());
     let [picture, overlay, map] = std::array::from_fn(|_| NodeRef::<CanvasElement>::new());
     let (cards, phase, edge_button) = (Cards::default(), RwSignal::new(Phase::Starting), RwSignal::new(None::<Point>));
@@ -45,6 +46,7 @@ pub fn Canvas() -> impl IntoView {
             editing,
             new_note,
             outlines,
+            comments,
             shows_paths,
         };
         untrack(|| Stage::start(session, parts));
@@ -92,6 +94,7 @@ pub fn Canvas() -> impl IntoView {
                     {crate::presence::outlines(session, outlines)}
                     <Notes new=new_note />
                     {delete_edge}
+                    {comments.map(pins)}
                     {card_editor}
                 </div>
             </div>

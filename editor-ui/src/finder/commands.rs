@@ -2,6 +2,7 @@
 
 use super::{SEARCH_TAB, flow_label};
 use crate::canvas::ALIGNMENTS;
+use crate::comments::{self, Comments};
 use crate::inspector::focus_soon;
 use crate::problems::{self, Step};
 use crate::session::{Command, Selection};
@@ -71,6 +72,13 @@ const COMMANDS: &[Row] = &[
         .keys(&["P"])
         .when(|frame| selected_nodes(frame) == 1),
     row("Add a note", "sticky-note", |frame| on_canvas(frame, Command::AddNote(None))).keys(&["N"]),
+    row("Add a comment", comments::ADD_ICON, |_| Comments::current().into_iter().for_each(Comments::begin))
+        .keys(&["C"])
+        .when(|_| Comments::current().is_some_and(Comments::may_write)),
+    row("Panel: Comments", "message-circle", |frame| {
+        frame.show_side(comments::TAB);
+        focus_soon(".comments button".into());
+    }),
     row("Select every node", "layers", |frame| on_canvas(frame, Command::SelectAll)).keys(&[CTRL, "A"]),
     row("Fit the flow", "maximize", |frame| on_canvas(frame, Command::Fit)).keys(&["Shift", "1"]),
     row("Zoom in", "plus", |frame| on_canvas(frame, Command::ZoomIn)).keys(&["+"]),

@@ -9,11 +9,13 @@ use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition
 type Unfold = dyn Fn(&[Key]);
 
 /// Calls `unfold` now and at each jump to a finding, with the entry at fault and then those that hold it.
+/// The field of the chosen thread is unfolded in the same way.
 pub fn on_jump(session: Session, unfold: impl Fn(&[Key]) + 'static) {
     fn erased(session: Session, unfold: Box<Unfold>) {
         Effect::new(move |_| {
             session.jumps.track();
             untrack(|| {
+                crate::comments::sought_trail().inspect(|trail| unfold(trail));
                 let at = session.chosen.read().as_ref()?.at;
                 let trail: Vec<Key> =
                     session.with_document(|it| Some(it.get(at)?.ancestors().map(|at| at.key()).collect()))?;

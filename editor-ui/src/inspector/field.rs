@@ -5,6 +5,7 @@ use super::chosen::on_jump;
 use super::focus::focus_soon;
 use super::fold::{Fold, tool};
 use super::{choices, data, form, keyed, members, notes, text_box};
+use crate::comments::field_button;
 use crate::presence::{attending, name_tags};
 use crate::session::set_if_changed;
 use crate::team::hue;
@@ -53,6 +54,7 @@ pub fn field(bound: Bound, dress: Dress) -> AnyView {
                     <label for=bound.element.of("input") dir="auto">{bound.label()}</label>
                     {notes::help(bound)}
                     {tags}
+                    {field_button(bound.input)}
                     {matches!(widget, Widget::Text | Widget::Json).then(|| enlarge(bound))}
                     {menu()}
                 </div>
@@ -149,6 +151,7 @@ fn absent_group(bound: Bound, as_json: RwSignal<bool>) -> AnyView {
         <div class="fold-head">
             <span class="fold-toggle">{bound.label()}</span>
             {notes::help(bound)}
+            {field_button(bound.input)}
             <span class="spacer" />
             {data::menu(bound, Some(as_json))}
             {tool("plus", Signal::derive(move || format!("Add “{}”", bound.label().get())), add)}
@@ -164,7 +167,7 @@ fn present_group(bound: Bound, as_json: RwSignal<bool>) -> AnyView {
         count: 0.into(),
         is_open: RwSignal::new(bound.read(|input, document| input.is_set(document) || !input.may_be_absent())),
         worst: worst_within(bound),
-        tools: view! { {notes::help(bound)}<span class="spacer" />{data::menu(bound, Some(as_json))}{choices::clear(bound, "trash-2")} }.into_any(),
+        tools: view! { {notes::help(bound)}{field_button(bound.input)}<span class="spacer" />{data::menu(bound, Some(as_json))}{choices::clear(bound, "trash-2")} }.into_any(),
         body: Box::new(move || inner_form(bound)),
     };
     unfold_on_jump(bound, fold.is_open);

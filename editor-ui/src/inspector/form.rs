@@ -5,6 +5,7 @@ use super::chosen::on_jump;
 use super::field::{Dress, field};
 use super::fold::{Fold, tool};
 use super::keyed::{self, PAGE};
+use crate::comments::is_sought;
 use flow_core::Document;
 use flow_core::form::{Form, Input};
 use flow_core::intent::Intent;
@@ -51,7 +52,8 @@ fn part(panel: Panel, form: Memo<Form>, title: &'static str, part: Part, row: fn
     on_jump(session, move |trail| {
         let is_on_trail =
             |input: &Input| session.with_document(|it| input.key(it)).is_some_and(|key| trail.contains(&key));
-        if let Some(place) = part(&form.read()).iter().position(is_on_trail) {
+        if let Some(place) = part(&form.read()).iter().position(|input| is_on_trail(input) || is_sought(&input.address))
+        {
             is_open.set(true);
             most.update(|most| *most = (place + 1).max(*most));
         }

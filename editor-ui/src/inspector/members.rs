@@ -44,7 +44,9 @@ pub fn members(bound: Bound, dress: Dress, menu: AnyView, notes: AnyView) -> Any
         list.add();
     };
     let add_label = Signal::derive(move || format!("Add {}", bound.input.with(Input::noun)));
-    let tools = view! { {notes::help(bound)}<span class="spacer" />{menu}{tool("plus", add_label, add)} }.into_any();
+    let comments = crate::comments::field_button(bound.input);
+    let tools =
+        view! { {notes::help(bound)}{comments}<span class="spacer" />{menu}{tool("plus", add_label, add)} }.into_any();
     let title = match dress {
         Dress::Labelled => bound.label(),
         Dress::Bare => Signal::derive(move || bound.read(Input::data_kind).label().to_owned()),

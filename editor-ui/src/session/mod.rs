@@ -19,6 +19,7 @@ pub use command::{Command, Spot};
 pub use live::{Company, Link};
 pub use news::Fetched;
 pub use open::OpenError;
+pub(crate) use open::random_seed;
 pub use saved::Unsaved;
 pub use selection::Selection;
 
@@ -71,6 +72,8 @@ pub struct Session {
     /// The canvas's zoom, for showing. Change it with a `Command`.
     pub zoom: RwSignal<f64>,
     pub company: Company,
+    /// True once the canvas has been painted. Whatever can wait, waits for it.
+    pub has_painted: RwSignal<bool>,
     /// Counts the changes to the document.
     version: RwSignal<u64>,
     news: news::News,

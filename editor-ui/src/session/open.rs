@@ -72,6 +72,7 @@ impl Session {
             lighting: RwSignal::new(None),
             zoom: RwSignal::new(1.0),
             company: Default::default(),
+            has_painted: RwSignal::new(false),
             version: RwSignal::new(0),
             shared: StoredValue::new_local(Rc::new(shared)),
         })
@@ -79,6 +80,8 @@ impl Session {
 
     /// Starts the work that the first paint should not wait for.
     pub fn start_background_work(self) {
+        // This is called within the first frame, which the browser has yet to show.
+        request_animation_frame(move || _ = self.has_painted.try_set(true));
         self.check_soon();
         self.listen();
     }
@@ -125,7 +128,7 @@ fn asked_for(document: &Document) -> (Key, Selection) {
     (flow.key, node.map_or(Selection::Nothing, |node| Selection::node(node.key)))
 }
 
-pub(super) fn random_seed() -> u64 {
+pub(crate) fn random_seed() -> u64 {
     let half = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
     half() << 32 | half()
 }

@@ -58,6 +58,7 @@ fn Editor(session: Session) -> impl IntoView {
     Effect::new(move || document().set_title(&format!("{} · Turnwise", session.summary.read().name)));
     let frame = Frame::new(session);
     provide_context(frame);
+    crate::comments::mount(session, move || frame.show_side(crate::comments::TAB));
     crate::clipboard::listen(session);
     let panels = frame.panels;
     let while_open = move |side, build: fn(Frame) -> AnyView| {

@@ -31,6 +31,7 @@ const SECTIONS: [(&str, &[Shortcut]); 4] = [
             ("Move the selection", &[], "arrow keys"),
             ("Move without snapping", &["Alt"], "drag"),
             ("Add a note", &["N"], ""),
+            ("Add a comment", &["C"], ""),
             ("List the selection's actions", &["Shift", "F10"], ""),
         ],
     ),

@@ -6,7 +6,7 @@ use crate::inspector::{Inspector, focus_soon};
 use crate::session::set_if_changed;
 use crate::ui::icon;
 use crate::variables::VariablesPanel;
-use crate::{finder, flows};
+use crate::{comments, finder, flows};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
@@ -30,8 +30,10 @@ pub const TABS: &[Pane] = &[
 pub const INSPECTOR: &str = "inspector";
 
 /// The tabs of the right panel.
-pub const SIDES: &[Pane] =
-    &[Pane { id: INSPECTOR, label: "Inspector", icon: "sliders-horizontal", build: || Inspector().into_any() }];
+pub const SIDES: &[Pane] = &[
+    Pane { id: INSPECTOR, label: "Inspector", icon: "sliders-horizontal", build: || Inspector().into_any() },
+    comments::PANE,
+];
 
 /// Those of `TABS` that this file has a use for.
 pub fn offered_tabs(frame: Frame) -> Vec<&'static Pane> {
@@ -78,6 +80,7 @@ pub fn tabbed(
             >
                 {icon(pane.icon)}
                 <span>{pane.label}</span>
+                {(pane.id == comments::TAB).then(comments::open_count)}
             </button>
         }
     };

@@ -103,6 +103,7 @@ impl Stage {
                 self.show_cards(flow);
             }
             if stale.marks {
+                self.show_pins(flow);
                 self.show_marks(flow);
                 self.show_company(flow);
             }

@@ -71,6 +71,7 @@ impl Stage {
             (_, "+" | "=") => self.command(Command::ZoomIn),
             (_, "-") => self.command(Command::ZoomOut),
             (_, "0") => self.command(Command::ActualSize),
+            (_, "c") => self.parts.comments.filter(|comments| comments.may_write())?.begin(),
             _ if is_in(IS_CONTROL) => return None,
             (_, " ") => self.hold_space(true),
             (_, "enter") => self.command(Command::EditWording),

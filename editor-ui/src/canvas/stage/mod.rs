@@ -8,6 +8,7 @@ mod company;
 mod frame;
 mod keyboard;
 mod lighting;
+mod pins;
 mod pointer;
 mod popups;
 mod survey;
@@ -46,6 +47,7 @@ pub struct Parts {
     pub new_note: NewNote,
     /// What other people have selected.
     pub outlines: RwSignal<Vec<crate::presence::Outline>>,
+    pub comments: Option<crate::comments::Comments>,
     /// Whether all that is on no path through the selected node is dimmed.
     pub shows_paths: RwSignal<bool>,
 }
@@ -136,6 +138,7 @@ impl Stage {
             stage.watch_company();
             stage.listen_to_pointer();
             stage.listen_to_keyboard();
+            stage.watch_pins();
         }
         session.handle_commands(move |command| match stage.try_borrow_mut() {
             Ok(mut stage) => stage.command(command),
