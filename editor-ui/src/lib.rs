@@ -6,6 +6,7 @@ pub mod clipboard;
 pub mod comments;
 pub mod finder;
 pub mod flows;
+pub mod history;
 pub mod home;
 pub mod inspector;
 pub mod presence;

@@ -9,7 +9,7 @@ use crate::session::{Command, Selection};
 use crate::ui::keys::CTRL;
 use crate::ui::theme::{self, THEMES};
 use crate::workspace::{CANVAS, Frame, Picture, Sheet, Side, VIEWS, offered_tabs};
-use crate::{clipboard, flows};
+use crate::{clipboard, flows, history};
 use flow_core::catalog::NodeKind;
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -88,6 +88,10 @@ const COMMANDS: &[Row] = &[
     row("Export a Mermaid diagram", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Mermaid)))),
     row("Export an SVG picture", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Svg)))),
     row("Export a PNG picture", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Png)))),
+    row("Show the history", "history", history::enter),
+    row("Name this version", "tag", |frame| frame.sheet.set(Some(Sheet::NameVersion)))
+        .when(|frame| !frame.session.is_read_only()),
+    row("Compare with the published version", "git-compare", history::compare_with_published),
     row("Show or hide the problems", "triangle-alert", |frame| {
         frame.shows_problems.update(|shows| *shows = !*shows);
         focus_soon(".problems button".into());

@@ -104,7 +104,8 @@ pub fn node(session: Session, key: Key) -> AnyView {
         Signal::derive(move || kind.get().map_or("", |kind| kind.help).to_owned()),
         (start(session, key), delete).into_any(),
     );
-    sheet.view(head, crate::flows::open_buttons(session, key), exits::exits(sheet.panel, key), edges)
+    let form = sheet.view(head, crate::flows::open_buttons(session, key), exits::exits(sheet.panel, key), edges);
+    (form, crate::history::last_changed(session, key)).into_any()
 }
 
 fn start(session: Session, key: Key) -> AnyView {

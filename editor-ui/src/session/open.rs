@@ -6,6 +6,7 @@ use crate::api::{self, ApiError};
 use crate::worker::Worker;
 use flow_core::edit::Conflict;
 use flow_core::sync::{Batch, Commit, Draft, Replica};
+use flow_core::team::VersionNumber;
 use flow_core::{Document, Key};
 use gloo::net::http::Method;
 use leptos::prelude::*;
@@ -15,6 +16,7 @@ use std::rc::Rc;
 #[derive(Clone, Debug)]
 pub enum OpenError {
     Api(ApiError),
+    NoSuchVersion,
     Unreadable(String),
 }
 
@@ -34,6 +36,14 @@ impl Session {
         recovery.emptied.iter().for_each(|outbox| _ = outbox.write(&[]));
         session.guard_closing();
         Ok(session)
+    }
+
+    pub async fn open_version(id: &str, number: VersionNumber) -> Result<Self, OpenError> {
+        match api::get_bytes(&format!("/api/flows/{id}/versions/{number}/draft")).await {
+            Ok(body) => Self::of(body, Holding::Version(number)),
+            Err(error) if error.status() == Some(404) => Err(OpenError::NoSuchVersion),
+            Err(error) => Err(OpenError::Api(error)),
+        }
     }
 
     /// `body` is the JSON of a `Draft`.

@@ -1,5 +1,6 @@
 //! The parts that every screen is built from. Their looks are in `assets/styles`.
 
+pub mod calendar;
 mod dialog;
 mod fields;
 mod format_badge;

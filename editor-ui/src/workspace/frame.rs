@@ -13,6 +13,7 @@ use leptos::prelude::*;
 pub enum Sheet {
     Export,
     ExportAs(super::Picture),
+    NameVersion,
     Shortcuts,
 }
 
@@ -39,7 +40,7 @@ impl Frame {
             session,
             view: RwSignal::new(CANVAS),
             tab: RwSignal::new(TABS[0].id),
-            side: RwSignal::new(INSPECTOR),
+            side: RwSignal::new(crate::history::first_side(session)),
             panels: Panels::remembered(),
             sheet: RwSignal::new(None),
             shows_problems: RwSignal::new(false),

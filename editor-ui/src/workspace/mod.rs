@@ -22,13 +22,17 @@ pub use views::{CANVAS, SOURCE, VIEWS};
 use crate::session::{OpenError, Session};
 use crate::ui::{Notice, button, prose, signed_out_notice};
 use crate::{finder, problems};
+use flow_core::team::VersionNumber;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 /// The pages that show a canvas.
 pub fn page(path: &[&str]) -> AnyView {
     match path {
-        ["flows", id] => view! { <Workspace id=(*id).to_owned() /> }.into_any(),
+        ["flows", id] => view! { <Workspace id=(*id).to_owned() version=None /> }.into_any(),
+        ["flows", id, "versions", number] => {
+            view! { <Workspace id=(*id).to_owned() version=Some(number.parse().unwrap_or_default()) /> }.into_any()
+        }
         // `trunk serve` has one page for every address.
         _ if cfg!(debug_assertions) => crate::home::page(path),
         _ => ().into_any(),
@@ -36,9 +40,14 @@ pub fn page(path: &[&str]) -> AnyView {
 }
 
 #[component]
-fn Workspace(id: String) -> impl IntoView {
+fn Workspace(id: String, version: Option<VersionNumber>) -> impl IntoView {
     let opened = RwSignal::new(None);
-    spawn_local(async move { opened.set(Some(Session::open(&id).await)) });
+    spawn_local(async move {
+        opened.set(Some(match version {
+            Some(number) => Session::open_version(&id, number).await,
+            None => Session::open(&id).await,
+        }));
+    });
     move || match opened.get() {
         None => view! { <p class="opening" role="status">"Opening the flow…"</p> }.into_any(),
         Some(Ok(session)) => view! { <Editor session=session /> }.into_any(),
@@ -83,6 +92,10 @@ fn Editor(session: Session) -> impl IntoView {
 fn failure(error: OpenError) -> AnyView {
     let (symbol, title, explanation, may_pass) = match error {
         OpenError::Api(error) if error.is_signed_out() => return signed_out_notice().into_any(),
+        OpenError::NoSuchVersion => {
+            let explanation = "Its link may be incomplete, or its flow may have been deleted for ever.";
+            ("file-x", "There is no version at this address", explanation.into(), false)
+        }
         OpenError::Api(error) if error.status() == Some(404) => {
             let explanation = "It may have been deleted for ever, or its link may be incomplete.";
             ("file-x", "There is no flow at this address", explanation.into(), false)

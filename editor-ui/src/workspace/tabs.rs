@@ -33,6 +33,7 @@ pub const INSPECTOR: &str = "inspector";
 pub const SIDES: &[Pane] = &[
     Pane { id: INSPECTOR, label: "Inspector", icon: "sliders-horizontal", build: || Inspector().into_any() },
     comments::PANE,
+    Pane { id: crate::history::SIDE, label: "History", icon: "history", build: crate::history::panel },
 ];
 
 /// Those of `TABS` that this file has a use for.

@@ -45,6 +45,7 @@ pub fn TopBar() -> impl IntoView {
             {history_button(session, "undo-2", "Undo", Session::can_undo, Session::undo)}
             {history_button(session, "redo-2", "Redo", Session::can_redo, Session::redo)}
             <span class="divider" />
+            {crate::history::toggle(frame)}
             <ThemeMenu />
             {icon_button("keyboard", "Shortcuts", move || sheet.set(Some(Sheet::Shortcuts)))}
             {button("button primary", Some("download"), "Export", move || sheet.set(Some(Sheet::Export)))}
@@ -52,6 +53,7 @@ pub fn TopBar() -> impl IntoView {
         {move || match sheet.get() {
             Some(Sheet::Export) => view! { <ExportDialog on_close=close /> }.into_any(),
             Some(Sheet::ExportAs(picture)) => view! { <ExportDialog picture=picture on_close=close /> }.into_any(),
+            Some(Sheet::NameVersion) => crate::history::name_dialog(session, None, close),
             Some(Sheet::Shortcuts) => view! { <ShortcutsDialog on_close=close /> }.into_any(),
             None => ().into_any(),
         }}

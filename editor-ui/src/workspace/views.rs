@@ -32,6 +32,7 @@ pub(super) fn stage(frame: Frame) -> AnyView {
                 <Canvas />
             </div>
             <div class="stage-view" hidden=move || !is_covered()>{open_pane(VIEWS, frame.view)}</div>
+            {crate::history::banner(session)}
             <banner::Banner />
             {source::notice(move || frame.show_view(SOURCE))}
         </main>
