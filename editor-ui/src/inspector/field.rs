@@ -171,7 +171,7 @@ fn present_group(bound: Bound, as_json: RwSignal<bool>) -> AnyView {
         body: Box::new(move || inner_form(bound)),
     };
     unfold_on_jump(bound, fold.is_open);
-    fold.opening_on_faults().view()
+    fold.opening_on_errors().view()
 }
 
 fn inner_form(bound: Bound) -> AnyView {

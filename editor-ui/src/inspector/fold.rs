@@ -18,12 +18,13 @@ pub struct Fold {
 }
 
 impl Fold {
-    /// Opens when a fault turns up inside. It stays open once that is mended, since someone may be typing there.
-    pub fn opening_on_faults(self) -> Self {
+    /// Opens when an error turns up inside; a lesser fault only marks its heading. It stays open once that is
+    /// mended, since someone may be typing there.
+    pub fn opening_on_errors(self) -> Self {
         let Self { worst, is_open, .. } = self;
-        let has_fault = Memo::new(move |_| worst.get().is_some());
+        let has_error = Memo::new(move |_| worst.get() == Some(Severity::Error));
         Effect::new(move || {
-            if has_fault.get() {
+            if has_error.get() {
                 is_open.set(true);
             }
         });

@@ -75,7 +75,7 @@ fn part(panel: Panel, form: Memo<Form>, title: &'static str, part: Part, row: fn
             session.with_document(|document| part(&form).iter().filter(|input| is_notable(input, document)).count())
         });
         let (tools, body) = (().into_any(), Box::new(body));
-        Fold { class: "part", title: title.into(), count, is_open, worst, tools, body }.opening_on_faults().view()
+        Fold { class: "part", title: title.into(), count, is_open, worst, tools, body }.opening_on_errors().view()
     };
     keyed::when(move || form.with(|form| !part(form).is_empty()), fold)
 }

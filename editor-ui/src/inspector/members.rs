@@ -144,7 +144,7 @@ impl List {
                 body: Box::new(body),
             };
             unfold_on_jump(value, fold.is_open);
-            fold.opening_on_faults().view()
+            fold.opening_on_errors().view()
         } else {
             // Enter at the end of a list of texts starts the next.
             let pressed = move |event: KeyboardEvent| {
