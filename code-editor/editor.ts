@@ -8,7 +8,7 @@ import { bracketMatching, foldGutter, foldKeymap, indentOnInput } from "@codemir
 import { type Diagnostic, lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { diff } from "@codemirror/merge";
 import { search, searchKeymap } from "@codemirror/search";
-import { Compartment, type Extension, Transaction } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import {
   EditorView,
   type ViewUpdate,
@@ -49,6 +49,7 @@ class CodeEditor {
   readonly #view: EditorView;
   readonly #tell: Tell;
   readonly #language = new Compartment();
+  readonly #lock = new Compartment();
 
   constructor(host: HTMLElement, text: string, tell: Tell) {
     this.#tell = tell;
@@ -75,6 +76,7 @@ class CodeEditor {
       EditorView.contentAttributes.of({ "aria-label": "The file's text", tabindex: "0" }),
       EditorView.updateListener.of(updated),
       this.#language.of([]),
+      this.#lock.of([]),
       theme,
     ];
     // In a shadow root CodeMirror constructs its style sheets, which the content security policy allows.
@@ -127,6 +129,11 @@ class CodeEditor {
     this.#view.dispatch({ selection: { anchor }, effects, annotations: Transaction.remote.of(true) });
   }
 
+  setReadOnly(isReadOnly: boolean): void {
+    if (this.#view.state.readOnly === isReadOnly) return;
+    this.#view.dispatch({ effects: this.#lock.reconfigure(EditorState.readOnly.of(isReadOnly)) });
+  }
+
   focus(): void {
     this.#view.focus();
   }
@@ -138,7 +145,7 @@ class CodeEditor {
       const from = this.#offset(position);
       const actions = fixes.map((label, fix) => ({ name: label.replaceAll("`", ""), apply: () => this.#tell("fix", mark, fix) }));
       // A file may be all on one line.
-      return { from, to: Math.min(state.doc.lineAt(from).to, from + 80), severity, message, actions };
+      return { from, to: Math.min(state.doc.lineAt(from).to, from + 80), severity, message, actions: state.readOnly ? [] : actions };
     };
     this.#view.dispatch(setDiagnostics(state, (JSON.parse(marks) as Mark[]).map(diagnostic)));
   }

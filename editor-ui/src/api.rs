@@ -59,6 +59,10 @@ pub async fn upload<T: DeserializeOwned>(path: &str, bytes: &web_sys::Blob) -> R
     read(Request::post(path).body(bytes)).await
 }
 
+pub async fn put_file<T: DeserializeOwned>(path: &str, bytes: &web_sys::Blob) -> Result<T, ApiError> {
+    read(Request::put(path).body(bytes)).await
+}
+
 async fn read<T: DeserializeOwned>(request: Result<Request, gloo::net::Error>) -> Result<T, ApiError> {
     let (response, body) = exchange(request).await?;
     // An answer without content reads as `()`.

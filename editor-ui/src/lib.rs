@@ -11,6 +11,7 @@ pub mod home;
 pub mod inspector;
 pub mod presence;
 pub mod problems;
+pub mod reimport;
 pub mod script;
 pub mod session;
 pub mod source;

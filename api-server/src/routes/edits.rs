@@ -12,9 +12,10 @@ use axum::response::{IntoResponse, Response};
 use flow_core::Document;
 use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::{Batch, BatchId, Commit, Draft, FlowSummary, Revision};
+use flow_core::team::{Deed, Occasion, VersionNumber};
 use flow_core::tree::KeyMaker;
-use serde::Deserialize;
-use utoipa::IntoParams;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 /// An edit that replaces the text carries the old file and the new one, escaped and with their keys.
 const MAX_BATCH_BYTES: usize = 4 * MAX_FILE_BYTES;
@@ -88,24 +89,48 @@ pub struct Guard {
     revision: Revision,
 }
 
-/// Replaces the whole text, as one edit. Nodes that are still there keep their keys and positions.
+#[derive(Serialize, ToSchema)]
+pub struct ImportedOver {
+    #[serde(flatten)]
+    flow: FlowSummary,
+    /// The version that holds the draft as it was.
+    #[schema(value_type = u32)]
+    version_before: VersionNumber,
+    /// The version that holds the new text.
+    #[schema(value_type = u32)]
+    version: VersionNumber,
+}
+
+/// Replaces the whole text, as one edit, and keeps the draft before and after as versions. Nodes that are still
+/// there keep their keys, and so their comments, positions and silenced rules.
 #[utoipa::path(put, path = "/api/flows/{id}/source", params(FlowPath, Guard),
     request_body(content = String, content_type = "*/*"),
     security(("token" = ["editor"])),
-    responses((status = OK, description = "The flow", body = FlowSummary)))]
+    responses((status = OK, description = "The flow, and the two versions", body = ImportedOver)))]
 pub async fn replace_source(
     State(app): State<App>,
     CanEdit(editor): CanEdit,
     FlowAccess(flow): FlowAccess,
     Query(guard): Query<Guard>,
     Upload(bytes): Upload,
-) -> ApiResult<Json<FlowSummary>> {
+) -> ApiResult<Json<ImportedOver>> {
     let seed = getrandom::u64().map_err(StoreError::from)?;
     let replace = move |_, document: &Document| {
         let upload = Document::from_bytes(bytes.into())?.source().text.clone();
         document.replace_source(&upload, &mut KeyMaker::seeded(seed))
     };
     let batch = Batch { id: BatchId(format!("source-{seed:x}")), edits: vec![app.drafts.read(&flow, replace).await??] };
+    if flow.deleted_at.is_some() {
+        return Err(ApiError::InBin);
+    }
+    // Also here, since the commit only vouches for the version before if that was made at the same revision.
+    if flow.revision != guard.revision {
+        return Err(ApiError::Stale(flow.revision));
+    }
+    let version_before = app.keep_version(&flow, &editor.id, Occasion::Pause).await?.number;
     app.drafts.commit(&flow.id, &editor.id, batch, Some(guard.revision)).await?;
-    app.store.flow(&flow.id).await?.map(Json).ok_or(ApiError::NoSuchFlow)
+    let flow = app.store.flow(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
+    let version = app.keep_version(&flow, &editor.id, Occasion::Import).await?.number;
+    app.record(&editor.id, Some(&flow), Deed::ImportedOver { version }).await?;
+    Ok(Json(ImportedOver { flow, version_before, version }))
 }

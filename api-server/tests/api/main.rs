@@ -10,6 +10,7 @@ mod edits;
 mod files;
 mod flows;
 mod history;
+mod import_over;
 mod live;
 mod openapi;
 mod people;

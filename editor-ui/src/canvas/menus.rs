@@ -2,7 +2,8 @@
 
 use crate::session::{Command, Session, Spot};
 use crate::ui::{kind_icon, menu_item, popup_menu};
-use crate::{clipboard, flows};
+use crate::workspace::{Frame, Sheet};
+use crate::{clipboard, flows, reimport};
 use flow_core::catalog::NodeKind;
 use flow_core::geometry::Point;
 use flow_core::intent::{Intent, Rewiring, may_connect};
@@ -42,16 +43,28 @@ pub fn menu(session: Session, popup: RwSignal<Option<Popup>>, Popup { at, offer 
         menu_item(symbol, label, move || popup.set(Some(Popup { at, offer: Offer::Kinds(spot) })))
     };
     let delete = move || menu_item("trash-2", "Delete", move || session.delete_selection());
+    let looking = move || {
+        vec![command("layers", "Select all", Command::SelectAll), command("maximize", "Fit the flow", Command::Fit)]
+    };
+    let import =
+        |frame: Frame| menu_item("upload", reimport::COMMAND, move || frame.sheet.set(Some(Sheet::ImportOver)));
     let mut items = match offer {
-        Offer::Canvas(point) => vec![
+        Offer::Nodes if session.is_read_only_now() => {
+            let is_one = session.selection.read_untracked().nodes().len() == 1;
+            is_one.then(|| paths(session)).into_iter().chain([copy(session)]).collect()
+        }
+        _ if session.is_read_only_now() => looking(),
+        Offer::Canvas(point) => [
             kinds_at("plus", "Add a node here…", Spot { at: point, after: None }),
             menu_item("clipboard-paste", "Paste", move || clipboard::paste(session)),
             command("sticky-note", "Add a note", Command::AddNote(Some(point))),
             rule(),
-            command("layers", "Select all", Command::SelectAll),
-            command("maximize", "Fit the flow", Command::Fit),
-            command("wand-sparkles", "Tidy the flow", Command::Tidy),
-        ],
+        ]
+        .into_iter()
+        .chain(looking())
+        .chain([command("wand-sparkles", "Tidy the flow", Command::Tidy)])
+        .chain(use_context().map(import))
+        .collect(),
         Offer::Edge(spot) => vec![kinds_at("plus", "Insert a node here…", spot), delete()],
         Offer::Nodes => for_nodes(session).into_iter().chain([delete()]).collect(),
         Offer::Kinds(spot) => kinds(session, spot),
@@ -61,6 +74,14 @@ pub fn menu(session: Session, popup: RwSignal<Option<Popup>>, Popup { at, offer 
     }
     let close = move || _ = popup.try_maybe_update(|open| (open.take_if(|open| open.offer == offer).is_some(), ()));
     popup_menu(if matches!(offer, Offer::Kinds(_)) { "Kinds of node" } else { "Actions" }, at, items, Box::new(close))
+}
+
+fn paths(session: Session) -> AnyView {
+    menu_item("route", "Show what leads to and from it", move || session.command(Command::ShowPaths))
+}
+
+fn copy(session: Session) -> AnyView {
+    menu_item("copy", "Copy", move || clipboard::copy(session))
 }
 
 fn rule() -> AnyView {
@@ -73,7 +94,7 @@ fn for_nodes(session: Session) -> Vec<AnyView> {
     let mut items = Vec::new();
     if let [node] = nodes[..] {
         items.push(command("pencil", "Edit the wording", Command::EditWording));
-        items.push(command("route", "Show what leads to and from it", Command::ShowPaths));
+        items.push(paths(session));
         let may_start = session.peek(|_, flow| {
             let is_start = flow.start_node().is_some_and(|start| start.key == node);
             matches!(flow.start, Start::Named(_))
@@ -93,7 +114,7 @@ fn for_nodes(session: Session) -> Vec<AnyView> {
     }
     items.extend([
         rule(),
-        menu_item("copy", "Copy", move || clipboard::copy(session)),
+        copy(session),
         menu_item("scissors", "Cut", move || clipboard::cut(session)),
         menu_item("copy-plus", "Duplicate", move || clipboard::duplicate(session)),
         rule(),

@@ -23,6 +23,7 @@ use stage::{Parts, Phase, Stage};
 #[component]
 pub fn Canvas() -> impl IntoView {
     let (session, comments) = (Session::current(), Comments::current());
+    session.follow_role();
     let [root, sheet, card_layer, minimap, window] = std::array::from_fn(|_| NodeRef::<Div>::new());
     let [picture, overlay, map] = std::array::from_fn(|_| NodeRef::<CanvasElement>::new());
     let (cards, phase, edge_button) = (Cards::default(), RwSignal::new(Phase::Starting), RwSignal::new(None::<Point>));
@@ -69,7 +70,9 @@ pub fn Canvas() -> impl IntoView {
             Phase::Empty => ("workflow", "This flow has no nodes yet", "Click one on the left, or drag it here."),
             Phase::Starting | Phase::Showing => return None,
         };
-        Some(view! { <div class="canvas-notice">{icon(symbol)}<strong>{title}</strong><p>{hint}</p></div> })
+        Some(
+            view! { <div class="canvas-notice">{icon(symbol)}<strong>{title}</strong><p class="edits">{hint}</p></div> },
+        )
     };
     let card_editor = move || card_editor::card_editor(session, editing.get()?, root.get_untracked()?.into());
     let paths_notice = move || {

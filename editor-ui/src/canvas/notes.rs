@@ -2,7 +2,7 @@
 
 use crate::inspector::show_text;
 use crate::session::Session;
-use crate::ui::icon_button;
+use crate::ui::{editing, icon_button};
 use flow_core::Key;
 use flow_core::document::Note;
 use flow_core::form::composed;
@@ -83,12 +83,13 @@ fn note(session: Session, key: Key, new: NewNote) -> AnyView {
     view! {
         <div class="sticky" style=style>
             <header on:pointerdown=pressed on:pointermove=moved on:pointerup=released on:pointercancel=move |_| grip.set(None)>
-                {icon_button("x", "Delete this note", delete)}
+                {editing(icon_button("x", "Delete this note", delete))}
             </header>
             <textarea
                 node_ref=area
                 dir="auto"
                 aria-label="Note"
+                readonly=move || session.is_read_only()
                 placeholder="A note for your team. It is not written to the file."
                 prop:value=text.get_untracked()
                 on:input=move |event| {

@@ -21,11 +21,17 @@ struct Row {
     keys: &'static [&'static str],
     /// Whether it is offered.
     applies: fn(Frame) -> bool,
+    /// If so, a read-only page does not offer it.
+    edits: bool,
     run: fn(Frame),
 }
 
 const fn row(label: &'static str, icon: &'static str, run: fn(Frame)) -> Row {
-    Row { label, icon, keys: &[], applies: |_| true, run }
+    Row { label, icon, keys: &[], applies: |_| true, edits: false, run }
+}
+
+const fn edit(label: &'static str, icon: &'static str, run: fn(Frame)) -> Row {
+    Row { edits: true, ..row(label, icon, run) }
 }
 
 impl Row {
@@ -40,38 +46,38 @@ impl Row {
 
 const COMMANDS: &[Row] = &[
     row("Search and replace", "text-search", |frame| frame.enter_tab(SEARCH_TAB)).keys(&[CTRL, "F"]),
-    row("Undo", "undo-2", |frame| frame.session.undo()).keys(&[CTRL, "Z"]).when(|frame| frame.session.can_undo()),
-    row("Redo", "redo-2", |frame| frame.session.redo())
+    edit("Undo", "undo-2", |frame| frame.session.undo()).keys(&[CTRL, "Z"]).when(|frame| frame.session.can_undo()),
+    edit("Redo", "redo-2", |frame| frame.session.redo())
         .keys(&[CTRL, "Shift", "Z"])
         .when(|frame| frame.session.can_redo()),
-    row("Edit the selection", "pencil", Frame::enter_inspector).when(has_selection),
-    row("Delete the selection", "trash-2", |frame| frame.session.delete_selection())
+    edit("Edit the selection", "pencil", Frame::enter_inspector).when(has_selection),
+    edit("Delete the selection", "trash-2", |frame| frame.session.delete_selection())
         .keys(&["Delete"])
         .when(has_selection),
     row("Copy the selection", "copy", |frame| clipboard::copy(frame.session))
         .keys(&[CTRL, "C"])
         .when(|frame| selected_nodes(frame) > 0),
-    row("Paste nodes", "clipboard-paste", |frame| {
+    edit("Paste nodes", "clipboard-paste", |frame| {
         frame.show_view(CANVAS);
         clipboard::paste(frame.session);
     })
     .keys(&[CTRL, "V"]),
-    row("Duplicate the selection", "copy", |frame| clipboard::duplicate(frame.session))
+    edit("Duplicate the selection", "copy", |frame| clipboard::duplicate(frame.session))
         .keys(&[CTRL, "D"])
         .when(|frame| selected_nodes(frame) > 0),
-    row("Extract into a sub-flow", "workflow", |frame| flows::extract(frame.session))
+    edit("Extract into a sub-flow", "workflow", |frame| flows::extract(frame.session))
         .when(|frame| selected_nodes(frame) > 0 && flows::can_extract(frame.session)),
-    row("Edit the flow's settings", "settings", |frame| {
+    edit("Edit the flow's settings", "settings", |frame| {
         frame.session.select(Selection::Nothing);
         frame.enter_inspector();
     }),
-    row("Tidy the flow", "wand-sparkles", |frame| on_canvas(frame, Command::Tidy)),
-    row("Tidy the selection", "wand-sparkles", |frame| on_canvas(frame, Command::TidySelection))
+    edit("Tidy the flow", "wand-sparkles", |frame| on_canvas(frame, Command::Tidy)),
+    edit("Tidy the selection", "wand-sparkles", |frame| on_canvas(frame, Command::TidySelection))
         .when(|frame| selected_nodes(frame) > 1),
     row("Show what leads to and from the node", "route", |frame| on_canvas(frame, Command::ShowPaths))
         .keys(&["P"])
         .when(|frame| selected_nodes(frame) == 1),
-    row("Add a note", "sticky-note", |frame| on_canvas(frame, Command::AddNote(None))).keys(&["N"]),
+    edit("Add a note", "sticky-note", |frame| on_canvas(frame, Command::AddNote(None))).keys(&["N"]),
     row("Add a comment", comments::ADD_ICON, |_| Comments::current().into_iter().for_each(Comments::begin))
         .keys(&["C"])
         .when(|_| Comments::current().is_some_and(Comments::may_write)),
@@ -84,6 +90,7 @@ const COMMANDS: &[Row] = &[
     row("Zoom in", "plus", |frame| on_canvas(frame, Command::ZoomIn)).keys(&["+"]),
     row("Zoom out", "minus", |frame| on_canvas(frame, Command::ZoomOut)).keys(&["−"]),
     row("Zoom to 100%", "search", |frame| on_canvas(frame, Command::ActualSize)).keys(&["0"]),
+    edit(crate::reimport::COMMAND, "upload", |frame| frame.sheet.set(Some(Sheet::ImportOver))),
     row("Export", "download", |frame| frame.sheet.set(Some(Sheet::Export))),
     row("Export a Mermaid diagram", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Mermaid)))),
     row("Export an SVG picture", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Svg)))),
@@ -100,7 +107,7 @@ const COMMANDS: &[Row] = &[
     row("Previous problem", "chevron-up", |frame| problems::step(frame, Step::Previous))
         .keys(&["Shift", "F8"])
         .when(has_findings),
-    row("Fix all that is safe to fix", "wrench", |frame| leptos::task::spawn_local(frame.session.fix_all()))
+    edit("Fix all that is safe to fix", "wrench", |frame| leptos::task::spawn_local(frame.session.fix_all()))
         .when(has_findings),
     row("Show or hide the left panel", "panel-left", |frame| frame.panels.toggle(Side::Left)),
     row("Show or hide the inspector", "panel-right", |frame| frame.panels.toggle(Side::Right)),
@@ -141,19 +148,21 @@ pub struct Offer {
 /// Every command that can be run now: those above, and one for each kind of node, view, tab, flow and theme.
 pub fn offers(frame: Frame) -> Vec<Offer> {
     let session = frame.session;
-    let mut offers = Vec::new();
+    let (mut offers, may_edit) = (Vec::new(), !session.is_read_only());
     let mut offer = |label, look, keys, run: Arc<dyn Fn() + Send + Sync>| offers.push(Offer { label, look, keys, run });
-    for &kind in session.peek(|_, flow| flow.shape.palette()).unwrap_or_default() {
+    for &kind in session.peek(|_, flow| flow.shape.palette()).filter(|_| may_edit).unwrap_or_default() {
         let add = move || {
             session.command(Command::Add(kind));
             frame.enter_inspector();
         };
         offer(format!("Add {}", kind.label), Look::Kind(kind), &[][..], Arc::new(add));
     }
-    for (icon, label, how, _) in ALIGNMENTS.into_iter().filter(|(.., fewest)| selected_nodes(frame) >= *fewest) {
+    for (icon, label, how, _) in
+        ALIGNMENTS.into_iter().filter(|(.., fewest)| may_edit && selected_nodes(frame) >= *fewest)
+    {
         offer(label.into(), Look::Icon(icon), &[], Arc::new(move || on_canvas(frame, Command::Align(how))));
     }
-    for row in COMMANDS.iter().filter(|row| (row.applies)(frame)) {
+    for row in COMMANDS.iter().filter(|row| (may_edit || !row.edits) && (row.applies)(frame)) {
         offer(row.label.into(), Look::Icon(row.icon), row.keys, Arc::new(move || (row.run)(frame)));
     }
     for view in VIEWS.iter().filter(|view| view.id != frame.view.get()) {

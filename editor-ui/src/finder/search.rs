@@ -188,7 +188,7 @@ pub fn search() -> AnyView {
                     {option("case-sensitive", "Match case", match_case)}
                     {option("whole-word", "Whole word", whole_word)}
                 </div>
-                <label class="search">
+                <label class="search edits">
                     {icon("replace")}
                     <input
                         class="input"
@@ -200,12 +200,13 @@ pub fn search() -> AnyView {
                         on:keydown=move |event| if is_enter(&event) { search.replace_one() }
                     />
                 </label>
-                <div class="replace">{action("Replace", Search::replace_one)} {action("Replace all", Search::replace_all)}</div>
+                <div class="replace edits">{action("Replace", Search::replace_one)} {action("Replace all", Search::replace_all)}</div>
                 <p role="status">{move || search.summary()}</p>
             </header>
             <div class="contents" on:keydown=browse>{list.view("Results", options)}</div>
             <p class="list-note" hidden=move || !query.read().text.is_empty()>
-                "Searches the prompts, lines and labels of every flow in this file. Ids and variables are never replaced."
+                "Searches the prompts, lines and labels of every flow in this file."
+                <span class="edits">" Ids and variables are never replaced."</span>
             </p>
         </div>
     }

@@ -15,7 +15,7 @@ pub fn list() -> AnyView {
     let hint = move || {
         let noun = untrack(|| session.with_document(|document| document.dialect().bundler()))?.noun();
         is_alone.get().then(
-            || view! { <p class="muted">{format!("This file holds one flow. Add another to make it a {noun}.")}</p> },
+            || view! { <p class="muted edits">{format!("This file holds one flow. Add another to make it a {noun}.")}</p> },
         )
     };
     view! {
@@ -24,7 +24,7 @@ pub fn list() -> AnyView {
                 <For each=move || flows.get() key=|key| *key children=move |key| row(session, key, is_alone) />
             </ul>
             {hint}
-            {button("button", Some("plus"), "Add a flow", || ask(Prompt::Add))}
+            {button("button edits", Some("plus"), "Add a flow", || ask(Prompt::Add))}
         </div>
     }
     .into_any()
@@ -48,7 +48,7 @@ fn row(session: Session, key: Key, is_alone: Memo<bool>) -> AnyView {
                 <strong class="truncate" dir="auto">{move || facts.get().0}</strong>
                 <span>{move || words::count(facts.read().1, "node")}</span>
             </button>
-            <Menu label="Actions" face=|| icon("ellipsis")>
+            <Menu label="Actions" class="icon-button edits" face=|| icon("ellipsis")>
                 {menu_item("pencil", "Rename", move || ask(Prompt::Rename(key)))}
                 {(!is_alone.get_untracked()).then(|| menu_item("trash-2", "Remove", move || ask(Prompt::Remove(key))))}
             </Menu>

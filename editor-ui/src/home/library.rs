@@ -37,6 +37,7 @@ pub enum Prompt {
     Paste { text: String, rejection: Option<Rejection> },
     Rejected { rejections: Vec<Rejection>, imported: usize },
     Together(super::together::Offer),
+    ImportOver(FlowSummary, Option<super::namesake::Chosen>),
     Rename(FlowSummary),
     DeleteForever(FlowSummary),
 }

@@ -4,6 +4,7 @@ mod excerpt;
 mod gallery;
 mod import;
 mod library;
+mod namesake;
 mod prompts;
 pub mod shell;
 mod tile;

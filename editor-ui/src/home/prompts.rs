@@ -24,6 +24,10 @@ pub fn dialog(library: Library, prompt: Prompt) -> AnyView {
         Prompt::Together(offer) => {
             (format!("Import these {} files", offer.dialect.label()), false, super::together::choice(library, offer))
         }
+        Prompt::ImportOver(flow, file) => {
+            let title = if file.is_some() { "You already have this flow" } else { crate::reimport::TITLE };
+            (title.into(), false, super::namesake::choice(library, flow, file))
+        }
         Prompt::Rename(flow) => ("Rename flow".into(), false, rename(library, flow)),
         Prompt::DeleteForever(flow) => ("Delete this flow for ever?".into(), false, delete_forever(library, flow)),
     };

@@ -54,6 +54,7 @@ fn actions(library: Library, flow: &FlowSummary) -> Vec<AnyView> {
     vec![
         item("pencil", "Rename…", |library, flow| library.ask(Prompt::Rename(flow))),
         item("copy", "Duplicate", Library::duplicate),
+        item("upload", crate::reimport::COMMAND, |library, flow| library.ask(Prompt::ImportOver(flow, None))),
         download.into_any(),
         rule(),
         item("trash-2", "Move to the bin", Library::move_to_bin),

@@ -74,10 +74,10 @@ pub fn choice(library: Library, Offer { noun, names, files, .. }: Offer) -> AnyV
 
 impl Library {
     pub(super) async fn offer_or_import(self, files: Vec<File>) {
-        match Offer::of(&files).await {
-            Some(offer) => {
+        match Offer::of(&files).await.map(Prompt::Together).or(super::namesake::question(&files).await) {
+            Some(question) => {
                 self.progress.set(None);
-                self.ask(Prompt::Together(offer));
+                self.ask(question);
             }
             None => self.import_each(files).await,
         }

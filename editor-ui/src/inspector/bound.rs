@@ -70,8 +70,10 @@ impl Identity {
     }
 
     pub fn attributes(self) -> impl leptos::attr::Attribute {
+        let session = Session::current();
         view! {
             <{..}
+                readonly=move || session.is_read_only()
                 id=self.element.of("input")
                 dir="auto"
                 data-field=move || self.field.map(|name| name.get())

@@ -25,6 +25,7 @@ pub fn toggle(bound: Bound) -> AnyView {
                 type="checkbox"
                 role="switch"
                 class="switch"
+                disabled=move || bound.panel.session.is_read_only()
                 prop:checked=move || bound.read(Input::is_on)
                 on:change=switched
             />
@@ -50,6 +51,7 @@ pub fn select(bound: Bound) -> AnyView {
             {..bound.identity().attributes()}
             node_ref=element
             class="input"
+            disabled=move || bound.panel.session.is_read_only()
             class:unset=move || current.read().is_empty()
             on:change=chosen
         >

@@ -32,7 +32,7 @@ pub fn select(
         view! { <option value=kind.id prop:selected=move || current.get() == kind.id>{kind.label}</option> }
     };
     let options = kinds.iter().map(option).collect_view();
-    let list = view! { <select id=element.of("input") node_ref=list class="input" on:change=chosen>{options}</select> };
+    let list = view! { <select id=element.of("input") node_ref=list class="input" disabled=move || session.is_read_only() on:change=chosen>{options}</select> };
     labelled(element, label, list.into_any())
 }
 

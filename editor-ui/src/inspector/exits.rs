@@ -4,7 +4,7 @@ use super::bound::{ElementId, Identity, Panel};
 use super::chosen::on_jump;
 use super::field::labelled;
 use super::focus::focus_soon;
-use super::fold::tool;
+use super::fold::{opener, tool};
 use super::keyed::{self, PAGE};
 use super::picker::{node_picker, tile};
 use super::{exit_kinds, notes};
@@ -29,7 +29,10 @@ pub fn exits(panel: Panel, node: Key) -> AnyView {
         session.with(|_, flow| Some(exit_rows(flow, flow.node(node)?, most.get()))).flatten().unwrap_or_default()
     });
     let count = move || session.with(|_, flow| flow.node(node).map(|node| node.exits.len())).flatten().unwrap_or(0);
-    let takes_more = move || session.with(|_, flow| flow.node(node).is_some_and(|it| it.takes_new_exits)) == Some(true);
+    let takes_more = move || {
+        !session.is_read_only()
+            && session.with(|_, flow| flow.node(node).is_some_and(|it| it.takes_new_exits)) == Some(true)
+    };
     let add = move || {
         let kind = RwSignal::new(session.peek(|_, flow| flow.shape.exit_kinds().first()).flatten());
         let pick = move |id: String| match kind.get().zip(node_named(session, &id)) {
@@ -119,11 +122,12 @@ fn exit(Panel { session, faults, .. }: Panel, node: Key, row: Memo<ExitRow>) -> 
             edge().into_iter().for_each(|edge| session.select(Selection::Edge(edge)));
             focus_soon(".inspector h2".into());
         };
+        let symbol = if session.is_read_only_now() { "arrow-right" } else { "pencil" };
         let delete = move || {
             session.perform(Intent::Delete(edge().into_iter().collect()));
             focus_soon(format!("#{}", identity.element.of("input")));
         };
-        (tool("pencil", "Edit this edge", open), tool("x", "Delete this edge", delete)).into_any()
+        (opener(symbol, ["Edit this edge", "Show this edge"], open), tool("x", "Delete this edge", delete)).into_any()
     };
     let notes = Memo::new(move |_| {
         edge().map(|edge| notes::of_faults(session, faults.read().within(edge))).unwrap_or_default()

@@ -3,7 +3,7 @@
 use super::bound::{Bound, ElementId};
 use super::chosen::on_jump;
 use super::focus::focus_soon;
-use super::fold::{Fold, tool};
+use super::fold::{Fold, opener, tool};
 use super::{choices, data, form, keyed, members, notes, text_box};
 use crate::comments::field_button;
 use crate::presence::{attending, name_tags};
@@ -94,8 +94,9 @@ fn enlarge(bound: Bound) -> AnyView {
         focus_soon(".inspector dialog textarea".into());
     };
     let is_long = move || matches!(bound.input.read().field.control, Control::Prose | Control::Code | Control::Any);
-    let button =
-        move || view! { <span class="enlarge">{tool("maximize", "Edit in a larger box", open)}</span> }.into_any();
+    let button = move || {
+        view! { <span class="enlarge">{opener("maximize", ["Edit in a larger box", "Read in a larger box"], open)}</span> }.into_any()
+    };
     (keyed::when(is_long, button), keyed::when(move || is_open.get(), dialog)).into_any()
 }
 

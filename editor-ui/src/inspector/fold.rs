@@ -57,15 +57,19 @@ impl Fold {
     }
 }
 
-/// A small button with only a symbol.
+/// A small button with only a symbol, which changes the flow.
 pub fn tool(symbol: &'static str, label: impl Into<Signal<String>>, action: impl Fn() + 'static) -> AnyView {
-    fn erased(symbol: &'static str, label: Signal<String>, action: Box<dyn Fn()>) -> AnyView {
-        view! {
-            <button type="button" class="icon-button small" aria-label=label title=label on:click=move |_| action()>
-                {icon(symbol)}
-            </button>
-        }
+    small_button("icon-button small edits", symbol, label.into(), Box::new(action))
+}
+
+/// As `tool`, for one that only shows something. A read-only page has it too, under the second label.
+pub fn opener(symbol: &'static str, labels: [&'static str; 2], action: impl Fn() + 'static) -> AnyView {
+    let session = crate::session::Session::current();
+    let label = Signal::derive(move || labels[usize::from(session.is_read_only())].to_owned());
+    small_button("icon-button small", symbol, label, Box::new(action))
+}
+
+fn small_button(class: &'static str, symbol: &'static str, label: Signal<String>, action: Box<dyn Fn()>) -> AnyView {
+    view! { <button type="button" class=class aria-label=label title=label on:click=move |_| action()>{icon(symbol)}</button> }
         .into_any()
-    }
-    erased(symbol, label.into(), Box::new(action))
 }

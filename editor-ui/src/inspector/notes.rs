@@ -65,7 +65,7 @@ fn actions(id: FindingId, fix: Option<String>) -> AnyView {
             // The button is about to go, and would take the focus with it.
             super::focus_soon(".inspector h2".into());
         };
-        view! { <button type="button" class="link" on:click=make>{icon("wrench")}<span>{text}</span></button> }
+        view! { <button type="button" class="link edits" on:click=make>{icon("wrench")}<span>{text}</span></button> }
     });
     let explain = move || frame.session.finding(&id).into_iter().for_each(|found| problems::choose(frame, found));
     view! { " "<span class="note-actions">{fix}" "{button("link quiet", None, "Explain", explain)}</span> }.into_any()

@@ -4,7 +4,7 @@ use super::bound::Panel;
 use super::picker::tile;
 use super::{exit_kinds, exits, form, keyed, notes};
 use crate::session::Session;
-use crate::ui::{button, icon, icon_button};
+use crate::ui::{button, editing, icon, icon_button};
 use flow_core::Key;
 use flow_core::check::Finding;
 use flow_core::dialect::Subject;
@@ -82,6 +82,7 @@ pub fn flow(session: Session, key: Key) -> AnyView {
     };
     let sheet = Sheet::new(session, key, |_, _| Some(Subject::Flow), concerns);
     let help = Signal::derive(move || match sheet.form.read().inputs().next() {
+        _ if session.is_read_only() => "Select a node or an edge to read it.".to_owned(),
         Some(_) => "These apply to the whole flow. Select a node or an edge to edit it.".to_owned(),
         None => "This flow has no settings of its own. Select a node or an edge to edit it.".to_owned(),
     });
@@ -97,7 +98,7 @@ pub fn node(session: Session, key: Key) -> AnyView {
         let edges = session.with(|_, flow| Some(flow.edges_from(flow.node(key)?).map(|edge| edge.key).collect()));
         edges.flatten().unwrap_or_default()
     });
-    let delete = icon_button("trash-2", "Delete this node", move || session.delete_selection());
+    let delete = editing(icon_button("trash-2", "Delete this node", move || session.delete_selection()));
     let head = head(
         (move || kind.get().map(|kind| tile((kind.icon, kind.hue)))).into_any(),
         Signal::derive(move || kind.get().map_or("", |kind| kind.label).to_owned()),
@@ -120,9 +121,9 @@ fn start(session: Session, key: Key) -> AnyView {
             view! { <span class="badge start" title="The conversation starts here">{icon("play")}"Start"</span> }
                 .into_any()
         }
-        Some(false) => {
-            button("button ghost small", None, "Set as start", move || drop(session.perform(Intent::MakeStart(key))))
-        }
+        Some(false) => button("button ghost small edits", None, "Set as start", move || {
+            drop(session.perform(Intent::MakeStart(key)))
+        }),
         None => ().into_any(),
     })
 }
@@ -130,7 +131,7 @@ fn start(session: Session, key: Key) -> AnyView {
 pub fn edge(session: Session, key: Key) -> AnyView {
     let concerns = |finding: &Finding, key| finding.edge == Some(key);
     let sheet = Sheet::new(session, key, |flow, key| flow.edge(key).map(Subject::Edge), concerns);
-    let delete = icon_button("trash-2", "Delete this edge", move || session.delete_selection());
+    let delete = editing(icon_button("trash-2", "Delete this edge", move || session.delete_selection()));
     let help = "Takes the conversation from one node to the next.";
     let head = head(plain_tile("corner-down-right"), "Edge".into(), help.into(), delete);
     let leading = (exits::ends(session, key), exit_kinds::of_edge(session, key)).into_any();
@@ -140,10 +141,13 @@ pub fn edge(session: Session, key: Key) -> AnyView {
 pub fn several(session: Session) -> AnyView {
     let count = move || session.selection.with(|selection| selection.nodes().len());
     let title = Signal::derive(move || format!("{} nodes selected", count()));
-    let help = "Drag any of them to move them all, or select one to edit it.";
+    let help = Signal::derive(move || match session.is_read_only() {
+        true => "Select one to read it.".to_owned(),
+        false => "Drag any of them to move them all, or select one to edit it.".to_owned(),
+    });
     view! {
-        {head(plain_tile("layers"), title, help.into(), ().into_any())}
-        <div class="inspector-block">
+        {head(plain_tile("layers"), title, help, ().into_any())}
+        <div class="inspector-block edits">
             {crate::flows::extract_button(session)}
             <button type="button" class="button danger" on:click=move |_| session.delete_selection()>
                 {icon("trash-2")}

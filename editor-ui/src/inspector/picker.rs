@@ -15,6 +15,7 @@ type Pick = Box<dyn Fn(String) + Send + Sync>;
 
 #[derive(Clone, Copy)]
 pub struct Picker {
+    session: Session,
     element: ElementId,
     /// None while it is closed.
     search: RwSignal<Option<String>>,
@@ -28,7 +29,14 @@ impl Picker {
     pub fn new(element: ElementId, find: Find, pick: Pick) -> Self {
         let search = RwSignal::new(None::<String>);
         let offers = Memo::new(move |_| search.get().map(|search| untrack(|| find(&search))).unwrap_or_default());
-        Self { element, search, active: RwSignal::new(None), offers, pick: StoredValue::new(pick) }
+        Self {
+            session: Session::current(),
+            element,
+            search,
+            active: RwSignal::new(None),
+            offers,
+            pick: StoredValue::new(pick),
+        }
     }
 
     pub fn is_open(self) -> bool {
@@ -46,8 +54,10 @@ impl Picker {
     }
 
     pub fn search_for(self, search: String, active: Option<usize>) {
-        self.search.set(Some(search));
-        self.activate(active);
+        if !self.session.is_read_only_now() {
+            self.search.set(Some(search));
+            self.activate(active);
+        }
     }
 
     fn activate(self, active: Option<usize>) {

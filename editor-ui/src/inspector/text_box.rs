@@ -204,7 +204,7 @@ pub fn show(area: &HtmlTextAreaElement, text: &str) {
 pub fn text(bound: Bound) -> AnyView {
     let mend = keyed::when(
         move || bound.read(Input::keep_as_text).is_some(),
-        move || button("button small", None, "Turn it into text", move || bound.perform(Input::keep_as_text)),
+        move || button("button small edits", None, "Turn it into text", move || bound.perform(Input::keep_as_text)),
     );
     let caption =
         Memo::new(move |_| bound.panel.session.with(|document, flow| bound.input.read().caption(document, flow))?);
@@ -218,7 +218,7 @@ pub fn json(bound: Bound, has_focus: RwSignal<bool>) -> AnyView {
     let reset = move || bound.perform(|input, document| Some(input.reset(document)));
     let reset = keyed::when(
         move || bound.read(Input::is_misshapen),
-        move || button("button small", None, "Clear this value", reset),
+        move || button("button small edits", None, "Clear this value", reset),
     );
     view! {
         <div on:focusin=move |_| has_focus.set(true) on:focusout=move |_| _ = has_focus.try_set(false)>

@@ -52,7 +52,7 @@ pub fn details(frame: Frame, finding: Finding) -> AnyView {
         <article class="problem-details" aria-label="The chosen problem" tabindex="0">
             <h3>{severity_icon(*severity)}<span>{heading}</span></h3>
             <p class="problem-text">{prose(message)}</p>
-            <div class="problem-actions">{fixes.collect_view()}{supply}{silence(session, &finding)}</div>
+            <div class="problem-actions edits">{fixes.collect_view()}{supply}{silence(session, &finding)}</div>
             {path(frame, advice.path.clone())}
             <p class="problem-about">{about}</p>
             <footer>

@@ -146,7 +146,7 @@ fn fix_all(frame: Frame) -> AnyView {
     view! {
         <button
             type="button"
-            class="button small fix-all"
+            class="button small fix-all edits"
             title="Make every fix that is plainly meant and loses nothing"
             hidden=move || count.get() == 0
             on:click=run

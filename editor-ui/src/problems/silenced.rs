@@ -81,7 +81,7 @@ fn row(session: Session, waiver: Waiver, scope: String) -> AnyView {
             {icon(symbol)}
             <span class="problem-message">{prose(&text)}</span>
             <span class="problem-owner truncate" dir="auto">{scope}</span>
-            {button("button small", Some("rotate-ccw"), "Check again", revoke)}
+            {button("button small edits", Some("rotate-ccw"), "Check again", revoke)}
         </div>
     }
     .into_any()

@@ -138,6 +138,7 @@ impl Passage {
                     dir="auto"
                     rows=rows
                     aria-label=name
+                    readonly=move || self.script.session.is_read_only()
                     placeholder="Nothing yet"
                     prop:value=text.get_untracked()
                     on:input=move |_| commit()

@@ -24,7 +24,7 @@ pub fn buttons(session: Session) -> AnyView {
     let close = Callback::new(move |()| outcome.set(None));
     view! {
         {button("button small", Some("download"), "Download CSV", move || spawn_local(export(session)))}
-        {button("button small", Some("upload"), "Import CSV", move || _ = chooser.get().map(|chooser| chooser.click()))}
+        {button("button small edits", Some("upload"), "Import CSV", move || _ = chooser.get().map(|chooser| chooser.click()))}
         <input node_ref=chooser type="file" hidden on:change=chosen />
         {move || outcome.get().map(|outcome| untrack(|| review::dialog(session, outcome, close)))}
     }

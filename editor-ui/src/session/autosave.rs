@@ -101,7 +101,7 @@ impl Session {
         let shared = self.shared();
         let (revision, batch) = {
             let mut replica = shared.replica.borrow_mut();
-            (replica.revision(), replica.next_to_send())
+            (replica.revision(), if self.is_read_only_now() { None } else { replica.next_to_send() })
         };
         let path = self.api_path(&format!("/edits?after={revision}"));
         match batch {

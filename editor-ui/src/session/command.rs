@@ -35,6 +35,14 @@ pub enum Command {
     Drop(&'static NodeKind, Point),
 }
 
+impl Command {
+    /// Whether it changes the flow, or starts to.
+    pub fn edits(self) -> bool {
+        use Command::*;
+        matches!(self, Tidy | TidySelection | Align(_) | EditWording | AddNote(_) | AddAt(..) | Add(_) | Drop(..))
+    }
+}
+
 /// Where a new node goes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {

@@ -8,6 +8,7 @@ mod live;
 mod news;
 mod open;
 mod outbox;
+mod read_only;
 mod retype;
 mod saved;
 mod selection;
@@ -174,8 +175,8 @@ impl Session {
     }
 
     fn carry_out(self, intent: &Intent, typing: Option<Address>) -> Result<Performed, Refusal> {
-        if untrack(|| self.is_read_only()) {
-            return Err(Refusal("This can be looked at, but not changed".into()));
+        if self.is_read_only_now() {
+            return Err(Refusal(read_only::REFUSAL.into()));
         }
         let performed = self.shared().replica.borrow_mut().perform(self.flow.get_untracked(), intent, typing)?;
         if !performed.edits.is_empty() {
@@ -217,6 +218,9 @@ impl Session {
     }
 
     fn travel(self, verb: &str, step: fn(&mut Replica) -> Result<Vec<Edit>, Conflict>) {
+        if self.is_read_only_now() {
+            return;
+        }
         let outcome = step(&mut self.shared().replica.borrow_mut());
         match outcome {
             Ok(edits) => self.show_flow_of(&edits),

@@ -24,10 +24,12 @@ impl Session {
     /// Opens the draft, with the flow that `?flow=` or `?node=` asks for on the canvas.
     pub async fn open(id: &str) -> Result<Self, OpenError> {
         let path = format!("/api/flows/{id}");
-        let recovery = Recovery::send(id, &path).await;
-        // The browser has fetched the draft ahead of time, and so without what was recovered.
-        let afresh = if recovery.emptied.is_empty() { "" } else { "?afresh" };
-        let body = api::get_bytes(&format!("{path}/draft{afresh}")).await.map_err(OpenError::Api)?;
+        let mut body = api::get_bytes(&format!("{path}/draft")).await.map_err(OpenError::Api)?;
+        let recovers = !Outbox::left_behind(id).is_empty() && super::read_only::is_for_an_editor(&body);
+        let recovery = if recovers { Recovery::send(id, &path).await } else { Recovery::default() };
+        if !recovery.emptied.is_empty() {
+            body = api::get_bytes(&format!("{path}/draft?afresh")).await.map_err(OpenError::Api)?;
+        }
         let session = Self::of(body, Holding::Draft)?;
         for (batch, conflict) in recovery.refused {
             session.shared().replica.borrow_mut().hold(batch, conflict);
@@ -105,7 +107,7 @@ struct Recovery {
 }
 
 impl Recovery {
-    /// Done before the draft is read, since only the server knows which batches it already has.
+    /// Done before the draft is opened, since only the server knows which batches it already has.
     /// An outbox that cannot be sent stays for the next time.
     async fn send(id: &str, path: &str) -> Self {
         let mut recovery = Self::default();

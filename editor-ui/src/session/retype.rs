@@ -23,6 +23,7 @@ impl Session {
             let job = Job::Retype { base: base.into(), typed: typed.into(), how, seed: random_seed() };
             let edit = match self.ask(job).await {
                 _ if untrack(|| self.version()) != asked_at => continue,
+                _ if self.is_read_only_now() => return Err(Unapplied::Failed(super::read_only::REFUSAL.into())),
                 Answer::Retyped(edit) => edit?,
                 other => return Err(Unapplied::Failed(other.into_failure())),
             };

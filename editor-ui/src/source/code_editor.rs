@@ -29,6 +29,8 @@ extern "C" {
     fn caret_as_json(this: &CodeEditor) -> String;
     #[wasm_bindgen(method)]
     pub fn reveal(this: &CodeEditor, line: u32, column: u32);
+    #[wasm_bindgen(method, js_name = setReadOnly)]
+    pub fn set_read_only(this: &CodeEditor, is_read_only: bool);
     #[wasm_bindgen(method)]
     pub fn focus(this: &CodeEditor);
     #[wasm_bindgen(method, js_name = mark)]

@@ -44,7 +44,8 @@ struct State {
 impl Draft {
     /// Takes up the text that an earlier tab has left.
     pub fn provide(session: Session) {
-        let (shelf, left) = Shelf::open(&session.summary.with_untracked(|summary| summary.id.to_string()));
+        let (shelf, left) =
+            Shelf::open(&session.summary.with_untracked(|summary| summary.id.to_string()), !session.is_read_only_now());
         let is_ahead = left.is_some();
         let (editor, spots, changes, pause, is_settling, wanted) = Default::default();
         let state =
@@ -244,7 +245,7 @@ impl Draft {
         });
     }
 
-    /// Marks the fault that keeps the text out, or else the document's findings.
+    /// Marks the fault that keeps the text out, or else the document's findings, with fixes for those who may edit.
     pub(super) fn mark(self) {
         let Some(editor) = self.editor() else { return };
         let of_finding = |finding: &Finding| {
@@ -263,6 +264,7 @@ impl Draft {
             _ if self.is_ahead.get_untracked() => Vec::new(),
             _ => self.session.findings.with_untracked(|findings| findings.iter().flatten().map(of_finding).collect()),
         };
+        editor.set_read_only(self.session.is_read_only_now());
         editor.mark(&marks);
     }
 

@@ -18,11 +18,11 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    /// A new one, and the newest texts that another tab has left for that flow.
-    pub fn open(flow: &str) -> (Self, Option<Texts>) {
+    /// A new one, and if it `borrows`, the newest texts that another tab has left for that flow.
+    pub fn open(flow: &str, borrows: bool) -> (Self, Option<Texts>) {
         let prefix = format!("turnwise.source.{flow}.");
         let read = |name: String| Some((serde_json::from_str::<Texts>(&storage()?.get_item(&name).ok()??).ok()?, name));
-        let left = names_under(&prefix).pop().and_then(read);
+        let left = names_under(&prefix).pop().filter(|_| borrows).and_then(read);
         let borrowed = left.as_ref().map(|(texts, name)| (name.clone(), texts.typed.clone()));
         let name = format!("{prefix}{:016}", js_sys::Date::now() as u64);
         (Self { name, borrowed }, left.map(|(texts, _)| texts))

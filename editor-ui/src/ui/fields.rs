@@ -19,6 +19,11 @@ pub fn search_box(label: &'static str, query: RwSignal<String>) -> impl IntoView
     }
 }
 
+/// Controls that a read-only page does not show. One element can have the class `edits` instead.
+pub fn editing(controls: AnyView) -> AnyView {
+    view! { <div class="contents edits">{controls}</div> }.into_any()
+}
+
 /// One of a row of buttons, of which one is pressed.
 pub fn segment(
     label: &'static str,

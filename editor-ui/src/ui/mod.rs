@@ -18,7 +18,7 @@ mod transfer;
 pub mod words;
 
 pub use dialog::Dialog;
-pub use fields::{button, search_box, segment};
+pub use fields::{button, editing, search_box, segment};
 pub use format_badge::{format_badge, format_hue};
 pub use icon::{icon, icon_button, kind_icon};
 pub use menu::{Menu, menu_choice, menu_item};

@@ -99,7 +99,7 @@ impl Panel {
         let rename = (!is_built_in).then(|| {
             let label = format!("Rename {name}");
             let start = move |_| self.renaming.set(Some(renamed.clone()));
-            view! { <button type="button" class="icon-button" title="Rename" aria-label=label on:click=start>{icon("pencil")}</button> }
+            view! { <button type="button" class="icon-button edits" title="Rename" aria-label=label on:click=start>{icon("pencil")}</button> }
         });
         let (remark, is_flaw) =
             (flaw.or(is_supplied.then_some("From the host")).or(is_built_in.then_some("Built in")), flaw.is_some());
@@ -126,7 +126,7 @@ impl Panel {
         view! {
             <button
                 type="button"
-                class="icon-button"
+                class="icon-button edits"
                 title="The host supplies this variable"
                 aria-label=label
                 aria-pressed=is_supplied.to_string()

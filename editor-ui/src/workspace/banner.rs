@@ -45,7 +45,8 @@ pub fn Banner() -> impl IntoView {
 }
 
 fn banner(session: Session, trouble: Trouble) -> impl IntoView {
-    let action = (trouble == Trouble::InBin).then(|| button("button small", None, "Restore", move || restore(session)));
+    let action =
+        (trouble == Trouble::InBin).then(|| button("button small edits", None, "Restore", move || restore(session)));
     let (symbol, title, advice) = match &trouble {
         Trouble::Offline => (
             "cloud-off",

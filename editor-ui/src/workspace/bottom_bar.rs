@@ -20,9 +20,9 @@ pub fn BottomBar() -> impl IntoView {
     };
     let percent = Memo::new(move |_| (session.zoom.get() * 100.0).round() as u32);
     let run = move |command| move || session.command(command);
-    let labelled = move |symbol, label: &'static str, help: &'static str, command| {
+    let labelled = move |symbol, label: &'static str, help: &'static str, command: Command| {
         view! {
-            <button type="button" class="button ghost small" title=help on:click=move |_| session.command(command)>
+            <button type="button" class="button ghost small" class:edits=command.edits() title=help on:click=move |_| session.command(command)>
                 {icon(symbol)} {label}
             </button>
         }

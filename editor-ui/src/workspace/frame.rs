@@ -2,7 +2,7 @@
 
 use super::palette::Dragging;
 use super::panels::{Panels, Side};
-use super::tabs::{INSPECTOR, TABS};
+use super::tabs::{INSPECTOR, first_tab};
 use super::views::CANVAS;
 use crate::inspector::focus_soon;
 use crate::problems::Problems;
@@ -14,6 +14,7 @@ pub enum Sheet {
     Export,
     ExportAs(super::Picture),
     NameVersion,
+    ImportOver,
     Shortcuts,
 }
 
@@ -39,7 +40,7 @@ impl Frame {
         Self {
             session,
             view: RwSignal::new(CANVAS),
-            tab: RwSignal::new(TABS[0].id),
+            tab: RwSignal::new(first_tab(session)),
             side: RwSignal::new(crate::history::first_side(session)),
             panels: Panels::remembered(),
             sheet: RwSignal::new(None),

@@ -16,7 +16,7 @@ pub fn first_run_hint() -> impl IntoView {
     move || {
         (!is_dismissed.get()).then(|| {
             view! {
-                <div class="first-run" role="note">
+                <div class="first-run edits" role="note">
                     <p class="truncate">
                         <span>"Click a card to edit it. Drag from an exit to connect it. "</span>
                         {caps(&[CTRL, "K"])} " adds or finds anything."

@@ -6,6 +6,7 @@ mod conflict;
 mod export;
 mod frame;
 mod hint;
+mod import_over;
 mod palette;
 mod panels;
 mod shortcuts;

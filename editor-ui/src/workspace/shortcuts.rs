@@ -69,7 +69,7 @@ pub fn ShortcutsDialog(on_close: Callback<()>) -> impl IntoView {
         view! { <div><dt>{action}</dt><dd>{caps(keys)} {(!gesture.is_empty()).then_some(gesture)}</dd></div> }
     };
     let section = move |(title, shortcuts): (&'static str, &'static [Shortcut])| {
-        view! { <section><h3>{title}</h3><dl>{shortcuts.iter().map(row).collect_view()}</dl></section> }
+        view! { <section class:edits=matches!(title, "Edit" | "Build")><h3>{title}</h3><dl>{shortcuts.iter().map(row).collect_view()}</dl></section> }
     };
     view! {
         <Dialog title="Shortcuts" wide=true on_close=on_close>

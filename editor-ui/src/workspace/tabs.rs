@@ -3,7 +3,7 @@
 use super::Frame;
 use super::palette::palette;
 use crate::inspector::{Inspector, focus_soon};
-use crate::session::set_if_changed;
+use crate::session::{Session, set_if_changed};
 use crate::ui::icon;
 use crate::variables::VariablesPanel;
 use crate::{comments, finder, flows};
@@ -19,9 +19,12 @@ pub struct Pane {
     pub build: fn() -> AnyView,
 }
 
+const PALETTE: &str = "add";
+const OUTLINE: &str = "outline";
+
 pub const TABS: &[Pane] = &[
-    Pane { id: "add", label: "Add", icon: "square-plus", build: palette },
-    Pane { id: "outline", label: "Outline", icon: "list-tree", build: finder::outline },
+    Pane { id: PALETTE, label: "Add", icon: "square-plus", build: palette },
+    Pane { id: OUTLINE, label: "Outline", icon: "list-tree", build: finder::outline },
     Pane { id: finder::SEARCH_TAB, label: "Search", icon: "text-search", build: finder::search },
     Pane { id: "variables", label: "Variables", icon: "variable", build: || VariablesPanel().into_any() },
     Pane { id: flows::TAB, label: "Flows", icon: "workflow", build: flows::list },
@@ -38,7 +41,16 @@ pub const SIDES: &[Pane] = &[
 
 /// Those of `TABS` that this file has a use for.
 pub fn offered_tabs(frame: Frame) -> Vec<&'static Pane> {
-    TABS.iter().filter(|pane| pane.id != flows::TAB || flows::can_be_several(frame.session)).collect()
+    let is_offered = |pane: &&Pane| match pane.id {
+        PALETTE => !frame.session.is_read_only(),
+        flows::TAB => flows::can_be_several(frame.session),
+        _ => true,
+    };
+    TABS.iter().filter(is_offered).collect()
+}
+
+pub(super) fn first_tab(session: Session) -> &'static str {
+    if session.is_read_only_now() { OUTLINE } else { PALETTE }
 }
 
 /// The open one of `panes`. It is keyed, so that none takes over the elements of another.
@@ -48,6 +60,11 @@ pub(super) fn open_pane(panes: &'static [Pane], open: RwSignal<&'static str>) ->
 }
 
 pub(super) fn left_panel(frame: Frame) -> AnyView {
+    Effect::new(move || {
+        if frame.session.is_read_only() && frame.tab.get() == PALETTE {
+            frame.tab.set(OUTLINE);
+        }
+    });
     let tabs = tabbed("Tools", "tab-panel", TABS, Signal::derive(move || offered_tabs(frame)), frame.tab);
     view! { <aside class="left-panel" aria-label="Tools">{tabs}</aside> }.into_any()
 }

@@ -54,6 +54,7 @@ pub fn TopBar() -> impl IntoView {
             Some(Sheet::Export) => view! { <ExportDialog on_close=close /> }.into_any(),
             Some(Sheet::ExportAs(picture)) => view! { <ExportDialog picture=picture on_close=close /> }.into_any(),
             Some(Sheet::NameVersion) => crate::history::name_dialog(session, None, close),
+            Some(Sheet::ImportOver) => super::import_over::dialog(session, close),
             Some(Sheet::Shortcuts) => view! { <ShortcutsDialog on_close=close /> }.into_any(),
             None => ().into_any(),
         }}
@@ -74,7 +75,7 @@ fn history_button(
     view! {
         <button
             type="button"
-            class="icon-button"
+            class="icon-button edits"
             aria-label=label
             title=label
             disabled=move || !is_possible(session)
@@ -117,7 +118,8 @@ fn FlowName() -> impl IntoView {
         <span class="flow-name" data-text=typed>
             <input
                 aria-label="Flow name"
-                title="Rename"
+                title=move || (!session.is_read_only()).then_some("Rename")
+                readonly=move || session.is_read_only()
                 dir="auto"
                 size="1"
                 spellcheck="false"
@@ -177,5 +179,12 @@ fn SaveStatus() -> impl IntoView {
         SaveState::Refused(_) => ("refused", "Not saved"),
         SaveState::Conflict => ("conflict", "Waiting for your choice"),
     };
-    view! { <span class="save-status" data-save-state=move || shown().0>{move || shown().1}</span> }
+    let is_read_only = Memo::new(move |_| session.is_read_only());
+    let words = move || if session.has_unsaved() { "View only, so your last edits are not saved" } else { "View only" };
+    move || match is_read_only.get() {
+        true => view! { <span class="view-only">{icon("eye")}{words}</span> }.into_any(),
+        false => {
+            view! { <span class="save-status" data-save-state=move || shown().0>{move || shown().1}</span> }.into_any()
+        }
+    }
 }

@@ -30,6 +30,8 @@ pub enum Button {
     Primary,
     /// The primary button with Shift.
     Extend,
+    /// The primary button where nothing can be changed: a click selects, and a drag pans.
+    Look,
     /// The middle button, or any with Space.
     Pan,
 }
@@ -144,10 +146,12 @@ impl Gesture {
         let at = from.flow;
         match (button, hit) {
             (Button::Extend, _) => Self::Framing { from: at, to: at },
+            (Button::Look, _) | (_, Hit::Nothing | Hit::Chip { .. }) => {
+                Self::Panning { from: from.screen, to: from.screen }
+            }
             (_, Hit::Card(_)) => Self::Moving { from: at, to: at },
             (_, Hit::Port(wire)) => Self::Connecting { wire, pulled_from: Some(at), to: at },
             (_, Hit::Edge(wire)) => Self::Connecting { wire, pulled_from: None, to: at },
-            (_, Hit::Nothing | Hit::Chip { .. }) => Self::Panning { from: from.screen, to: from.screen },
         }
     }
 

@@ -16,7 +16,7 @@ impl Stage {
         self.follow();
         match command {
             Command::Reveal(key) => self.reveal(key),
-            _ if !self.is_open() => {}
+            _ if !self.is_open() || command.edits() && self.session.is_read_only_now() => {}
             Command::ZoomIn => self.zoom_by(ZOOM_STEP),
             Command::ZoomOut => self.zoom_by(1.0 / ZOOM_STEP),
             Command::ActualSize => self.zoom_by(1.0 / self.view.zoom),

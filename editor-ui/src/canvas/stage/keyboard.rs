@@ -91,7 +91,7 @@ impl Stage {
 
     /// Moves the selected nodes, or else the view.
     fn nudge(&mut self, by: Point) {
-        if self.session.selection.read_untracked().nodes().is_empty() {
+        if self.session.selection.read_untracked().nodes().is_empty() || self.session.is_read_only_now() {
             self.jump_to(self.view.panned(by * -6.0));
         } else {
             self.move_selection(by, None);

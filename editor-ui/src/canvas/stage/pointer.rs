@@ -97,6 +97,7 @@ impl Stage {
         let button = match (event.button() == 1 || self.is_space_down, event.shift_key()) {
             (true, _) => Button::Pan,
             (false, true) => Button::Extend,
+            (false, false) if self.session.is_read_only_now() => Button::Look,
             (false, false) => Button::Primary,
         };
         // Now, so that a field that commits when it is left does so before the selection changes.
@@ -142,6 +143,7 @@ impl Stage {
         let cursor = match (self.gesture, self.hover) {
             (Gesture::Panning { .. } | Gesture::Moving { .. }, _) => "grabbing",
             _ if self.is_space_down => "grab",
+            (Gesture::Idle, Hit::Port(_)) if self.session.is_read_only_now() => "pointer",
             (Gesture::Connecting { .. } | Gesture::Framing { .. }, _) | (_, Hit::Port(_)) => "crosshair",
             (_, Hit::Edge(_) | Hit::Chip { .. }) => "pointer",
             (_, Hit::Card(_) | Hit::Nothing) => "",

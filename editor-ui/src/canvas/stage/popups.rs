@@ -15,7 +15,9 @@ impl Stage {
     /// `screen` is a point of the canvas.
     pub(super) fn offer(&self, screen: Point, offer: Offer) {
         _ = self.parts.root.focus();
-        self.parts.popup.set(Some(Popup { at: self.origin + screen, offer }));
+        if !(matches!(offer, Offer::Kinds(_)) && self.session.is_read_only_now()) {
+            self.parts.popup.set(Some(Popup { at: self.origin + screen, offer }));
+        }
     }
 
     pub(super) fn open_menu_at(&mut self, screen: Point) {
@@ -69,7 +71,7 @@ impl Stage {
 
     pub(super) fn edit_on_card(&mut self, part: CardPart) {
         let [node] = self.session.selection.read_untracked().nodes()[..] else { return };
-        let Some(area) = self.area_of(node) else { return };
+        let Some(area) = self.area_of(node).filter(|_| !self.session.is_read_only_now()) else { return };
         self.jump_to(self.view.revealing(area, self.size));
         let below = if part == CardPart::Title { 0.0 } else { card::HEADER };
         self.parts.editing.set(Some(Editing { node, part, corner: area.min + Point::new(0.0, below) }));
