@@ -1,5 +1,6 @@
 //! The editor. It passes events to `flow-core` and draws what comes back.
 
+pub mod activity;
 pub mod api;
 pub mod canvas;
 pub mod clipboard;

@@ -15,7 +15,10 @@ pub struct Section {
     pub build: fn() -> AnyView,
 }
 
-pub const SECTIONS: &[Section] = &[Section { id: "", label: "Flows", build: super::flows_page }];
+pub const SECTIONS: &[Section] = &[
+    Section { id: "", label: "Flows", build: super::flows_page },
+    Section { id: "activity", label: "Activity", build: crate::activity::page },
+];
 
 /// Shows `build` under the bar, with a `Team`, once it is known who is signed in.
 pub fn shell(section: &'static str, build: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
