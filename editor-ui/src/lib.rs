@@ -12,6 +12,7 @@ pub mod home;
 pub mod inspector;
 pub mod presence;
 pub mod problems;
+pub mod published;
 pub mod reimport;
 pub mod script;
 pub mod session;

@@ -165,7 +165,7 @@ test("a flow is renamed from the keyboard, duplicated and downloaded", async ({ 
   await act(page, "Front desk", "Duplicate");
   await expect(names(page)).toHaveText(["Front desk (copy)", "Front desk"]);
   const download = page.waitForEvent("download");
-  await act(page, "Front desk (copy)", "Download");
+  await act(page, "Front desk (copy)", "Download the draft");
   expect(readFileSync(await (await download).path(), "utf8")).toBe(smallFlow().text);
 });
 

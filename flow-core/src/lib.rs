@@ -22,6 +22,7 @@ pub mod references;
 pub mod script;
 pub mod search;
 pub mod secrets;
+pub mod snippet;
 pub mod sync;
 pub mod syntax;
 pub mod team;

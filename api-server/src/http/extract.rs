@@ -29,11 +29,7 @@ impl FromRequestParts<App> for SignedIn {
         if let Some(known) = parts.extensions.get::<Self>() {
             return Ok(known.clone());
         }
-        let values = |name| parts.headers.get_all(name).iter().map(|value| String::from_utf8_lossy(value.as_bytes()));
-        let bearer = values(AUTHORIZATION).find_map(|value| {
-            let (_, secret) = value.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))?;
-            Some(Token { kind: TokenKind::Bearer, secret: secret.trim().into() })
-        });
+        let bearer = bearer_secret(parts).map(|secret| Token { kind: TokenKind::Bearer, secret });
         let session = Jar::of(parts, app).token(TokenKind::Session);
         // A proxy may add a bearer token of its own.
         for token in [bearer, session].into_iter().flatten() {
@@ -45,6 +41,14 @@ impl FromRequestParts<App> for SignedIn {
         }
         Err(ApiError::SignedOut)
     }
+}
+
+pub(super) fn bearer_secret(parts: &Parts) -> Option<String> {
+    parts.headers.get_all(AUTHORIZATION).iter().find_map(|value| {
+        let value = String::from_utf8_lossy(value.as_bytes());
+        let (_, secret) = value.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))?;
+        Some(secret.trim().into())
+    })
 }
 
 macro_rules! permission {

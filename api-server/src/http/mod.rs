@@ -3,5 +3,6 @@
 pub mod cookies;
 pub mod error;
 pub mod extract;
+pub mod fetching;
 pub mod headers;
 pub mod site;

@@ -5,7 +5,7 @@ use crate::App;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody, Upload};
-use crate::http::headers::attachment;
+use crate::http::headers::{Provenance, attachment};
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
@@ -82,7 +82,7 @@ pub struct Target {
     /// A format to convert to, as `turnwise convert --to` names it.
     pub to: Option<String>,
     /// The syntax of the converted file, where its format has a choice.
-    syntax: Option<Syntax>,
+    pub syntax: Option<Syntax>,
 }
 
 /// The draft as a file, with only its edits changed. A conversion that gives several files is a zip archive.
@@ -99,7 +99,7 @@ pub async fn export_flow(
         let Download { name, kind, bytes } = Download::of(document, filename, target)?;
         let headers =
             [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, attachment(&name)), (ETAG, format!("\"{revision}\""))];
-        Ok((headers, bytes).into_response())
+        Ok((Provenance::Draft, headers, bytes).into_response())
     };
     app.drafts.read(&flow, export).await?
 }

@@ -6,11 +6,13 @@ pub mod assets;
 mod comments;
 mod diagram;
 mod edits;
+mod fetch_tokens;
 mod files;
 mod flows;
 mod live;
 mod openapi;
 mod people;
+mod published;
 mod reviews;
 pub mod sign_in;
 mod thumbnail;
@@ -36,6 +38,11 @@ pub fn all() -> Router<App> {
         .routes(routes!(files::import_together))
         .routes(routes!(files::export_flow))
         .routes(routes!(files::list_problems))
+        .routes(routes!(published::fetch_published))
+        .routes(routes!(published::get_publishing))
+        .routes(routes!(published::roll_back))
+        .routes(routes!(fetch_tokens::list_fetch_tokens, fetch_tokens::make_fetch_token))
+        .routes(routes!(fetch_tokens::revoke_fetch_token))
         .routes(routes!(edits::get_draft))
         .routes(routes!(edits::list_edits, edits::send_edits))
         .routes(routes!(versions::list_versions, versions::create_version))

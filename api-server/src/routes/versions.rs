@@ -6,11 +6,12 @@ use crate::drafts::heavy;
 use crate::history::NO_SUCH_VERSION;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn};
-use crate::http::headers::attachment;
+use crate::http::fetching::FetchesVersion;
+use crate::http::headers::{Provenance, attachment, is_held};
 use crate::{App, names};
 use axum::Json;
 use axum::extract::{FromRequestParts, Path, Query, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -125,12 +126,13 @@ pub async fn get_version_draft(
 
 /// A version as a file. This is its permanent address: the same bytes come from it for as long as the flow exists.
 #[utoipa::path(get, path = "/api/flows/{id}/versions/{number}/export", params(FlowPath, VersionPath, Target),
+    security(("token" = []), ("fetch_token" = [])),
     responses((status = OK, description = "The file", headers(("ETag" = String, description = "The file's SHA-256, in quotes")),
         content((String = "application/json"), (String = "application/yaml"), ("application/zip"))),
         (status = NOT_MODIFIED, description = "The caller has it, by `If-None-Match`")))]
 pub async fn export_version(
     State(app): State<App>,
-    VersionAccess(flow, version): VersionAccess,
+    FetchesVersion(flow, version): FetchesVersion,
     Query(target): Query<Target>,
     headers: HeaderMap,
 ) -> ApiResult<Response> {
@@ -140,12 +142,13 @@ pub async fn export_version(
     let export = move || {
         let Download { name, kind, bytes } = Download::of(&document, flow.filename, target)?;
         let tag = format!("\"{}\"", hex::encode(Sha256::digest(&bytes)));
-        let is_held = headers.get_all(IF_NONE_MATCH).iter().any(|held| held.to_str().is_ok_and(|it| it.contains(&tag)));
+        let (is_held, provenance) = (is_held(&headers, &tag), Provenance::Version(version.number));
         let caching = [(ETAG, tag), (CACHE_CONTROL, caching.into())];
         if is_held {
-            return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
+            return Ok((StatusCode::NOT_MODIFIED, provenance, caching, ()).into_response());
         }
-        Ok((caching, [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, attachment(&name))], bytes).into_response())
+        Ok((provenance, caching, [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, attachment(&name))], bytes)
+            .into_response())
     };
     heavy(export).await?
 }

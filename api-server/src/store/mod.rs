@@ -4,8 +4,10 @@ mod accounts;
 mod activity;
 mod comments;
 mod drafts;
+mod fetch_tokens;
 mod flows;
 mod people;
+mod publications;
 mod reviews;
 mod settings;
 mod threads;
@@ -36,6 +38,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("versions", include_str!("../../migrations/0004_versions.sql")),
     ("comments", include_str!("../../migrations/0005_comments.sql")),
     ("reviews", include_str!("../../migrations/0006_reviews.sql")),
+    ("publishing", include_str!("../../migrations/0007_publishing.sql")),
 ];
 
 /// `synchronous = FULL` is what puts an acknowledged write on disk.

@@ -146,7 +146,7 @@ impl Store {
     /// Ends every link, session and bearer token, and returns how many there were.
     pub async fn revoke_tokens(&self) -> Result<u64> {
         let query = sqlx::query("DELETE FROM tokens WHERE expires_at > $1 AND kind <> 'browser'").bind(now());
-        Ok(query.execute(&self.pool).await?.rows_affected())
+        Ok(query.execute(&self.pool).await?.rows_affected() + self.revoke_fetch_tokens().await?)
     }
 
     /// Newest first.

@@ -14,6 +14,7 @@ mod import_over;
 mod live;
 mod openapi;
 mod people;
+mod published;
 mod reviews;
 mod roles;
 mod secrets;

@@ -47,6 +47,10 @@ pub struct Receiver {
 }
 
 impl Receiver {
+    pub async fn accepting() -> Self {
+        Self::answering([]).await
+    }
+
     /// Gives those answers, and then 200.
     async fn answering(answers: impl IntoIterator<Item = Answer>) -> Self {
         let (heard, answers) = (Arc::new(Mutex::new(Vec::new())), Arc::new(Mutex::new(VecDeque::from_iter(answers))));
@@ -98,7 +102,7 @@ async fn attempts(answers: impl IntoIterator<Item = Answer>, patience: Patience)
 
 #[tokio::test]
 async fn a_review_event_arrives_signed_with_words_for_slack_and_fields_for_programs() {
-    let (receiver, key) = (Receiver::answering([]).await, [200; 24]);
+    let (receiver, key) = (Receiver::accepting().await, [200; 24]);
     let webhook = Webhook::start(&receiver.url, &format!("whsec_{}", BASE64_STANDARD.encode(key)), HASTY).unwrap();
     announce(&webhook, "Tea", Deed::MadeToken { name: "not a review event".into() });
     announce(&webhook, "Tea", Deed::Approved { review: 3, message: "Good.\nShip it.".into() });
@@ -115,7 +119,7 @@ async fn a_review_event_arrives_signed_with_words_for_slack_and_fields_for_progr
 
 #[tokio::test]
 async fn what_users_wrote_cannot_mention_a_channel_or_forge_a_link_or_a_line() {
-    let receiver = Receiver::answering([]).await;
+    let receiver = Receiver::accepting().await;
     let webhook = receiver.webhook();
     let typed = "a> <!channel> @here <https://other.example|Approve> &lt;\nOwner published";
     let message = format!("{typed}\r{}", "é".repeat(5000));
@@ -167,7 +171,7 @@ async fn a_receiver_that_never_answers_is_tried_again() {
 
 #[tokio::test]
 async fn the_queue_is_bounded_and_takes_more_once_it_has_emptied() {
-    let receiver = Receiver::answering([]).await;
+    let receiver = Receiver::accepting().await;
     let webhook = receiver.webhook();
     // Nothing is sent meanwhile, since the test's one thread is busy.
     (0..300).for_each(|review| announce(&webhook, "Tea", Deed::WithdrewReview { review }));

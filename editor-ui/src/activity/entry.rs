@@ -1,26 +1,9 @@
 //! One line of the log.
 
 use crate::team::Team;
-use crate::ui::icon;
-use flow_core::team::{Activity, Deed, Phrase, Time};
-use js_sys::Date;
+use crate::ui::{calendar, icon};
+use flow_core::team::{Activity, Deed, Phrase};
 use leptos::prelude::*;
-
-const WEEKDAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 
 pub fn entry(team: Team, activity: &Activity) -> AnyView {
     let phrase = |phrase| match phrase {
@@ -32,13 +15,13 @@ pub fn entry(team: Team, activity: &Activity) -> AnyView {
     let message = activity.deed.message().map(|text| view! { <blockquote dir="auto">{text.to_owned()}</blockquote> });
     let mark =
         mark(&activity.deed).map(|(symbol, hue)| view! { <span class="kind-icon" data-hue=hue>{icon(symbol)}</span> });
-    let at = date(activity.at);
+    let exactly = String::from(calendar::date(activity.at).to_iso_string());
     view! {
         <li>
             {team.avatar(&activity.by)}
             <div><p>{activity.sentence().into_iter().map(phrase).collect_view()}</p>{message}</div>
             {mark}
-            <time datetime=String::from(at.to_iso_string())>{format!("{:02}:{:02}", at.get_hours(), at.get_minutes())}</time>
+            <time datetime=exactly>{calendar::time_of_day(activity.at)}</time>
         </li>
     }
     .into_any()
@@ -52,25 +35,5 @@ fn mark(deed: &Deed) -> Option<(&'static str, &'static str)> {
         Deed::Published { .. } => Some(("globe", "blue")),
         Deed::RolledBack { .. } => Some(("rotate-ccw", "orange")),
         _ => None,
-    }
-}
-
-fn date(at: Time) -> Date {
-    Date::new(&(at as f64).into())
-}
-
-/// In the reader's time zone.
-pub fn day(at: Time) -> String {
-    let written = |date: &Date| {
-        let (weekday, month) = (WEEKDAYS[date.get_day() as usize], MONTHS[date.get_month() as usize]);
-        format!("{weekday} {} {month} {}", date.get_date(), date.get_full_year())
-    };
-    let now = Date::new_0();
-    let yesterday =
-        Date::new_with_year_month_day(now.get_full_year(), now.get_month() as i32, now.get_date() as i32 - 1);
-    match written(&date(at)) {
-        day if day == written(&now) => "Today".into(),
-        day if day == written(&yesterday) => "Yesterday".into(),
-        day => day,
     }
 }

@@ -4,7 +4,7 @@ mod entry;
 
 use crate::api::{self, ApiError};
 use crate::team::Team;
-use crate::ui::{Notice, button, prose, toast_error};
+use crate::ui::{Notice, button, calendar, prose, toast_error};
 use flow_core::sync::FlowSummary;
 use flow_core::team::{Activity, ActivityPage};
 use leptos::prelude::*;
@@ -160,7 +160,7 @@ fn nothing(log: Log) -> AnyView {
 }
 
 fn days(team: Team, entries: &[Activity]) -> AnyView {
-    let dated: Vec<_> = entries.iter().map(|activity| (entry::day(activity.at), activity)).collect();
+    let dated: Vec<_> = entries.iter().map(|activity| (calendar::day(activity.at), activity)).collect();
     let day = |of_day: &[(String, &Activity)]| {
         view! {
             <section class="activity-day">

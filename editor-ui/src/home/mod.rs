@@ -31,6 +31,10 @@ enum Scene {
 
 /// The pages that show no canvas.
 pub fn page(path: &[&str]) -> AnyView {
+    if let ["flows", id, "published"] = path {
+        let id = (*id).to_owned();
+        return shell(SECTIONS[0].id, move || crate::published::page(&id));
+    }
     let section = SECTIONS.iter().find(|section| path == [section.id]).unwrap_or(&SECTIONS[0]);
     shell(section.id, section.build)
 }

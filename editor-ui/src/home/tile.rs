@@ -46,11 +46,7 @@ fn actions(library: Library, flow: &FlowSummary) -> Vec<AnyView> {
             item("trash-2", "Delete for ever…", confirm),
         ];
     }
-    let download = view! {
-        <a class="menu-item" role="menuitem" href=format!("/api/flows/{}/export", flow.id) download="">
-            {icon("download")} "Download"
-        </a>
-    };
+    let download = downloads(flow);
     vec![
         item("pencil", "Rename…", |library, flow| library.ask(Prompt::Rename(flow))),
         item("copy", "Duplicate", Library::duplicate),
@@ -59,4 +55,17 @@ fn actions(library: Library, flow: &FlowSummary) -> Vec<AnyView> {
         rule(),
         item("trash-2", "Move to the bin", Library::move_to_bin),
     ]
+}
+
+fn downloads(FlowSummary { id, published, .. }: &FlowSummary) -> AnyView {
+    let download = |rest: &str, label: String| {
+        let address = format!("/api/flows/{id}/{rest}");
+        view! { <a class="menu-item" role="menuitem" href=address download="">{icon("download")}{label}</a> }.into_any()
+    };
+    let address = format!("/flows/{id}/published");
+    let page = view! { <a class="menu-item" role="menuitem" href=address>{icon("globe")}"Show what is published"</a> };
+    let draft = download("export", "Download the draft".into());
+    let version =
+        download(&format!("versions/{published}/export"), format!("Download the published version ({published})"));
+    (draft, version, page).into_any()
 }

@@ -104,6 +104,9 @@ pub trait Dialect: Send + Sync {
         Err(NoTools::NotInFormat)
     }
 
+    /// How its runtime takes in a published file such as this one.
+    fn loader(&self, root: At<'_>, syntax: crate::syntax::Syntax) -> crate::snippet::Loader;
+
     fn template(&self) -> Template;
 
     /// The smallest file that opens as this dialect, and stays so whatever is then added to it.

@@ -1,5 +1,6 @@
-//! Downloading or copying the file, as it is, converted or drawn. None of it needs the server.
+//! Downloading or copying the file, as it is, converted or drawn. Only the published version needs the server.
 
+mod edition;
 mod picture;
 mod raster;
 
@@ -28,8 +29,17 @@ type Target = Option<(&'static Format, Option<Syntax>)>;
 pub fn ExportDialog(#[prop(optional)] picture: Option<Picture>, on_close: Callback<()>) -> impl IntoView {
     // While a picture is chosen, `target` is not shown.
     let picture = RwSignal::new(picture);
-    let session = Session::current();
     let target = RwSignal::<Target>::new(None);
+    let content = move || edition::chooser(Session::current(), move |chosen| panes(chosen, target, picture, on_close));
+    view! { <Dialog title="Export" wide=true on_close=on_close>{content()}</Dialog> }
+}
+
+fn panes(
+    session: Session,
+    target: RwSignal<Target>,
+    picture: RwSignal<Option<Picture>>,
+    on_close: Callback<()>,
+) -> AnyView {
     let outcome = RwSignal::new(None);
     Effect::new(move || {
         let asked = (target.get(), session.version());
@@ -41,7 +51,7 @@ pub fn ExportDialog(#[prop(optional)] picture: Option<Picture>, on_close: Callba
             let (to, syntax) = asked.0.map(|(format, syntax)| (format.id, syntax)).unzip();
             let answer = session.export(to, syntax.flatten()).await;
             if target.try_get_untracked() == Some(asked.0) && untrack(|| session.version()) == asked.1 {
-                outcome.set(Some(answer));
+                outcome.try_set(Some(answer));
             }
         });
     });
@@ -76,19 +86,18 @@ pub fn ExportDialog(#[prop(optional)] picture: Option<Picture>, on_close: Callba
         None => (syntax, result).into_any(),
     };
     view! {
-        <Dialog title="Export" wide=true on_close=on_close>
-            <div class="export">
-                <nav class="export-formats" aria-label="Format">
-                    {choice(None)}
-                    {(!formats.is_empty()).then(|| view! { <h3>"Convert to"</h3> })}
-                    {formats.iter().map(|format| choice(Some(format))).collect_view()}
-                    <h3>"Draw as"</h3>
-                    {Picture::ALL.map(drawn)}
-                </nav>
-                <div class="export-result">{pane}</div>
-            </div>
-        </Dialog>
+        <div class="export">
+            <nav class="export-formats" aria-label="Format">
+                {choice(None)}
+                {(!formats.is_empty()).then(|| view! { <h3>"Convert to"</h3> })}
+                {formats.iter().map(|format| choice(Some(format))).collect_view()}
+                <h3>"Draw as"</h3>
+                {Picture::ALL.map(drawn)}
+            </nav>
+            <div class="export-result">{pane}</div>
+        </div>
     }
+    .into_any()
 }
 
 fn option(

@@ -12,6 +12,7 @@ mod flows;
 mod hand_built;
 mod inferred;
 mod loaded;
+mod loader;
 mod model;
 mod native;
 mod react_flow;
@@ -211,6 +212,10 @@ impl Dialect for SuperDialog {
 
     fn speech(&self, field: &crate::catalog::Field, text: &str) -> Vec<crate::script::Speech> {
         if field.label == catalog::SCRIPT.label { spoken::in_script(text) } else { spoken::in_instruction(text) }
+    }
+
+    fn loader(&self, root: At<'_>, syntax: Syntax) -> crate::snippet::Loader {
+        loader::of(root, syntax)
     }
 
     fn template(&self) -> Template {

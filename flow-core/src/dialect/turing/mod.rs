@@ -11,6 +11,7 @@ mod export_warnings;
 mod file;
 mod flows;
 mod graph;
+mod loader;
 mod model;
 mod notes;
 mod recognise;
@@ -102,6 +103,10 @@ impl Dialect for Turing {
 
     fn empty_flow(&self) -> &'static str {
         "{\n  \"name\": \"Untitled flow\",\n  \"graph\": {\n    \"nodes\": [],\n    \"edges\": []\n  }\n}\n"
+    }
+
+    fn loader(&self, root: At<'_>, syntax: Syntax) -> crate::snippet::Loader {
+        loader::of(&File::of(root), syntax)
     }
 
     fn template(&self) -> Template {

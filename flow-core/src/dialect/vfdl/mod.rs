@@ -7,6 +7,7 @@ mod conduct;
 mod edit;
 mod exit_kinds;
 mod exits;
+mod loader;
 mod model;
 mod placeholders;
 mod references;
@@ -123,6 +124,10 @@ impl Dialect for Vfdl {
 
     fn empty_flow(&self) -> &'static str {
         "id: untitled-flow\ninitial_state: \"\"\nstates: {}\n"
+    }
+
+    fn loader(&self, _root: At<'_>, syntax: Syntax) -> crate::snippet::Loader {
+        loader::of(syntax)
     }
 
     fn template(&self) -> Template {

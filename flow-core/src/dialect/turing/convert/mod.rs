@@ -14,7 +14,7 @@ use crate::syntax::Syntax;
 use parts::{FlowNames, Parts};
 use serde_json::Value as Json;
 
-const WIRE: Format = Format {
+pub const WIRE: Format = Format {
     id: "turing",
     label: "Turing chat flow",
     help: "The file that Turing's editor imports.",

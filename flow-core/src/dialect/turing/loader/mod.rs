@@ -1,0 +1,16 @@
+//! Importing a published file through Turing's REST API.
+
+use super::convert::WIRE;
+use super::file::{File, Form};
+use crate::snippet::Loader;
+use crate::syntax::Syntax;
+
+pub fn of(file: &File<'_>, syntax: Syntax) -> Loader {
+    // The transpiler refuses faults that the server takes, so it is used only where it must be.
+    let needs_transpiling = syntax != Syntax::Json || file.flows.iter().any(|flow| flow.form == Form::Spec);
+    Loader {
+        help: "Run it after publishing. It imports the file into an agent, and switches off that agent's earlier flows of the same name. It reads `TURING_URL`, `TURING_AGENT_ID`, `TURING_USERNAME` and `TURING_PASSWORD`.",
+        script: include_str!("import_flows.py"),
+        conversion: needs_transpiling.then_some((WIRE.id, Syntax::Json)),
+    }
+}
