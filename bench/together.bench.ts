@@ -46,9 +46,17 @@ function post(address: string, cookie: string, body: object): Promise<{ text: st
 /** The wait for the next of events that come at random, `rate` times a second. */
 const gap = (below: Below, rate: number): number => (-1000 / rate) * Math.log((1 + below(1e6)) / 1e6);
 
-test("an edit reaches the others", async ({ server, upload, invite }) => {
-  const flow = generated(Number(NODES), Number(SEED));
-  const api = `${server.origin}/api/flows/${await upload(flow)}`;
+const flow = generated(Number(NODES), Number(SEED));
+
+function percentiles(times: number[]): object {
+  const sorted = times.toSorted((a, b) => a - b);
+  const at = (share: number): number => Math.round(sorted[Math.floor((sorted.length - 1) * share)] * 10) / 10;
+  return { "p50, ms": at(0.5), "p95, ms": at(0.95), "p99, ms": at(0.99), "most, ms": at(1) };
+}
+
+/** Brings everyone into the flow. What it returns has them type, and gives the time from each sending to each receipt. */
+async function gather(origin: string, id: string, invite: (role: "editor") => Promise<string>): Promise<() => Promise<number[]>> {
+  const api = `${origin}/api/flows/${id}`;
   const [below, places] = [seeded(Number(SEED)), prompts(flow.text, flow.field)];
   const sentAt = new Map<string, number>();
   const delays: number[] = [];
@@ -56,7 +64,7 @@ test("an edit reaches the others", async ({ server, upload, invite }) => {
   const arrive = async (index: number) => {
     const secret = new URL(await invite("editor")).hash.slice(1);
     const account = { secret, name: `Editor ${index}`, sign_in_name: `editor${index}`, password: PASSWORD };
-    const { cookie } = await post(`${server.origin}/api/sign-in/join`, "", account);
+    const { cookie } = await post(`${origin}/api/sign-in/join`, "", account);
     const socket = new WebSocket(`${api.replace("http", "ws")}/live?events=true`, { headers: { cookie } });
     const person = { index, cookie, socket, revision: 0 };
     socket.on("message", (data: Buffer) => {
@@ -71,8 +79,7 @@ test("an edit reaches the others", async ({ server, upload, invite }) => {
   const people: Awaited<ReturnType<typeof arrive>>[] = [];
   for (let index = 0; index < Number(PEOPLE); index++) people.push(await arrive(index));
 
-  const end = performance.now() + Number(SECONDS) * 1000;
-  const type = async (person: (typeof people)[number]): Promise<void> => {
+  const type = async (person: (typeof people)[number], end: number): Promise<void> => {
     const own = places.filter((_, place) => place % people.length === person.index);
     let due = performance.now();
     for (let stroke = 0; (due += gap(below, Number(KEYS_A_SECOND))) < end; stroke++) {
@@ -87,12 +94,32 @@ test("an edit reaches the others", async ({ server, upload, invite }) => {
       await post(`${api}/edits?after=${person.revision}`, person.cookie, { id, edits });
     }
   };
-  await Promise.all(people.map(type));
-  await expect.poll(() => delays.length, "every edit reaches everyone else").toBe(sentAt.size * (people.length - 1));
-  people.forEach(({ socket }) => socket.close());
+  return async () => {
+    const end = performance.now() + Number(SECONDS) * 1000;
+    await Promise.all(people.map((person) => type(person, end)));
+    await expect.poll(() => delays.length, "every edit reaches everyone else").toBe(sentAt.size * (people.length - 1));
+    people.forEach(({ socket }) => socket.close());
+    console.log(`${people.length} people made ${sentAt.size} edits to ${NODES} nodes in ${SECONDS} s`);
+    return delays;
+  };
+}
 
-  delays.sort((a, b) => a - b);
-  const at = (share: number): number => Math.round(delays[Math.floor((delays.length - 1) * share)] * 10) / 10;
-  const load = { people: people.length, nodes: Number(NODES), "edits a second": Math.round(sentAt.size / Number(SECONDS)) };
-  console.table([{ ...load, receipts: delays.length, "p50, ms": at(0.5), "p95, ms": at(0.95), "p99, ms": at(0.99), "most, ms": at(1) }]);
+test("an edit reaches the others", async ({ server, upload, invite }) => {
+  const type = await gather(server.origin, await upload(flow), invite);
+  console.table({ "sent to received": percentiles(await type()) });
+});
+
+test("a page keeps painting while they all type", async ({ server, edit, invite, page }) => {
+  const editor = await edit(flow, `node=${flow.node}`);
+  const type = await gather(server.origin, editor.id, invite);
+  const watch = (ms: number): Promise<number[]> =>
+    new Promise((done) => {
+      const times: number[] = [];
+      const frame = (now: number): unknown =>
+        times.push(now) && now - times[0] < ms ? requestAnimationFrame(frame) : done(times.slice(1).map((time, i) => time - times[i]));
+      requestAnimationFrame(frame);
+    });
+  const [frames] = await Promise.all([page.evaluate(watch, Number(SECONDS) * 1000), type()]);
+  await expect(editor.field(flow.field)).toHaveValue(JSON.parse(await editor.stored()).graph.nodes[2].data[flow.field]);
+  console.table({ "between frames": percentiles(frames) });
 });

@@ -82,6 +82,26 @@ test("two people type in one note", async ({ edit, join, page }) => {
   await expect(note(theirs.page)).toHaveValue("Do: Check this wording today");
 });
 
+test("the Source view, the checks and exporting keep up with someone who never pauses", async ({ edit, join, page }) => {
+  const mine = await edit(smallFlow());
+  const theirs = await (await join("Editor Two", "editor")).open(mine.id, "node=greet");
+  await page.getByText("Source", { exact: true }).click();
+  await putCaret(theirs, WORDING.length);
+  let isTyping = true;
+  const typing = (async () => {
+    await theirs.page.keyboard.type(" {{nobody}} ", { delay: 40 });
+    while (isTyping) await theirs.page.keyboard.type("la ", { delay: 40 });
+  })();
+  await expect(page.locator(".cm-content")).toContainText("la la");
+  await expect(page.locator(".problem-counts")).toContainText(/warning|hint|error/);
+  await button(page, "Export").click();
+  const download = page.waitForEvent("download");
+  await page.getByRole("dialog").getByRole("button", { name: /^Download/ }).click({ delay: 300 });
+  await download;
+  isTyping = false;
+  await typing;
+});
+
 test("others are shown in the top bar, on the canvas and in the inspector", async ({ edit, join, page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   const mine = await edit(smallFlow(), "node=greet");

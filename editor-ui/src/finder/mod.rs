@@ -41,7 +41,7 @@ pub fn mount(frame: Frame) -> impl IntoView {
 fn after_edits(session: Session) -> Trigger {
     let (settled, waiting) = (Trigger::new(), StoredValue::new_local(None));
     let wait = move || waiting.set_value(Some(Timeout::new(PAUSE_MS, move || settled.notify())));
-    Effect::watch(move || session.version(), move |_, _, _| wait(), false);
+    Effect::watch(move || session.paced_version(), move |_, _, _| wait(), false);
     settled
 }
 

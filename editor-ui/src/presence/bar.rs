@@ -13,6 +13,8 @@ pub fn avatars(session: Session) -> AnyView {
     let (company, team) = (session.company, Team::current());
     let moved = move || (session.flow.track(), session.selection.track(), company.field.track());
     Effect::watch(moved, move |_, _, _| session.report_soon(), false);
+    // A field that is taken off the page is not told that it has been left.
+    Effect::watch(move || session.selection.track(), move |_, _, _| company.field.set(None), false);
 
     let people = Memo::new(move |_| people_of(company.others.read().iter()));
     let face = move |id: &PersonId| {

@@ -10,12 +10,15 @@ use std::rc::Rc;
 
 /// A timer and not an animation frame, which a hidden tab does not get.
 const FRAME_MS: u32 = 16;
+/// See `paced_version`.
+const PACE_MS: u32 = 1000;
 
 #[derive(Default)]
 pub(super) struct Arrivals {
     pub inbox: RefCell<Inbox>,
     /// How many of the changes to the document were not made in this tab.
-    pub count: Cell<u64>,
+    count: Cell<u64>,
+    is_pacing: Cell<bool>,
     is_running: Cell<bool>,
     has_news: Cell<bool>,
     /// Shared with each caller of `hold_still`.
@@ -23,6 +26,30 @@ pub(super) struct Arrivals {
 }
 
 impl Session {
+    /// Follows this tab's edits at once, and other people's at most once a second. It is for work over the whole
+    /// document that waits for a pause, which a team may never make.
+    pub fn paced_version(self) -> u64 {
+        self.paced.get()
+    }
+
+    /// How many changes have been made in this tab. It is not tracked.
+    pub fn own_edits(self) -> u64 {
+        self.version.get_untracked() - self.shared().arrivals.count.get()
+    }
+
+    fn keep_pace(self) {
+        if self.shared().arrivals.is_pacing.replace(true) {
+            return;
+        }
+        spawn_local(async move {
+            while self.paced.get_untracked() != self.version.get_untracked() {
+                self.paced.set(self.version.get_untracked());
+                TimeoutFuture::new(PACE_MS).await;
+            }
+            self.shared().arrivals.is_pacing.set(false);
+        });
+    }
+
     pub(super) fn arrive(self, news: impl FnOnce(&mut Inbox)) {
         if self.holding == Holding::Draft {
             news(&mut self.shared().arrivals.inbox.borrow_mut());
@@ -85,6 +112,7 @@ impl Session {
             Ok(true) => {
                 self.shared().arrivals.count.update(|count| count + 1);
                 self.changed();
+                self.keep_pace();
             }
             Ok(false) => {}
             // What is unsaved comes back from the outbox.

@@ -24,8 +24,8 @@ pub enum SaveState {
     Conflict,
 }
 
-/// Gathers a burst of typing into one batch.
-const PAUSE_MS: u32 = 120;
+/// Lets a keystroke be painted first. What is typed while a batch is under way gathers into the next.
+const PAUSE_MS: u32 = 16;
 const RETRY_MS: u32 = 1500;
 
 #[derive(Default)]

@@ -54,11 +54,10 @@ impl Session {
 
     /// False if the document changed meanwhile.
     async fn check(self) -> bool {
-        let own_edits = || self.version.get_untracked() - self.shared().arrivals.count.get();
-        let (asked_at, edited) = (self.version.get_untracked(), own_edits());
+        let (asked_at, edited) = (self.version.get_untracked(), self.own_edits());
         match self.ask(Job::Check).await {
             // Other people may never all pause, so their edits do not void an answer.
-            _ if own_edits() != edited => return false,
+            _ if self.own_edits() != edited => return false,
             Answer::Checked { findings, rules } => {
                 let id = self.chosen.with_untracked(|chosen| chosen.as_ref().map(FindingId::of));
                 let again = |id| {

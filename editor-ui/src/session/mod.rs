@@ -77,6 +77,7 @@ pub struct Session {
     pub has_painted: RwSignal<bool>,
     /// Counts the changes to the document.
     version: RwSignal<u64>,
+    paced: RwSignal<u64>,
     news: news::News,
     shared: StoredValue<Rc<Shared>, LocalStorage>,
 }
@@ -206,8 +207,8 @@ impl Session {
 
     /// Says what the last step did, with a button that takes back that step and no other.
     pub fn offer_undo(self, done: impl Into<String>) {
-        let done_at = self.version.get_untracked();
-        toast_with_action(done, "Undo", move || match self.version.get_untracked() == done_at {
+        let done_at = self.own_edits();
+        toast_with_action(done, "Undo", move || match self.own_edits() == done_at {
             true => self.undo(),
             false => toast("The flow has changed since. Use Undo in the top bar to go back step by step."),
         });
@@ -281,6 +282,7 @@ impl Session {
 
     fn edited(self) {
         self.changed();
+        self.paced.set(self.version.get_untracked());
         self.save_soon();
     }
 

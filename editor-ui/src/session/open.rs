@@ -86,6 +86,7 @@ impl Session {
             company: Default::default(),
             has_painted: RwSignal::new(false),
             version: RwSignal::new(0),
+            paced: RwSignal::new(0),
             shared: StoredValue::new_local(Rc::new(shared)),
         })
     }

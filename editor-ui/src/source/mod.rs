@@ -28,8 +28,8 @@ pub fn view() -> AnyView {
         }
     });
     on_cleanup(move || draft.detach());
-    Effect::watch(move || session.version(), move |_, _, _| draft.follow_document(), false);
     Effect::watch(move || (session.findings.track(), session.you.track()), move |_, _, _| draft.mark(), false);
+    Effect::watch(move || session.paced_version(), move |_, _, _| draft.follow_document(), false);
     Effect::watch(move || session.selection.track(), move |_, _, _| _ = draft.reveal_selection(), false);
     // After the selection has been followed.
     let jump = move || request_animation_frame(move || _ = draft.reveal_chosen());

@@ -43,7 +43,7 @@ pub fn VariablesPanel() -> impl IntoView {
     panel.refresh();
     let pause = StoredValue::new_local(None);
     let wait = move || pause.set_value(Some(Timeout::new(PAUSE_MS, move || panel.refresh())));
-    Effect::watch(move || session.version(), move |_, _, _| wait(), false);
+    Effect::watch(move || session.paced_version(), move |_, _, _| wait(), false);
     Effect::watch(move || session.flow.get(), move |_, _, _| panel.refresh(), false);
 
     let query = RwSignal::new(String::new());

@@ -14,7 +14,7 @@ pub fn dialog(session: Session, Conflict { key, cause, mine, theirs }: Conflict)
     let (title, explanation) = match cause {
         Cause::Changed => (
             "This was also changed somewhere else",
-            " changed it at the same time, and the two changes cannot be combined. Choose which to keep.",
+            " changed it at the same time, and the two cannot be combined. Choose which to keep.",
         ),
         Cause::Gone => {
             ("This was deleted somewhere else", " deleted what you were changing, so your change has nowhere to go.")

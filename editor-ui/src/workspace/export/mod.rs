@@ -41,16 +41,21 @@ fn panes(
     on_close: Callback<()>,
 ) -> AnyView {
     let outcome = RwSignal::new(None);
+    let last_asked = StoredValue::new(None);
     Effect::new(move || {
-        let asked = (target.get(), session.version());
-        outcome.set(None);
+        session.paced_version();
+        let asked = (target.get(), session.own_edits());
+        // Through other people's edits the file stays until it is replaced, so that it can be clicked.
+        if last_asked.write_value().replace(asked) != Some(asked) {
+            outcome.set(None);
+        }
         if picture.get().is_some() {
             return;
         }
         spawn_local(async move {
             let (to, syntax) = asked.0.map(|(format, syntax)| (format.id, syntax)).unzip();
             let answer = session.export(to, syntax.flatten()).await;
-            if target.try_get_untracked() == Some(asked.0) && untrack(|| session.version()) == asked.1 {
+            if target.try_get_untracked() == Some(asked.0) && session.own_edits() == asked.1 {
                 outcome.try_set(Some(answer));
             }
         });

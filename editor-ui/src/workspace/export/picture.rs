@@ -38,13 +38,17 @@ impl Picture {
 pub(super) fn pane(session: Session, picture: Picture) -> AnyView {
     let (theme, is_whole_file) = (RwSignal::new(page_theme()), RwSignal::new(false));
     let (outcome, latest) = (RwSignal::new(None), StoredValue::new(0_u32));
+    let last_asked = StoredValue::new(None);
     Effect::new(move || {
-        session.version();
+        session.paced_version();
         let (theme, shown) = (theme.get(), session.flow.get());
         let flow = (!is_whole_file.get()).then_some(shown);
         let turn = latest.get_value() + 1;
         latest.set_value(turn);
-        outcome.set(None);
+        let asked = (theme, flow, session.own_edits());
+        if last_asked.write_value().replace(asked) != Some(asked) {
+            outcome.set(None);
+        }
         spawn_local(async move {
             let drawing = Drawing {
                 notation: if picture == Picture::Mermaid { Notation::Mermaid } else { Notation::Svg },
