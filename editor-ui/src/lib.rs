@@ -10,6 +10,7 @@ pub mod flows;
 pub mod history;
 pub mod home;
 pub mod inspector;
+pub mod people;
 pub mod presence;
 pub mod problems;
 pub mod published;

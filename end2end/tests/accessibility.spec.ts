@@ -33,7 +33,7 @@ test("the home page and its dialogs", async ({ page, upload }) => {
   await audit(page, "missing flow");
   await page.context().clearCookies();
   await page.goto("/");
-  await expect(page.getByText("You are signed out")).toBeVisible();
+  await expect(page.getByText("Sign in to Turnwise")).toBeVisible();
   await audit(page, "signed out");
 });
 

@@ -218,7 +218,8 @@ test("a server that is down, and signing out, are explained", async ({ page, ser
   await button(page, "Try again").click();
   await expect(page.getByText("The bin is empty")).toBeVisible();
 
-  await button(page, "Sign out").click();
+  await button(page, "Your account").click();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
   await expect(page.getByText("turnwise login-link")).toBeVisible();
   expect((await page.request.get("/api/flows")).status()).toBe(401);
 });

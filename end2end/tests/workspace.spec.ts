@@ -203,7 +203,7 @@ test("banners say when the flow is in the bin or the user signed out", async ({ 
 
   await page.context().clearCookies();
   await editor.field("instruction").fill("Locked out");
-  await expect(page.locator(".banner")).toContainText("turnwise login-link");
+  await expect(page.locator(".banner")).toContainText("You are signed out");
   await page.request.get(server.newSignInLink());
   expect(await editor.exported()).toContain("Locked out");
 });
@@ -217,7 +217,7 @@ test("a flow that cannot be opened says why", async ({ page, upload }) => {
   await expect(page.getByText("The flow could not be read")).toBeVisible();
   await page.context().clearCookies();
   await button(page, "Try again").click();
-  await expect(page.getByText("You are signed out")).toBeVisible();
+  await expect(page.getByText("Sign in to Turnwise")).toBeVisible();
 });
 
 test("markup in names stays text in the bar, the picker, the problems and export", async ({ edit, page }) => {

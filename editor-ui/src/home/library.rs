@@ -2,8 +2,10 @@
 
 use super::import::Rejection;
 use crate::api::{self, ApiError, Method};
+use crate::team::Team;
 use crate::ui::{toast, toast_error, toast_with_action, words};
 use flow_core::sync::FlowSummary;
+use flow_core::team::Role;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::Deserialize;
@@ -49,6 +51,8 @@ pub struct Created {
 
 #[derive(Clone, Copy)]
 pub struct Library {
+    /// Viewers and reviewers are offered nothing that the server would refuse.
+    pub may_edit: bool,
     pub shelf: RwSignal<Shelf>,
     pub listing: RwSignal<Listing>,
     pub prompt: RwSignal<Option<Prompt>>,
@@ -61,6 +65,7 @@ pub struct Library {
 impl Library {
     pub fn load() -> Self {
         let library = Self {
+            may_edit: Team::current().is_at_least(Role::Editor),
             shelf: RwSignal::new(Shelf::Flows),
             listing: RwSignal::new(Listing::Loading),
             prompt: RwSignal::new(None),

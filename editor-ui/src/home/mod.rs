@@ -12,9 +12,9 @@ mod together;
 mod welcome;
 
 use crate::api::ApiError;
+use crate::people;
 use crate::ui::{Notice, button, prose, segment, signed_out_notice};
 use import::{Inlet, choose_files};
-use leptos::ev;
 use leptos::prelude::*;
 use library::{Library, Listing, Prompt, Shelf};
 use shell::{SECTIONS, shell};
@@ -36,18 +36,18 @@ pub fn page(path: &[&str]) -> AnyView {
         return shell(SECTIONS[0].id, move || crate::published::page(&id));
     }
     let section = SECTIONS.iter().find(|section| path == [section.id]).unwrap_or(&SECTIONS[0]);
-    shell(section.id, section.build)
+    match path {
+        ["sign-in"] => people::sign_in_page(),
+        ["join" | "reset"] => people::link_page(),
+        ["account"] => shell("account", people::account_page),
+        _ => shell(section.id, section.build),
+    }
 }
 
 fn flows_page() -> AnyView {
     let library = Library::load();
     // Flows are edited in other tabs, and the Back button shows this page as it was left.
-    let listener = window_event_listener(ev::visibilitychange, move |_| {
-        if !document().hidden() {
-            library.refresh();
-        }
-    });
-    on_cleanup(move || listener.remove());
+    people::on_return(move || library.refresh());
 
     let scene = Memo::new(move |_| match &*library.listing.read() {
         Listing::Loading => Scene::Loading,
@@ -58,16 +58,21 @@ fn flows_page() -> AnyView {
     });
     let is_signed_out = move || scene.get() == Scene::SignedOut;
     let tab = move |label, shelf| segment(label, move || library.shelf.get() == shelf, move || library.show(shelf));
+    let makers = move || {
+        (
+            welcome::paste_button(library, "Paste"),
+            button("button", Some("upload"), "Import", choose_files),
+            button("button primary", Some("plus"), "New flow", move || library.ask(Prompt::Templates)),
+        )
+    };
     view! {
-        <div class="home-heading" hidden=is_signed_out>
+        <div class="home-heading shelves" hidden=is_signed_out>
             <h1>{move || if library.shelf.get() == Shelf::Bin { "Bin" } else { "Flows" }}</h1>
             <div class="segments" role="group" aria-label="Shelf">{tab("Flows", Shelf::Flows)} {tab("Bin", Shelf::Bin)}</div>
-            {welcome::paste_button(library, "Paste")}
-            {button("button", Some("upload"), "Import", choose_files)}
-            {button("button primary", Some("plus"), "New flow", move || library.ask(Prompt::Templates))}
+            {library.may_edit.then(makers)}
         </div>
         {move || content(library, scene.get())}
-        <Inlet library=library />
+        {library.may_edit.then(|| view! { <Inlet library=library /> })}
         {move || library.prompt.get().map(|prompt| prompts::dialog(library, prompt))}
     }
     .into_any()
@@ -78,10 +83,16 @@ fn content(library: Library, scene: Scene) -> AnyView {
         Scene::Loading => gallery::placeholder().into_any(),
         Scene::Gallery => gallery::gallery(library).into_any(),
         Scene::SignedOut => signed_out_notice().into_any(),
-        Scene::Empty(Shelf::Flows) => welcome::welcome(library).into_any(),
+        Scene::Empty(Shelf::Flows) if library.may_edit => welcome::welcome(library).into_any(),
+        Scene::Empty(Shelf::Flows) => view! {
+            <Notice symbol="workflow" title="There are no flows yet">
+                <p>"They will be here once an editor has imported or made one."</p>
+            </Notice>
+        }
+        .into_any(),
         Scene::Empty(Shelf::Bin) => view! {
             <Notice symbol="trash-2" title="The bin is empty">
-                <p>"Flows that you delete wait here until you restore them or delete them for ever."</p>
+                <p>"Deleted flows wait here until they are restored or deleted for ever."</p>
             </Notice>
         }
         .into_any(),

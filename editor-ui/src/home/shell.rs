@@ -1,9 +1,9 @@
 //! The bar above every page that shows no canvas. A new section is one more row of `SECTIONS`.
 
-use crate::api::{self, ApiError, Method};
+use crate::api::{self, ApiError};
 use crate::team::Team;
 use crate::ui::theme::ThemeMenu;
-use crate::ui::{Notice, button, icon_button, prose, signed_out_notice, toast_error};
+use crate::ui::{Notice, button, prose, signed_out_notice};
 use flow_core::team::Person;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -18,6 +18,7 @@ pub struct Section {
 pub const SECTIONS: &[Section] = &[
     Section { id: "", label: "Flows", build: super::flows_page },
     Section { id: "activity", label: "Activity", build: crate::activity::page },
+    Section { id: "team", label: "Team", build: crate::people::team_page },
 ];
 
 /// Shows `build` under the bar, with a `Team`, once it is known who is signed in.
@@ -60,19 +61,11 @@ fn controls(current: &'static str) -> AnyView {
     let link = |Section { id, label, .. }: &'static Section| {
         view! { <a href=format!("/{id}") aria-current=(*id == current).then_some("page")>{*label}</a> }
     };
-    let sign_out = || {
-        spawn_local(async {
-            match api::call::<()>(Method::POST, "/api/sign-out").await {
-                Ok(()) => drop(window().location().reload()),
-                Err(error) => toast_error(error.to_string()),
-            }
-        })
-    };
     view! {
         <nav class="home-tabs" aria-label="Sections">{SECTIONS.iter().map(link).collect_view()}</nav>
         <span class="spacer" />
         <ThemeMenu />
-        {icon_button("log-out", "Sign out", sign_out)}
+        {crate::people::user_menu()}
     }
     .into_any()
 }

@@ -17,6 +17,7 @@ pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
     };
     let thumbnail = format!("/api/flows/{}/thumbnail.svg?v={}", flow.id, flow.revision);
     let is_broken = RwSignal::new(false);
+    let has_actions = library.may_edit || flow.deleted_at.is_none();
     let for_menu = flow.clone();
     view! {
         <li class="tile">
@@ -27,7 +28,7 @@ pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
             </div>
             <a class="tile-name truncate" dir="auto" href=format!("/flows/{}", flow.id) title=flow.filename>{flow.name}</a>
             <p class="tile-facts truncate">{format!("{size} · {when}")}</p>
-            <Menu label="Actions" face=|| icon("ellipsis")>{actions(library, &for_menu)}</Menu>
+            {has_actions.then(|| view! { <Menu label="Actions" face=|| icon("ellipsis")>{actions(library, &for_menu)}</Menu> })}
         </li>
     }
 }
@@ -47,11 +48,14 @@ fn actions(library: Library, flow: &FlowSummary) -> Vec<AnyView> {
         ];
     }
     let download = downloads(flow);
+    if !library.may_edit {
+        return vec![download];
+    }
     vec![
         item("pencil", "Rename…", |library, flow| library.ask(Prompt::Rename(flow))),
         item("copy", "Duplicate", Library::duplicate),
         item("upload", crate::reimport::COMMAND, |library, flow| library.ask(Prompt::ImportOver(flow, None))),
-        download.into_any(),
+        download,
         rule(),
         item("trash-2", "Move to the bin", Library::move_to_bin),
     ]

@@ -1,4 +1,4 @@
-use super::{icon, prose};
+use super::icon;
 use leptos::prelude::*;
 
 /// Stands in for content that is missing, and says what to do about it.
@@ -13,12 +13,8 @@ pub fn Notice(symbol: &'static str, #[prop(into)] title: String, children: Child
     }
 }
 
+/// Stands there for the moment that it takes to reach the sign-in page.
 pub fn signed_out_notice() -> impl IntoView {
-    view! {
-        <Notice symbol="lock" title="You are signed out">
-            <p>"Open the sign-in link that Turnwise printed when it started. For a new link, run this where the server runs:"</p>
-            <code class="command">"turnwise login-link"</code>
-            <small class="muted">{prose("If the server was started with `--data` or `--database`, add the same here.")}</small>
-        </Notice>
-    }
+    crate::people::go_to_sign_in();
+    view! { <p class="opening" role="status">"Taking you to sign in…"</p> }
 }

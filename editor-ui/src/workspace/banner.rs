@@ -45,8 +45,11 @@ pub fn Banner() -> impl IntoView {
 }
 
 fn banner(session: Session, trouble: Trouble) -> impl IntoView {
-    let action =
-        (trouble == Trouble::InBin).then(|| button("button small edits", None, "Restore", move || restore(session)));
+    let action = match trouble {
+        Trouble::InBin => Some(button("button small edits", None, "Restore", move || restore(session))),
+        Trouble::SignedOut => Some(crate::people::sign_in_again(session.you)),
+        _ => None,
+    };
     let (symbol, title, advice) = match &trouble {
         Trouble::Offline => (
             "cloud-off",
@@ -56,7 +59,7 @@ fn banner(session: Session, trouble: Trouble) -> impl IntoView {
         Trouble::SignedOut => (
             "lock",
             "You are signed out.",
-            "Run `turnwise login-link` and open its link in another tab. Your edits wait here and are then saved.",
+            "Your edits wait in this browser, and are saved once you have signed in again.",
         ),
         Trouble::InBin => ("trash-2", "This flow is in the bin.", "Edits are saved only once it is restored."),
         Trouble::Removed => {

@@ -15,7 +15,7 @@ fn with_no_command_it_serves_signs_in_and_stops_cleanly() {
 
     let another = folder.run("login-link").out;
     for link in [server.link.as_str(), another.trim()] {
-        assert!(curl(&folder, &["--location", "--cookie-jar", "jar", link]).out.contains("/assets/boot.js"));
+        assert!(curl(&folder, &["--location", "--cookie-jar", "jar", link]).out.contains("boot.js"));
         assert_eq!(curl(&folder, &["--cookie", "jar", &flows]).out, "[]");
     }
     assert_eq!(folder.run("token --revoke-all").code, 0);
@@ -30,7 +30,9 @@ fn it_serves_what_the_page_asks_for_and_one_stylesheet() {
     let fetch = |path: &str| curl(&folder, &["--output", "file", &format!("{}{path}", server.origin)]).code == 0;
     assert!(fetch("/"));
     let page = folder.read("file");
-    let is_built = |path: &&str| option_env!("TURNWISE_SKIP_EDITOR").is_none() || !path.contains("/editor");
+    let is_built = |path: &&str| {
+        option_env!("TURNWISE_SKIP_EDITOR").is_none() || !path.ends_with("home.js") && !path.ends_with(".wasm")
+    };
     for path in page.split('"').filter(|word| word.starts_with("/assets/")).filter(is_built) {
         assert!(fetch(path), "{path}");
     }
