@@ -153,6 +153,7 @@ pub async fn reopen_thread(
 
 /// Marks a thread as read by the caller.
 #[utoipa::path(delete, path = "/api/flows/{id}/threads/{thread}/unread", params(FlowPath, ThreadPath),
+    security(("token" = ["viewer"])),
     responses((status = NO_CONTENT, description = "It is read")))]
 pub async fn read_thread(
     State(app): State<App>,

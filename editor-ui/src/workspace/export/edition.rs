@@ -27,7 +27,7 @@ pub fn chooser(session: Session, body: impl Fn(Session) -> AnyView + Send + Sync
     let is_saved = Memo::new(move |_| session.save_state.get() == SaveState::Saved);
     let standing = session.follow::<Standing>(Topic::Reviews, move || {
         is_saved.track();
-        session.version();
+        session.paced_version();
         "/publishing".into()
     });
     let known = Memo::new(move |_| {
