@@ -88,6 +88,7 @@ test("conflict markers are refused with their line, and nothing changes", async 
 
 test("a file dropped anywhere is imported", async ({ page }) => {
   await page.goto("/");
+  await expect(button(page, "Choose files")).toBeVisible();
   const dataTransfer = await page.evaluateHandle(({ name, text }) => {
     const data = new DataTransfer();
     data.items.add(new File([text], name));
