@@ -30,7 +30,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 /// What every handler can reach.
 struct Services {
     store: Store,
-    parsed_versions: history::ParsedVersions,
+    history: history::Caches,
     drafts: Arc<Drafts>,
     stakes: reviews::StakesCache,
     live: Live,
@@ -60,7 +60,7 @@ pub async fn router_with_webhook(
     let app = Arc::new(Services {
         drafts: Drafts::new(store.clone(), live.clone()),
         stakes: reviews::stakes_cache(),
-        parsed_versions: Default::default(),
+        history: Default::default(),
         live,
         store,
         site,

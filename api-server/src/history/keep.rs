@@ -7,7 +7,6 @@ use crate::http::error::{ApiError, ApiResult};
 use crate::store::{self, NewVersion};
 use flow_core::sync::{FlowSummary, Revision, Topic};
 use flow_core::team::{Deed, Occasion, PersonId, Touch, Version};
-use std::sync::Arc;
 
 impl Services {
     /// The draft as it is now, as a version. If the latest is that already, and was made at a pause or on the
@@ -84,9 +83,10 @@ impl Services {
         occasion: Occasion,
         made: Touch,
     ) -> ApiResult<NewVersion> {
-        let spell = Arc::new(spell);
-        let blame = self.blame_after(flow_id, spell.clone()).await?;
+        let mut blame = self.blame(flow_id, Some(spell.latest.number)).await?;
+        let before = self.version_document(flow_id, spell.latest.number).await?;
         heavy(move || {
+            blame.record(&before, &spell.draft, &spell.batches);
             let mut authors: Vec<PersonId> = Vec::new();
             for (Touch { by, .. }, _) in &spell.batches {
                 if !authors.contains(by) {

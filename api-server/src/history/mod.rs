@@ -23,12 +23,19 @@ pub const NO_SUCH_VERSION: ApiError = ApiError::NoSuch("version");
 /// Each lost race is another writer's success, so only a flood of writers gets this far.
 const MAX_ATTEMPTS: usize = 50;
 
-/// The versions that have been read lately.
-pub struct ParsedVersions(Cache<Arc<Document>>);
+/// What has been read or worked out lately.
+pub struct Caches {
+    versions: Cache<Arc<Document>>,
+    /// Of drafts, so that a commit is looked into once: one that replaces the text takes two readings of the file.
+    blames: Cache<Blame>,
+}
 
-impl Default for ParsedVersions {
+impl Default for Caches {
     fn default() -> Self {
-        Self(Cache::new(16, 32 << 20, |document| document.source().text.len()))
+        Self {
+            versions: Cache::new(16, 32 << 20, |document| document.source().text.len()),
+            blames: Cache::new(64, 8 << 20, |blame| size_of_val(blame.nodes.as_slice())),
+        }
     }
 }
 
@@ -50,7 +57,7 @@ impl Spell {
 
 impl Services {
     pub async fn version_document(&self, flow_id: &str, number: VersionNumber) -> ApiResult<Arc<Document>> {
-        let (ParsedVersions(parsed), name) = (&self.parsed_versions, format!("{flow_id}/{number}"));
+        let (parsed, name) = (&self.history.versions, format!("{flow_id}/{number}"));
         if let Some(document) = parsed.get(&name, 0) {
             return Ok(document);
         }
@@ -86,21 +93,31 @@ impl Services {
     pub async fn blame(&self, flow_id: &str, version: Option<VersionNumber>) -> ApiResult<Blame> {
         match version {
             Some(number) => self.store.blame(flow_id, number).await?.ok_or(NO_SUCH_VERSION),
-            None => self.blame_after(flow_id, Arc::new(self.spell(flow_id).await?)).await,
+            None => self.draft_blame(flow_id).await,
         }
     }
 
-    async fn blame_after(&self, flow_id: &str, spell: Arc<Spell>) -> ApiResult<Blame> {
-        let mut blame = self.store.blame(flow_id, spell.latest.number).await?.ok_or(ApiError::NoSuchFlow)?;
-        if spell.batches.is_empty() {
-            return Ok(blame);
+    async fn draft_blame(&self, flow_id: &str) -> ApiResult<Blame> {
+        let held = self.history.blames.take(flow_id);
+        let latest = self.store.latest_version(flow_id).await?.ok_or(ApiError::NoSuchFlow)?;
+        let (known_at, mut blame) = match held.filter(|(revision, _)| *revision > latest.revision) {
+            Some(held) => held,
+            None => (latest.revision, self.store.blame(flow_id, latest.number).await?.ok_or(ApiError::NoSuchFlow)?),
+        };
+        let flow = self.store.flow(flow_id).await?.ok_or(ApiError::NoSuchFlow)?;
+        let mut revision = known_at;
+        if flow.revision > known_at {
+            let (reached, draft) = self.drafts.document(&flow).await?;
+            let batches = self.store.timed_edits(flow_id, known_at + 1..=reached).await?;
+            let before = self.version_document(flow_id, latest.number).await?;
+            let caught_up = heavy(move || {
+                blame.record(&before, &draft, &batches);
+                blame
+            });
+            (revision, blame) = (reached, caught_up.await?);
         }
-        let before = self.version_document(flow_id, spell.latest.number).await?;
-        heavy(move || {
-            blame.record(&before, &spell.draft, &spell.batches);
-            blame
-        })
-        .await
+        self.history.blames.put(flow_id, revision, blame.clone());
+        Ok(blame)
     }
 
     async fn spell(&self, flow_id: &str) -> ApiResult<Spell> {

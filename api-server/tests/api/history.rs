@@ -250,9 +250,13 @@ async fn each_node_bears_its_last_editor_across_versions_and_new_text() {
         // An edge belongs to the node that it leaves.
         let unlinked = server.export(&flow).await.replace(r#"{ "source": "start", "target": "ask" }, "#, "");
         two.call("PUT", &format!("{flow}/source?revision=2"), unlinked).await.json::<FlowSummary>();
+        assert_eq!(editors("").await[0], Some(second.id.clone()));
         let ask = node(&document, "ask");
         two.change(&flow, vec![Edit::Place { key: ask, old: None, new: Some(Point::new(1.0, 2.0)) }]).await;
         assert_eq!(editors("").await, [Some(second.id), Some(first.id), None]);
+        one.change_words(&flow, "Twice.", "Thrice.").await;
+        server.change_words(&flow, "Thrice.", "At last.").await;
+        assert_eq!(editors("").await[1], Some(PersonId::owner()));
         assert_eq!(editors("?version=2").await, ask_alone);
     }
 }
