@@ -70,3 +70,26 @@ for (const [format, write] of Object.entries(writers)) {
     console.table([false, true].flatMap((isFaulty) => SIZES.split(",").map((size) => row(Number(size), isFaulty))));
   });
 }
+
+for (const [format, write] of Object.entries(writers)) {
+  test(`diff on large ${format} flows`, () => {
+    const row = (nodes: number, [what, other]: [string, (old: string) => string]): object => {
+      const [files, old] = [["old", "new"].map((name) => test.info().outputPath(name)), write(nodes, Number(SEED), false)];
+      writeFileSync(files[0], old);
+      writeFileSync(files[1], other(old));
+      const { ms, megabytes, output } = measure(BINARY, "diff", ...files);
+      const found = output.trimEnd().split("\n").at(-1)!;
+      expect(found).toMatch(/^\d+ changes?/);
+      return { nodes, what, ms: rounded(ms), "µs a node": rounded((ms * 1000) / nodes), "peak MB": rounded(megabytes), found };
+    };
+    const reworded = (old: string, every: number): string => {
+      let count = 0;
+      return old.replaceAll("They said", (words) => (count++ % every ? words : "They told us"));
+    };
+    const edits: [string, (old: string) => string][] = [
+      ["a rename, and 1% reworded", (old) => reworded(old, 100).replaceAll(/\bstep_5\b/g, "renamed")],
+      ["all reworded", (old) => reworded(old, 1)],
+    ];
+    console.table(edits.flatMap((edit) => SIZES.split(",").map((size) => row(Number(size), edit))));
+  });
+}

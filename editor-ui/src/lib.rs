@@ -3,6 +3,7 @@
 pub mod activity;
 pub mod api;
 pub mod canvas;
+pub mod changes;
 pub mod clipboard;
 pub mod comments;
 pub mod finder;

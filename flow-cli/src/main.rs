@@ -4,6 +4,7 @@ mod access;
 mod advice;
 mod config;
 mod convert;
+mod diff;
 mod draw;
 mod excerpt;
 mod failure;
@@ -43,6 +44,8 @@ enum Command {
     Token(access::Token),
     /// Write a flow in another format
     Convert(convert::Convert),
+    /// Say what differs in meaning between two flow files
+    Diff(diff::Diff),
     /// Draw a flow as a Mermaid diagram or an SVG picture
     Draw(draw::Draw),
     /// List the faults of flow files
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
         Command::ResetLink(command) => with_runtime(command.run()),
         Command::Token(command) => with_runtime(command.run()),
         Command::Convert(command) => command.run(),
+        Command::Diff(command) => command.run(),
         Command::Draw(command) => command.run(),
         Command::Lint(command) => command.run(),
         Command::Merge(command) => command.run(),

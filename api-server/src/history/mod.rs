@@ -39,6 +39,13 @@ impl Default for Caches {
     }
 }
 
+/// Two states of a flow, and who did what between them.
+pub struct Stretch {
+    pub old: Arc<Document>,
+    pub new: Arc<Document>,
+    pub authorship: Authorship,
+}
+
 /// The draft, and how it came from the latest version.
 struct Spell {
     latest: Version,
@@ -74,19 +81,29 @@ impl Services {
         from: VersionNumber,
         to: Option<VersionNumber>,
     ) -> ApiResult<Comparison> {
+        let Stretch { old, new, authorship } = self.stretch(flow, from, to).await?;
+        heavy(move || Comparison::of(&old, &new, &authorship)).await
+    }
+
+    pub async fn stretch(
+        &self,
+        flow: &FlowSummary,
+        from: VersionNumber,
+        to: Option<VersionNumber>,
+    ) -> ApiResult<Stretch> {
         let old = self.version_document(&flow.id, from).await?;
         let Some(to) = to else {
             let spell = self.spell(&flow.id).await?;
             let mut authorship = self.store.authorship(&flow.id, from + 1..=spell.latest.number).await?;
-            let compare = move || {
+            let gather = move || {
                 authorship.extend(spell.authorship());
-                Comparison::of(&old, &spell.draft, &authorship)
+                Stretch { old, new: spell.draft, authorship }
             };
-            return heavy(compare).await;
+            return heavy(gather).await;
         };
         let new = self.version_document(&flow.id, to).await?;
         let authorship = self.store.authorship(&flow.id, from.min(to) + 1..=from.max(to)).await?;
-        heavy(move || Comparison::of(&old, &new, &authorship)).await
+        Ok(Stretch { old, new, authorship })
     }
 
     /// Who last changed each node of a version, or else of the draft.

@@ -4,6 +4,7 @@ mod account;
 mod activity;
 pub mod assets;
 mod comments;
+mod compare;
 mod diagram;
 mod edits;
 mod fetch_tokens;
@@ -52,6 +53,7 @@ pub fn all() -> Router<App> {
         .routes(routes!(versions::restore_version))
         .routes(routes!(versions::get_blame))
         .merge(reviews::routes())
+        .routes(routes!(compare::compare_flow))
         .routes(routes!(diagram::get_diagram))
         .routes(routes!(thumbnail::get_thumbnail))
         .routes(routes!(edits::replace_source))

@@ -5,6 +5,7 @@ mod accounts;
 mod activity;
 mod assets;
 mod comments;
+mod compare;
 mod diagram;
 mod edits;
 mod files;

@@ -78,11 +78,11 @@ pub fn Canvas() -> impl IntoView {
     let paths_notice = move || {
         let caption = match shows_paths.get() {
             true => "What leads to and from the selected node",
-            false => session.lighting.read().as_ref()?.caption,
+            false => Some(session.lighting.read().as_ref()?.caption).filter(|caption| !caption.is_empty())?,
         };
         let done = button("button small", None, "Show all", move || {
             shows_paths.set(false);
-            session.lighting.set(None);
+            session.put_out_lighting();
         });
         Some(view! { <div class="paths-notice" role="status">{icon("route")}{caption}{done}</div> })
     };

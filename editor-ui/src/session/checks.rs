@@ -38,7 +38,8 @@ impl FindingId {
 
 impl Session {
     pub(super) fn check_soon(self) {
-        if self.shared().is_checking.replace(true) {
+        // What a comparison draws is two states at once, whose faults would be neither's.
+        if self.holding == super::Holding::Comparison || self.shared().is_checking.replace(true) {
             return;
         }
         spawn_local(async move {

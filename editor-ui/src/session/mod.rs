@@ -147,6 +147,15 @@ impl Session {
         }
     }
 
+    /// False if there is none, or it is a comparison's, which stays.
+    pub fn put_out_lighting(self) -> bool {
+        let is_lit = self.holding != Holding::Comparison && self.lighting.with_untracked(Option::is_some);
+        if is_lit {
+            self.lighting.set(None);
+        }
+        is_lit
+    }
+
     pub fn select(self, selection: Selection) {
         set_if_changed(self.selection, selection);
     }

@@ -18,6 +18,7 @@ pub use export::Picture;
 pub use frame::{Frame, Sheet};
 pub use panels::Side;
 pub use tabs::{INSPECTOR, Pane, SIDES, offered_tabs, tabbed};
+pub use top_bar::home_link;
 pub use views::{CANVAS, SOURCE, VIEWS};
 
 use crate::session::{OpenError, Session};
@@ -34,6 +35,7 @@ pub fn page(path: &[&str]) -> AnyView {
         ["flows", id, "versions", number] => {
             view! { <Workspace id=(*id).to_owned() version=Some(number.parse().unwrap_or_default()) /> }.into_any()
         }
+        ["flows", id, "compare"] => crate::changes::compare_page(id),
         // `trunk serve` has one page for every address.
         _ if cfg!(debug_assertions) => crate::home::page(path),
         _ => ().into_any(),
@@ -90,7 +92,7 @@ fn Editor(session: Session) -> impl IntoView {
     }
 }
 
-fn failure(error: OpenError) -> AnyView {
+pub fn failure(error: OpenError) -> AnyView {
     let (symbol, title, explanation, may_pass) = match error {
         OpenError::Api(error) if error.is_signed_out() => return signed_out_notice().into_any(),
         OpenError::NoSuchVersion => {

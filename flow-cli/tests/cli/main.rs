@@ -1,6 +1,7 @@
 //! The real binary, run as a user runs it.
 
 mod convert;
+mod diff;
 mod draw;
 mod fix;
 mod lint;

@@ -1,5 +1,6 @@
 use crate::check::{Finding, Owner};
-use crate::team::PersonId;
+use crate::sync::Draft;
+use crate::team::{PersonId, VersionNumber};
 use crate::tree::Key;
 use serde::{Deserialize, Serialize};
 
@@ -63,4 +64,27 @@ pub enum Run {
     Distant(String),
     Removed(String),
     Added(String),
+}
+
+/// A comparison of two states of a hosted flow, with what it takes to draw it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Compared {
+    #[cfg_attr(feature = "openapi", schema(value_type = u32))]
+    pub from: VersionNumber,
+    /// Null for the draft.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<u32>))]
+    pub to: Option<VersionNumber>,
+    pub comparison: Comparison,
+    /// The later state, with removed nodes and edges, and the former courses of edges, put back.
+    pub overlay: Draft,
+    pub stand_ins: Vec<StandIn>,
+}
+
+/// A node or edge of an overlay that shows another as it was, since that one's key is in use.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct StandIn {
+    pub key: Key,
+    pub of: Key,
 }

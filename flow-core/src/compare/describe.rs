@@ -64,8 +64,7 @@ impl<'d> Teller<'d, '_> {
     /// A change at that place, as yet without details or authors.
     pub fn placed(&self, verb: Verb, summary: String, at: Key, place: Option<Place<'d>>) -> Change {
         let [flow, node] = [place.map(|place| place.flow_owner()), place.and_then(|place| place.node_owner())];
-        let is_old =
-            |key| self.sides.new.own_place(key).is_none() || self.sides.new.unit(key).is_none() && key == Key::ROOT;
+        let is_old = |key| self.sides.new.own_place(key).is_none();
         let [flow, node] = [flow, node].map(|owner| {
             owner.map(|mut owner| {
                 owner.key = if is_old(owner.key) { self.sides.now(owner.key) } else { owner.key };
@@ -245,6 +244,7 @@ impl<'d> Teller<'d, '_> {
         let summary = match (old.parent(), new.parent()) {
             (None, _) => format!("Made the file a bundle, which holds {}", self.subject(place)),
             (_, None) => "Made the file a single flow, in place of a bundle".into(),
+            _ if self.sides.new.unit(new.key()).is_some() => format!("Changed how {} is written", self.subject(place)),
             _ => format!("Changed how {} of {} is stored", self.label(Age::New, new), self.subject(place)),
         };
         (Verb::Changed, summary, Vec::new())

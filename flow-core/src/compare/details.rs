@@ -55,8 +55,8 @@ impl<'d, 's> Details<'d, 's> {
             match what {
                 Differs::Only(age, at) => self.content(*age, *at, subject, &mut found),
                 Differs::Value([old, new]) if old.value().is_container() || new.value().is_container() => {
-                    self.content(Age::Old, *old, subject, &mut found);
-                    self.content(Age::New, *new, subject, &mut found);
+                    self.content(Age::Old, *old, None, &mut found);
+                    self.content(Age::New, *new, None, &mut found);
                 }
                 Differs::Value(pair) => found.push((Interest::Wording, self.value(*pair))),
                 Differs::Name(_) | Differs::Order(_) | Differs::Wrapping(_) => {}
@@ -91,7 +91,7 @@ impl<'d, 's> Details<'d, 's> {
         let side = self.sides.of(age);
         let run = |text: String| vec![if age == Age::Old { Run::Removed(text) } else { Run::Added(text) }];
         let is_named = |place: Place<'d>| subject.is_some_and(|subject| key_of(subject) == key_of(place));
-        let is_whole = side.unit(top.key()).is_some();
+        let is_whole = subject.is_some() && side.unit(top.key()).is_some();
         for at in top.descendants().filter(|at| !is_position(side.document, *at)) {
             let place = side.place(at).filter(|_| is_whole);
             let prefix = place.map(|place| prefix(place, subject)).unwrap_or_default();

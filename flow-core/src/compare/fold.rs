@@ -130,7 +130,8 @@ impl<'d> Fold<'d, '_, '_> {
             },
             Differs::Value([old, new]) => {
                 let end = self.end_of(Age::New, new).or_else(|| self.end_of(Age::Old, old));
-                end.unwrap_or_else(|| self.field_of(Age::New, new))
+                let is_plain = !old.value().is_container() && !new.value().is_container();
+                end.filter(|_| is_plain).unwrap_or_else(|| self.field_of(Age::New, new))
             }
             Differs::Name(_) | Differs::Order(_) | Differs::Wrapping(_) => Topic::Alone(index),
         };

@@ -11,6 +11,7 @@ mod fold;
 mod labels;
 mod moves;
 mod order;
+mod overlay;
 mod problems;
 mod renames;
 mod side;
@@ -19,7 +20,7 @@ mod walk;
 mod words;
 
 pub use authorship::Authorship;
-pub use change::{Change, Comparison, Detail, Run, Verb};
+pub use change::{Change, Compared, Comparison, Detail, Run, StandIn, Verb};
 pub(crate) use moves::is_position;
 
 use crate::check::Checked;

@@ -91,6 +91,9 @@ impl<'d> Walk<'d, '_> {
         if is_position(self.sides.old.document, old) && is_position(self.sides.new.document, new) {
             return;
         }
+        if let Some(targets) = self.targets(pair).filter(|_| old.is_map() != new.is_map()) {
+            return self.spelt_out(pair, targets);
+        }
         match (self.sides.old.holds_units(old), self.sides.new.holds_units(new)) {
             (false, false) => self.push(Differs::Value(pair)),
             (false, true) if old.is_null() => self.only(Age::New, new, &[old.key()]),
@@ -99,6 +102,28 @@ impl<'d> Walk<'d, '_> {
                 self.only(Age::Old, old, &[]);
                 self.only(Age::New, new, &[]);
             }
+        }
+    }
+
+    /// The entries that say where an edge leads.
+    fn targets(&self, [old, new]: Pair<'d>) -> Option<Pair<'d>> {
+        let target = |side: &Side<'d>, at: At<'d>| match side.unit(at.key())? {
+            Unit::Edge(edge) => edge.target.address().find(side.document.root()),
+            Unit::Flow(_) | Unit::Node(_) => None,
+        };
+        Some([target(&self.sides.old, old)?, target(&self.sides.new, new)?])
+    }
+
+    /// An edge that is only its target on one side, and a map on the other.
+    fn spelt_out(&mut self, pair: Pair<'d>, targets: Pair<'d>) {
+        let (found, also) = (self.found.len(), pair.map(At::key));
+        self.values(targets);
+        for (side, age) in [Age::Old, Age::New].into_iter().enumerate() {
+            let others = pair[side].children().filter(|at| at.key() != targets[side].key());
+            others.for_each(|at| self.only(age, at, &also));
+        }
+        if self.found.len() == found {
+            self.push(Differs::Wrapping(pair));
         }
     }
 

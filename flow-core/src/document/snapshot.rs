@@ -80,6 +80,17 @@ impl Document {
         placings(layout).into_iter().chain(notings(notes)).chain(waivers.iter().cloned().map(Edit::Grant))
     }
 
+    /// A file that has just been opened, with the keys of `earlier` on all that the two share.
+    pub fn keyed_like(self, earlier: &Self) -> Self {
+        let keys = reconcile(earlier, &self, &mut KeyMaker::seeded(0));
+        if keys == self.content.tree.keys() {
+            return self;
+        }
+        let Some(tree) = self.content.tree.clone().with_keys(&keys) else { return self };
+        let source = Source { keys: Some(keys.into()), ..self.content.source };
+        Self::viewing(Content { source, tree, ..self.content })
+    }
+
     /// The edit that makes `text` this document's source. What is still there keeps its key and position.
     pub fn replace_source(&self, text: &str, keys: &mut KeyMaker) -> Result<Edit, ReadError> {
         let new = Self::open(text)?;

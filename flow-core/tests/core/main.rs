@@ -3,6 +3,7 @@
 mod building;
 mod clipboard;
 mod comments;
+mod compare;
 mod courses;
 mod draw;
 mod empty;

@@ -1,6 +1,7 @@
 //! One node as an element of the page. Its measures are those of `flow_core::view::card`.
 
 use super::{Look, Presence};
+use crate::canvas::model::Tone;
 use crate::problems::{self, noun};
 use crate::ui::{icon, kind_icon, words};
 use crate::workspace::Frame;
@@ -20,16 +21,19 @@ pub struct Face {
     wording_lines: usize,
     is_start: bool,
     rows: Vec<Row>,
+    /// For each row, what a comparison says was done to its edge.
+    tones: Vec<Option<Tone>>,
 }
 
 impl Face {
-    pub fn of(flow: &Flow, node: &Node, is_jump: impl Fn(Key) -> bool) -> Self {
+    pub fn of(flow: &Flow, node: &Node, is_jump: impl Fn(Key) -> bool, tone_of: &dyn Fn(Key) -> Option<Tone>) -> Self {
         Self {
             facts: node.facts.clone(),
             height: node.size.height,
             wording_lines: node.wording_lines(),
             is_start: flow.has_start_badge(node),
             rows: flow.rows(node, is_jump),
+            tones: node.exits.iter().map(|exit| tone_of(flow.edges().get(exit.edge?)?.key)).collect(),
         }
     }
 
@@ -39,7 +43,7 @@ impl Face {
             let NodeFacts { id, kind, title, says, saves, role, takes_new_exits, .. } = &*face.facts;
             (id.clone(), kind.id, title.clone(), says.clone(), saves.clone(), *role, *takes_new_exits)
         };
-        (self.is_start, &self.rows) == (other.is_start, &other.rows)
+        (self.is_start, &self.rows, &self.tones) == (other.is_start, &other.rows, &other.tones)
             && (Arc::ptr_eq(&self.facts, &other.facts) || shown(self) == shown(other))
     }
 
@@ -91,7 +95,7 @@ impl Face {
                 {badge}
                 {says}
                 {saves}
-                {self.rows.iter().map(row).collect_view()}
+                {self.rows.iter().zip(&self.tones).map(row).collect_view()}
                 {facts.takes_new_exits.then(|| view! { <div class="card-exit new">"New exit"<i data-port="new" /></div> })}
             </div>
         }
@@ -127,7 +131,7 @@ fn piece(piece: &Piece) -> AnyView {
     }
 }
 
-fn row(row: &Row) -> AnyView {
+fn row((row, tone): (&Row, &Option<Tone>)) -> AnyView {
     let class = match row.style {
         EdgeStyle::Normal => "card-exit",
         EdgeStyle::Fallback => "card-exit fallback",
@@ -146,7 +150,7 @@ fn row(row: &Row) -> AnyView {
     };
     let port = if row.end == End::Nowhere { "open" } else { "wired" };
     view! {
-        <div class=class>
+        <div class=class data-tone=tone.map(Tone::name)>
             <span class="truncate" dir="auto" title=row.label.clone()>{row.gist.clone()}</span>
             <i data-port=port />
             {chip}

@@ -2,7 +2,7 @@
 
 use super::Presence;
 use super::card::Face;
-use crate::canvas::model::Scene;
+use crate::canvas::model::{Scene, Tone};
 use crate::problems::Badge;
 use crate::session::set_if_changed;
 use flow_core::Key;
@@ -40,7 +40,14 @@ pub struct Cards {
 
 impl Cards {
     /// Shows the nodes in `region`. `look` gets each with the corner at which it rests.
-    pub fn show(self, scene: &Scene, flow: &Flow, region: Option<Rect>, look: impl Fn(Key, Point) -> Look) {
+    pub fn show(
+        self,
+        scene: &Scene,
+        flow: &Flow,
+        region: Option<Rect>,
+        tone_of: &dyn Fn(Key) -> Option<Tone>,
+        look: impl Fn(Key, Point) -> Look,
+    ) {
         let mut old: FxHashMap<Key, Card> =
             self.shown.with_untracked(|shown| shown.iter().map(|c| (c.key, c.clone())).collect());
         let reach = region.map(|region| region.grown(card::CHIP_WIDTH));
@@ -53,7 +60,7 @@ impl Cards {
             if !Rect::new(look.corner, node.size).overlaps(reach) {
                 continue;
             }
-            let face = Face::of(flow, node, |edge| jumps.contains(&edge));
+            let face = Face::of(flow, node, |edge| jumps.contains(&edge), tone_of);
             cards.push(match old.remove(&block.key).filter(|card| card.face.is_same(&face)) {
                 Some(card) => {
                     set_if_changed(card.look.clone(), look);

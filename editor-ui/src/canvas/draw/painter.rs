@@ -143,6 +143,7 @@ impl<'a> Painter<'a> {
                     self.rounded(rect.grown(2.0 * self.pixel), CORNER + 2.0 * self.pixel);
                     self.context.stroke();
                 }
+                Mark::Sign(rect, tone) => self.sign(rect, tone),
                 Mark::Guide([from, to]) => {
                     self.pen(self.colours.hue(Hue::Pink), 1.0, &[]);
                     // Just clear of the cards, which would hide it.
@@ -160,6 +161,23 @@ impl<'a> Painter<'a> {
                 }
             }
         }
+    }
+
+    fn sign(&self, rect: Rect, tone: Tone) {
+        let sign = match tone {
+            Tone::Success => "+",
+            Tone::Danger => "−",
+            Tone::Warning | Tone::Accent => "~",
+        };
+        self.pen(self.colours.tone(tone), 1.0, &[]);
+        self.context.begin_path();
+        _ = self.context.arc(rect.max.x, rect.min.y, 8.0 * self.pixel, 0.0, TAU);
+        self.context.fill();
+        self.context.set_font(&format!("700 {}px {}", 13.0 * self.pixel, self.colours.font));
+        self.context.set_text_align("center");
+        self.context.set_text_baseline("middle");
+        self.context.set_fill_style_str(&self.colours.ground);
+        _ = self.context.fill_text(sign, rect.max.x, rect.min.y);
     }
 
     fn title(&self, block: &Block, size: f64) {

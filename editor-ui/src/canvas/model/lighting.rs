@@ -40,6 +40,6 @@ pub struct Lighting {
     /// For nodes and edges of any flow of the file.
     pub tones: FxHashMap<Key, Tone>,
     pub dims_the_rest: bool,
-    /// Says what is lit, above the canvas.
+    /// Says what is lit, above the canvas, unless it is empty.
     pub caption: &'static str,
 }

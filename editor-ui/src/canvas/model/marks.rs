@@ -14,6 +14,8 @@ pub enum Mark {
     /// A node that is being carried, where cards cannot be read.
     Block(Block),
     Outline(Rect, Tone),
+    /// What a comparison's word is to a card, this is to a block.
+    Sign(Rect, Tone),
     Frame(Rect),
     /// Shows what a carried card is level with.
     Guide([Point; 2]),
@@ -24,6 +26,7 @@ impl Mark {
         match self {
             Self::Guide([a, b]) => Rect::between(*a, *b),
             Self::Line(curve, ..) => curve.bounds(),
+            Self::Sign(rect, _) => *rect,
             Self::Block(Block { rect, .. }) | Self::Outline(rect, _) | Self::Frame(rect) => *rect,
         }
     }

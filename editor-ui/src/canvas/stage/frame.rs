@@ -125,7 +125,8 @@ impl Stage {
 
     fn show_cards(&self, flow: &Flow) {
         let sheet = &self.parts.sheet;
-        self.parts.cards.show(&self.scene, flow, sheet.has_cards().then(|| sheet.region()), |key, corner| {
+        let (region, tone_of) = (sheet.has_cards().then(|| sheet.region()), |edge| self.change_tone(edge));
+        self.parts.cards.show(&self.scene, flow, region, &tone_of, |key, corner| {
             let presence = self.presence_of(key);
             let corner = if presence == Presence::Lifted { corner + self.carried_by() } else { corner };
             Look { corner, presence, is_selected: self.selected.contains(&key), fault: self.faults.get(&key).copied() }

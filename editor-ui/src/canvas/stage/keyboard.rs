@@ -64,7 +64,7 @@ impl Stage {
                 session.perform(Intent::Rewire(Rewiring::Bypass(nodes)));
             }
             (_, "delete" | "backspace") if deletes => session.delete_selection(),
-            (_, "escape") if session.lighting.with_untracked(Option::is_some) => session.lighting.set(None),
+            (_, "escape") if session.put_out_lighting() => {}
             (_, "escape") => session.select(Selection::Nothing),
             _ if is_in("select") => return None,
             _ if event.shift_key() && event.code() == "Digit1" => self.command(Command::Fit),

@@ -4,7 +4,7 @@ use super::Stage;
 use crate::canvas::draw::Presence;
 use crate::canvas::model::{Damage, Gesture, Line, Mark, Tone, Viewport};
 use crate::problems::badges;
-use crate::session::{Selection, set_if_changed};
+use crate::session::{Holding, Selection, set_if_changed};
 use flow_core::Key;
 use flow_core::geometry::Rect;
 use leptos::prelude::*;
@@ -43,10 +43,21 @@ impl Stage {
         };
         match tone {
             _ if self.is_lifted(key) => Presence::Lifted,
+            Some(Tone::Accent) if self.is_comparing() => Presence::Full,
             Some(tone) => Presence::Lit(*tone),
             None if is_dimmed => Presence::Dimmed,
             None => Presence::Full,
         }
+    }
+
+    fn is_comparing(&self) -> bool {
+        self.session.holding == Holding::Comparison
+    }
+
+    /// In a comparison, what was done to that node or edge. The accent only keeps one from being dimmed.
+    pub(super) fn change_tone(&self, key: Key) -> Option<Tone> {
+        let tones = &self.lighting.as_ref().filter(|_| self.is_comparing())?.tones;
+        tones.get(&key).copied().filter(|tone| *tone != Tone::Accent)
     }
 
     pub(super) fn fault_tone(&self, key: Key) -> Option<Tone> {
@@ -61,6 +72,12 @@ impl Stage {
         }
         let lit = |line: &Line| Some(Mark::Line(line.curve().into(), line.style, *lighting.tones.get(&line.key)?));
         marks.extend(self.scene.lines.iter().filter(|line| line.is_jump).filter_map(lit));
+        if self.is_comparing() {
+            // A line that is selected keeps the colour of its change.
+            marks.retain(|mark| !matches!(mark, Mark::Line(.., Tone::Accent)));
+            let blocks = self.scene.blocks.iter().filter(|_| !self.parts.sheet.has_cards());
+            marks.extend(blocks.filter_map(|block| Some(Mark::Sign(block.rect, self.change_tone(block.key)?))));
+        }
     }
 
     pub(super) fn lit_area(&self) -> Option<Rect> {

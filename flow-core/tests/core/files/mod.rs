@@ -14,7 +14,7 @@ use flow_core::tree::{At, Key};
 use serde_json::Value as Json;
 
 /// The entry at a path such as `states.greet.tools.0`.
-fn find<'t>(root: At<'t>, path: &str) -> At<'t> {
+pub fn find<'t>(root: At<'t>, path: &str) -> At<'t> {
     let step = |at: At<'t>, name: &str| at.get(name).or_else(|| at.items().nth(name.parse().ok()?));
     path.split_terminator('.').try_fold(root, step).unwrap_or_else(|| panic!("nothing at `{path}`"))
 }
