@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { audit } from "../support/audit.ts";
 import { MARKUP, button, smallFlow } from "../support/screens.ts";
-import { PASSWORD, expect, test } from "../support/team.ts";
+import { PASSWORD, expect, superDialog, test } from "../support/team.ts";
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
@@ -159,4 +159,19 @@ test("a reviewer is offered nothing on the flows page that the server would refu
   await expect(page.getByRole("menuitem", { name: "Download" }).first()).toBeVisible();
   await expect(page.getByRole("menuitem", { name: /Rename|Duplicate|bin/ })).toHaveCount(0);
   await expect(page.getByRole("button", { name: /Paste|Import|New flow/ }).or(page.locator("[type=file]"))).toHaveCount(0);
+});
+
+test("edits that one person left unsaved in a browser are not saved under the next person's name", async ({ join, upload }) => {
+  const [first, second] = [await join("Editor One", "editor"), await join("Editor Two", "editor")];
+  const id = await upload(superDialog);
+  const editor = await first.open(id, "node=ask");
+  await editor.page.route("**/edits?*", (route) => route.abort());
+  await editor.field("instruction").fill("Ask kindly.");
+  await expect(editor.saveState).toHaveAttribute("data-save-state", "offline");
+  await editor.page.goto("/healthz");
+  await editor.page.unroute("**/edits?*");
+  for (const [person, wording] of [[second, superDialog.wording], [first, "Ask kindly."]] as const) {
+    await first.page.request.post("/api/sign-in", { data: { sign_in_name: person.signInName, password: PASSWORD } });
+    await expect((await first.open(id, "node=ask")).field("instruction")).toHaveValue(wording);
+  }
 });

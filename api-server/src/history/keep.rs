@@ -17,6 +17,10 @@ impl Services {
         }
         for _ in 0..MAX_ATTEMPTS {
             let spell = self.spell(&flow.id).await?;
+            // It keeps its name through the review.
+            if spell.batches.is_empty() && (spell.latest.occasion, occasion) == (Occasion::Asked, Occasion::Review) {
+                return Ok(spell.latest);
+            }
             if spell.batches.is_empty() && [Occasion::Pause, occasion].contains(&spell.latest.occasion) {
                 self.store.set_occasion(&flow.id, spell.latest.number, occasion).await?;
                 self.live.changed(&flow.id, Topic::Versions);

@@ -25,8 +25,9 @@ impl Session {
     pub async fn open(id: &str) -> Result<Self, OpenError> {
         let path = format!("/api/flows/{id}");
         let mut body = api::get_bytes(&format!("{path}/draft")).await.map_err(OpenError::Api)?;
-        let recovers = !Outbox::left_behind(id).is_empty() && super::read_only::is_for_an_editor(&body);
-        let recovery = if recovers { Recovery::send(id, &path).await } else { Recovery::default() };
+        let editor = Outbox::any_left_behind(id).then(|| super::read_only::editor_of(&body)).flatten();
+        let outboxes = editor.map(|editor| Outbox::left_behind(id, &editor)).unwrap_or_default();
+        let recovery = Recovery::send(outboxes, &path).await;
         if !recovery.emptied.is_empty() {
             body = api::get_bytes(&format!("{path}/draft?afresh")).await.map_err(OpenError::Api)?;
         }
@@ -59,7 +60,7 @@ impl Session {
         let shared = Shared {
             replica: RefCell::new(replica),
             worker: Worker::new(body),
-            outbox: Outbox::new(&draft.flow.id, tab),
+            outbox: Outbox::new(&draft.flow.id, &draft.you.id, tab),
             autosave: Default::default(),
             source: Default::default(),
             arrivals: Default::default(),
@@ -110,9 +111,9 @@ struct Recovery {
 impl Recovery {
     /// Done before the draft is opened, since only the server knows which batches it already has.
     /// An outbox that cannot be sent stays for the next time.
-    async fn send(id: &str, path: &str) -> Self {
+    async fn send(outboxes: Vec<Outbox>, path: &str) -> Self {
         let mut recovery = Self::default();
-        for outbox in Outbox::left_behind(id) {
+        for outbox in outboxes {
             let mut refused = Vec::new();
             for batch in outbox.read() {
                 match api::send::<Vec<Commit>>(Method::POST, &format!("{path}/edits"), &batch).await {

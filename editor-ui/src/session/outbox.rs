@@ -2,25 +2,33 @@
 
 use super::storage::{names_under, storage};
 use flow_core::sync::Batch;
+use flow_core::team::PersonId;
 
 /// What one tab has stored for one flow.
 pub(super) struct Outbox {
     name: String,
 }
 
-fn prefix(flow: &str) -> String {
-    format!("turnwise.outbox.{flow}.")
+/// People may share a browser, and nobody's edits must be saved under another's name.
+fn prefix(flow: &str, author: &PersonId) -> String {
+    let others = if *author == PersonId::owner() { String::new() } else { format!("-{}", author.0) };
+    format!("turnwise.outbox.{flow}{others}.")
 }
 
 impl Outbox {
     /// Named by the time, so that outboxes sort in the order of their tabs.
-    pub fn new(flow: &str, tab: u64) -> Self {
-        Self { name: format!("{}{:016}.{tab:x}", prefix(flow), js_sys::Date::now() as u64) }
+    pub fn new(flow: &str, author: &PersonId, tab: u64) -> Self {
+        Self { name: format!("{}{:016}.{tab:x}", prefix(flow, author), js_sys::Date::now() as u64) }
+    }
+
+    /// Whether anyone has one, which is quicker to learn than who is signed in.
+    pub fn any_left_behind(flow: &str) -> bool {
+        !names_under(prefix(flow, &PersonId::owner()).trim_end_matches('.')).is_empty()
     }
 
     /// Those of earlier tabs. Sending the batches of a tab that is still open is harmless.
-    pub fn left_behind(flow: &str) -> Vec<Self> {
-        names_under(&prefix(flow)).into_iter().map(|name| Self { name }).collect()
+    pub fn left_behind(flow: &str, author: &PersonId) -> Vec<Self> {
+        names_under(&prefix(flow, author)).into_iter().map(|name| Self { name }).collect()
     }
 
     pub fn read(&self) -> Vec<Batch> {

@@ -1,7 +1,7 @@
 //! What follows from a page being one that cannot change its flow.
 
 use super::Session;
-use flow_core::team::{Person, Role};
+use flow_core::team::{Person, PersonId, Role};
 use leptos::prelude::*;
 use serde::Deserialize;
 
@@ -37,10 +37,10 @@ impl Session {
 }
 
 /// `body` is the JSON of a `Draft`.
-pub(super) fn is_for_an_editor(body: &[u8]) -> bool {
+pub(super) fn editor_of(body: &[u8]) -> Option<PersonId> {
     #[derive(Deserialize)]
     struct Reader {
         you: Person,
     }
-    serde_json::from_slice(body).is_ok_and(|Reader { you }| you.role >= Role::Editor)
+    serde_json::from_slice(body).ok().and_then(|Reader { you }| (you.role >= Role::Editor).then_some(you.id))
 }
