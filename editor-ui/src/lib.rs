@@ -16,6 +16,7 @@ pub mod presence;
 pub mod problems;
 pub mod published;
 pub mod reimport;
+pub mod review;
 pub mod script;
 pub mod session;
 pub mod source;

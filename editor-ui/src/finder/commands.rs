@@ -91,6 +91,9 @@ const COMMANDS: &[Row] = &[
     row("Zoom out", "minus", |frame| on_canvas(frame, Command::ZoomOut)).keys(&["−"]),
     row("Zoom to 100%", "search", |frame| on_canvas(frame, Command::ActualSize)).keys(&["0"]),
     edit(crate::reimport::COMMAND, "upload", |frame| frame.sheet.set(Some(Sheet::ImportOver))),
+    row("Request a review, or publish", "git-pull-request", |frame| frame.sheet.set(Some(Sheet::Propose)))
+        .when(|frame| !frame.session.is_read_only()),
+    row("Show the reviews", "git-pull-request", |frame| frame.sheet.set(Some(Sheet::Reviews))),
     row("Export", "download", |frame| frame.sheet.set(Some(Sheet::Export))),
     row("Export a Mermaid diagram", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Mermaid)))),
     row("Export an SVG picture", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Svg)))),

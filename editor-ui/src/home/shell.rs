@@ -1,6 +1,7 @@
 //! The bar above every page that shows no canvas. A new section is one more row of `SECTIONS`.
 
 use crate::api::{self, ApiError};
+use crate::review::{self, INBOX};
 use crate::team::Team;
 use crate::ui::theme::ThemeMenu;
 use crate::ui::{Notice, button, prose, signed_out_notice};
@@ -17,6 +18,7 @@ pub struct Section {
 
 pub const SECTIONS: &[Section] = &[
     Section { id: "", label: "Flows", build: super::flows_page },
+    Section { id: INBOX, label: "Inbox", build: review::inbox_page },
     Section { id: "activity", label: "Activity", build: crate::activity::page },
     Section { id: "team", label: "Team", build: crate::people::team_page },
 ];
@@ -29,7 +31,7 @@ pub fn shell(section: &'static str, build: impl Fn() -> AnyView + Send + Sync + 
     let page = move || match you.get() {
         None => bar(()),
         Some(Ok(person)) => untrack(|| {
-            Team::provide(RwSignal::new(person));
+            review::Inbox::provide(Team::provide(RwSignal::new(person)));
             (bar(controls(section)), view! { <main>{build()}</main> }).into_any()
         }),
         Some(Err(error)) if error.is_signed_out() => (bar(()), view! { <main>{signed_out_notice()}</main> }).into_any(),
@@ -59,7 +61,7 @@ pub fn bar(controls: impl IntoView + 'static) -> AnyView {
 
 fn controls(current: &'static str) -> AnyView {
     let link = |Section { id, label, .. }: &'static Section| {
-        view! { <a href=format!("/{id}") aria-current=(*id == current).then_some("page")>{*label}</a> }
+        view! { <a href=format!("/{id}") aria-current=(*id == current).then_some("page")>{*label}{(*id == INBOX).then(review::inbox_count)}</a> }
     };
     view! {
         <nav class="home-tabs" aria-label="Sections">{SECTIONS.iter().map(link).collect_view()}</nav>

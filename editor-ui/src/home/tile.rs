@@ -27,6 +27,7 @@ pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
                 {dialect::by_id(&flow.dialect).map(format_badge)}
             </div>
             <a class="tile-name truncate" dir="auto" href=format!("/flows/{}", flow.id) title=flow.filename>{flow.name}</a>
+            {crate::review::tile_badge(flow.id.clone())}
             <p class="tile-facts truncate">{format!("{size} · {when}")}</p>
             {has_actions.then(|| view! { <Menu label="Actions" face=|| icon("ellipsis")>{actions(library, &for_menu)}</Menu> })}
         </li>

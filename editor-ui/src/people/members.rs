@@ -5,6 +5,7 @@ use super::invitations::{self, Invitations};
 use super::parts::{Fetched, on_return, report, secret_dialog, section};
 use super::roles;
 use crate::api::{self, Method};
+use crate::review::approvals_setting;
 use crate::team::Team;
 use crate::ui::{Dialog, Menu, button, icon, menu_item, toast};
 use flow_core::team::{Account, NewRole, Person, PersonId, Role, SecretLink};
@@ -71,6 +72,7 @@ pub fn team_page() -> AnyView {
             <div class="home-heading"><h1>"Team"</h1>{invite}</div>
             {section("People", about, ().into_any(), list.into_any())}
             {records.map(|records| invitations::open_invitations(team, records.invitations))}
+            {section("Publishing", "What the team asks of a change before agents get it.", ().into_any(), approvals_setting())}
             {section("Roles", "Each may do all that the one above it may.", ().into_any(), roles::legend())}
             {move || page.prompt.get().map(dialog)}
         </div>

@@ -15,6 +15,9 @@ pub enum Sheet {
     ExportAs(super::Picture),
     NameVersion,
     ImportOver,
+    /// To request a review, update it, or publish.
+    Propose,
+    Reviews,
     Shortcuts,
 }
 

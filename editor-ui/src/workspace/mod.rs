@@ -36,6 +36,7 @@ pub fn page(path: &[&str]) -> AnyView {
             view! { <Workspace id=(*id).to_owned() version=Some(number.parse().unwrap_or_default()) /> }.into_any()
         }
         ["flows", id, "compare"] => crate::changes::compare_page(id),
+        ["flows", id, "reviews", number] => crate::review::review_page(id, number),
         // `trunk serve` has one page for every address.
         _ if cfg!(debug_assertions) => crate::home::page(path),
         _ => ().into_any(),

@@ -48,13 +48,16 @@ pub fn TopBar() -> impl IntoView {
             {crate::history::toggle(frame)}
             <ThemeMenu />
             {icon_button("keyboard", "Shortcuts", move || sheet.set(Some(Sheet::Shortcuts)))}
-            {button("button primary", Some("download"), "Export", move || sheet.set(Some(Sheet::Export)))}
+            {button("button", Some("download"), "Export", move || sheet.set(Some(Sheet::Export)))}
+            {crate::review::next_step(frame)}
         </header>
         {move || match sheet.get() {
             Some(Sheet::Export) => view! { <ExportDialog on_close=close /> }.into_any(),
             Some(Sheet::ExportAs(picture)) => view! { <ExportDialog picture=picture on_close=close /> }.into_any(),
             Some(Sheet::NameVersion) => crate::history::name_dialog(session, None, close),
             Some(Sheet::ImportOver) => super::import_over::dialog(session, close),
+            Some(Sheet::Propose) => crate::review::request_dialog(session, close),
+            Some(Sheet::Reviews) => crate::review::reviews_dialog(session, close),
             Some(Sheet::Shortcuts) => view! { <ShortcutsDialog on_close=close /> }.into_any(),
             None => ().into_any(),
         }}
