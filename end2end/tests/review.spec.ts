@@ -78,7 +78,7 @@ test("three people go from invitation through edit, comment, requested changes a
   await expect(button(author, "Publish")).toBeDisabled();
 
   await reviewer.reload();
-  await expect(reviewer.locator(".tile")).toContainText("In review");
+  await expect(reviewer.getByRole("link", { name: "In review" })).toBeVisible();
   await reviewer.getByRole("link", { name: "Inbox 1" }).click();
   const waiting = reviewer.getByRole("region", { name: "Reviews to give" }).getByRole("link");
   await expect(waiting).toContainText("Shorten the booking call");

@@ -1,6 +1,6 @@
 //! The one place that changes which version is published.
 
-use super::{check_none_open, check_published, check_version, open_review};
+use super::{check_none_open, check_open, check_published, check_version, open_review};
 use crate::Services;
 use crate::http::error::{ApiError, ApiResult};
 use crate::store::NewPublication;
@@ -30,6 +30,10 @@ impl Services {
         replacing: VersionNumber,
         warrant: Warrant,
     ) -> ApiResult<FlowSummary> {
+        // Asked first, since it is the plainer reason.
+        if let Warrant::Review(number) = warrant {
+            check_open(self.review(flow, number).await?)?;
+        }
         check_published(flow.published, replacing)?;
         if version == replacing {
             return Err(ApiError::NotNow("already-published", format!("Version {version} is already published.")));

@@ -40,7 +40,7 @@ fn request(sitting: Sitting, status: &ReviewStatus) -> AnyView {
             <span>{team.named(&review.requested_by)}" asked "{review.events.first().map(|event| since(event.at))}</span>
         </p>
         {message.map(|message| view! { <p class="review-message" dir="auto">{message}</p> })}
-        <small class="muted">{format!("Version {}, compared with {base}.", seen.version)}</small>
+        <small class="muted">{format!("Version {} against {base}", seen.version)}</small>
     }
     .into_any()
 }
