@@ -107,6 +107,7 @@ test("three people go from invitation through edit, comment, requested changes a
   await editor.field("instruction").fill("Offer two days, and ask which suits them.");
   await author.getByRole("link", { name: "Changes requested" }).click();
   await expect(author.getByText("The draft has later edits.")).toBeVisible();
+  await expect(author.getByRole("list", { name: "Reviewers" })).toContainText("The caller should still pick the day.");
   await inspect(author, "4 changes requested", info);
   await button(author, "Update the request").click();
   await button(dialog(author), "Update the request").click();

@@ -32,10 +32,17 @@ pub fn reviewers(status: &ReviewStatus) -> AnyView {
             None if has_spoken => ("refresh-cw", "To look again", Mood::Waiting),
             None => ("clock", "Waiting", Mood::Waiting),
         };
+        // What an objection asks for must not be left to the timeline, which may be out of sight.
+        let last_word = review.events.iter().rfind(|event| judge_of(event) == Some(&id));
+        let objection = match last_word.map(|event| &event.step) {
+            Some(ReviewStep::Judged { note, .. }) if look.2 == Mood::Bad && !note.is_empty() => Some(note.clone()),
+            _ => None,
+        };
+        let objection = objection.map(|note| view! { <blockquote dir="auto">{note}</blockquote> });
         let (avatar, name) = (team.avatar(&id), team.named(&id));
         let is_out = move || is_open && team.people().iter().any(|person| person.id == id && !can_review(person));
         let standing = move || badge(if is_out() { ("minus", "No longer reviews", Mood::Plain) } else { look });
-        view! { <li><span aria-hidden="true">{avatar}</span><span class="truncate">{name}</span>{standing}</li> }
+        view! { <li><span aria-hidden="true">{avatar}</span><span class="truncate">{name}</span>{standing}{objection}</li> }
     };
     view! { <ul class="review-people" aria-label="Reviewers">{people.into_iter().map(row).collect_view()}</ul> }
         .into_any()
