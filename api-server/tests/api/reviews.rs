@@ -309,3 +309,34 @@ async fn publishing_in_a_race_with_an_update_or_a_verdict_publishes_only_what_wa
         }
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_rollback_voids_approvals_even_in_a_race_with_publishing() {
+    for owner in Desk::on_each_database().await {
+        let reviewer = owner.joined_by("Reviewer", Role::Reviewer).await;
+        let editor = owner.joined_by("Editor", Role::Editor).await;
+        for is_race in [false, true, true, true] {
+            let [owner, reviewer, editor] = Desk::on_a_new_flow([&owner, &reviewer, &editor]).await;
+            owner.reword(PROMPT, "Regretted.").await;
+            owner.request(&[]).await;
+            reviewer.approve().await;
+            owner.publish().await;
+            owner.reword("Tea order", "Drinks").await;
+            let seen: ReviewStatus = owner.request(&[]).await.json();
+            reviewer.act("verdicts", "approve", &seen).await.json::<ReviewStatus>();
+            let rolling_back = editor.send("POST", "/rollback", json!({ "from": seen.against }));
+            let publishing = owner.act("publish", "", &seen);
+            let (rolled, published) =
+                if is_race { tokio::join!(rolling_back, publishing) } else { (rolling_back.await, publishing.await) };
+            if is_race && published.status == 200 {
+                rolled.refused(409, "published-changed");
+                continue;
+            }
+            published.refused(409, "published-changed");
+            let now: ReviewStatus = owner.get("/reviews/2").await.json();
+            let refusal = owner.act("publish", "", &now).await.refused(409, "needs-approval");
+            assert!(refusal.detail.contains("2 changes"), "{}", refusal.detail);
+            assert_eq!(owner.published().await, FLOW);
+        }
+    }
+}
