@@ -169,7 +169,11 @@ async fn restoring_keeps_the_draft_first_and_brings_back_the_same_keys() {
         let flow = server.import(FLOW).await;
         let keys = server.document(&flow).await.root().tree().keys();
         let without_ask: Vec<&str> = FLOW.lines().filter(|line| !line.contains(PROMPT)).collect();
-        server.call("PUT", &format!("{flow}/source?revision=0"), without_ask.join("\n")).await.json::<FlowSummary>();
+        let retyped = server
+            .document(&flow)
+            .await
+            .replace_source(&without_ask.join("\n"), &mut flow_core::tree::KeyMaker::seeded(1));
+        assert_eq!(server.edit(&flow, "", "retyped", vec![retyped.unwrap()]).await.status, 200);
         let unversioned = server.export(&flow).await;
 
         let restored: Version = server.call("POST", &format!("{flow}/versions/1/restore"), "").await.json();
