@@ -41,3 +41,7 @@ pub fn start(page: fn(&[&str]) -> AnyView) {
 pub fn query(name: &str) -> Option<String> {
     web_sys::UrlSearchParams::new_with_str(&window().location().search().ok()?).ok()?.get(name)
 }
+
+pub fn go_to(address: &str) {
+    _ = window().location().assign(address);
+}

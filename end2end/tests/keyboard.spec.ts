@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
-import { expect, test } from "../support/index.ts";
 import { button, runCommand, smallFlow } from "../support/screens.ts";
 import { BINARY } from "../support/server.ts";
+import { expect, test } from "../support/team.ts";
 
 /** What a key types, and where it is. */
 type Key = [key: string, code: string];
@@ -53,7 +53,8 @@ async function tabTo(control: Locator): Promise<void> {
   throw new Error(`Tab never reached ${control}`);
 }
 
-test("with no pointer, a flow of five nodes is built, wired and exported valid", async ({ edit, page }) => {
+test("with no pointer, a flow of five nodes is built, wired, exported valid and sent for review", async ({ edit, join, page }) => {
+  await join("Reviewer One", "reviewer");
   const empty = { system_prompt: "You take orders.", initial_node: "", nodes: [] };
   const editor = await edit({ name: "orders.json", text: JSON.stringify(empty, null, 2) });
   const fill = async (control: Locator, text: string) => {
@@ -86,4 +87,14 @@ test("with no pointer, a flow of five nodes is built, wired and exported valid",
   expect(flow.initial_node).toBe(ids[0]);
   expect(flow.nodes.slice(0, -1).map((node: any) => node.edges[0].target_node_id)).toEqual(ids.slice(1));
   expect(execFileSync(BINARY, ["lint", await file.path(), "--format", "json"]).toString().trim()).toBe("[]");
+
+  await page.keyboard.press("Escape");
+  await runCommand(page, "Request a review");
+  await expect(page.getByRole("textbox", { name: "Message" })).toBeFocused();
+  await page.keyboard.type("A first draft");
+  const request = button(page.getByRole("dialog"), "Request review");
+  await expect(request).toBeEnabled();
+  await tabTo(request);
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(/reviews\/1$/);
 });

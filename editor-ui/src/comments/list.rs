@@ -41,7 +41,7 @@ impl Panel {
             String::from(js_sys::Date::new(&(at as f64).into()).to_locale_string("en-GB", &js_sys::Object::new()));
         let ago = move || {
             self.minute.track();
-            words::ago(js_sys::Date::now() as Time - at)
+            words::since(at)
         };
         view! { <small title=exact>{ago}</small> }.into_any()
     }

@@ -102,9 +102,7 @@ const COMMANDS: &[Row] = &[
     row("Name this version", "tag", |frame| frame.sheet.set(Some(Sheet::NameVersion)))
         .when(|frame| !frame.session.is_read_only()),
     row("Compare with the published version", "git-compare", history::compare_with_published),
-    row("Show what is published", "globe", |frame| {
-        drop(window().location().assign(&crate::published::address_of(frame.session)))
-    }),
+    row("Show what is published", "globe", |frame| crate::go_to(&crate::published::address_of(frame.session))),
     row("Show or hide the problems", "triangle-alert", |frame| {
         frame.shows_problems.update(|shows| *shows = !*shows);
         focus_soon(".problems button".into());

@@ -6,7 +6,7 @@ use crate::session::{Holding, SaveState, Session};
 use crate::team::Team;
 use crate::ui::{calendar, words};
 use flow_core::Key;
-use flow_core::team::{Blame, Time};
+use flow_core::team::Blame;
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -50,7 +50,7 @@ pub fn last_changed(session: Session, node: Key) -> AnyView {
         minutes.track();
         let (lead, touch) = last.get()?;
         let exactly = calendar::day_and_time(touch.at);
-        let ago = format!(", {}", words::ago(js_sys::Date::now() as Time - touch.at));
+        let ago = format!(", {}", words::since(touch.at));
         Some(
             view! { {team.avatar(&touch.by)}<span class="truncate" title=exactly>{lead}{team.named(&touch.by)}{ago}</span> },
         )

@@ -1,7 +1,8 @@
 //! Naming and restoring.
 
-use super::{go_to, page, viewed};
+use super::{page, viewed};
 use crate::api::{self, Method};
+use crate::go_to;
 use crate::session::Session;
 use crate::ui::{Dialog, button, toast};
 use flow_core::sync::Topic;

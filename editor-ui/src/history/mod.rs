@@ -12,6 +12,7 @@ pub use blame::last_changed;
 pub use dialogs::name_dialog;
 pub use panel::panel;
 
+use crate::go_to;
 use crate::inspector::focus_soon;
 use crate::session::{Holding, Selection, Session};
 use crate::ui::icon;
@@ -83,8 +84,4 @@ fn page(session: Session, version: Option<VersionNumber>) -> String {
 fn comparison(session: Session, one: VersionNumber, other: Option<VersionNumber>) -> String {
     let (from, to) = other.map_or((one, "draft".into()), |other| (one.min(other), one.max(other).to_string()));
     format!("{}/compare?from={from}&to={to}", page(session, None))
-}
-
-fn go_to(address: &str) {
-    _ = window().location().assign(address);
 }

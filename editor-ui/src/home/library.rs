@@ -137,7 +137,7 @@ impl Library {
 
     pub fn open(self, flow: &Created) {
         self.dismiss();
-        _ = window().location().assign(&format!("/flows/{}", flow.id));
+        crate::go_to(&format!("/flows/{}", flow.id));
     }
 
     pub fn rename(self, id: &str, name: String) {

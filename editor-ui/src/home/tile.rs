@@ -1,11 +1,11 @@
 use super::library::{Library, Prompt};
+use crate::ui::words::since;
 use crate::ui::{Menu, format_badge, icon, menu_item, words};
 use flow_core::dialect;
 use flow_core::sync::FlowSummary;
 use leptos::prelude::*;
 
 pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
-    let since = |moment: i64| words::ago(js_sys::Date::now() as i64 - moment);
     let when = match flow.deleted_at {
         Some(moment) => format!("Deleted {}", since(moment)),
         None => format!("Edited {}", since(flow.updated_at)),

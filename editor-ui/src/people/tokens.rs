@@ -20,7 +20,7 @@ enum Prompt {
 pub fn tokens() -> AnyView {
     let (tokens, prompt) = (Tokens::at(PATH), RwSignal::new(None::<Prompt>));
     let row = move |token: ApiToken| {
-        let made = token.created_at.map(|at| format!("Made {}", words::ago(js_sys::Date::now() as i64 - at)));
+        let made = token.created_at.map(|at| format!("Made {}", words::since(at)));
         let revoked = token.clone();
         view! {
             <li>

@@ -27,7 +27,7 @@ fn sign_out() {
     spawn_local(async {
         match api::call::<()>(Method::POST, "/api/sign-out").await {
             Err(error) if !error.is_signed_out() => toast_error(format!("You are still signed in. {error}")),
-            _ => drop(window().location().assign("/sign-in")),
+            _ => crate::go_to("/sign-in"),
         }
     });
 }

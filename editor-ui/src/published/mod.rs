@@ -6,9 +6,9 @@ mod tokens;
 
 use crate::api::{self, ApiError};
 use crate::team::Team;
-use crate::ui::{Notice, button, copy_text, format_badge, icon, prose, toast, toast_error, words};
+use crate::ui::{Notice, button, copy_text, format_badge, icon, prose, toast, toast_error};
 use flow_core::dialect;
-use flow_core::team::{Publishing, Role, Time};
+use flow_core::team::{Publishing, Role};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -184,10 +184,6 @@ fn copy(text: &str) {
         true => toast("Copied to the clipboard"),
         false => toast_error("The browser would not copy it. Select it and copy it yourself."),
     }
-}
-
-fn ago(at: Time) -> String {
-    words::ago(js_sys::Date::now() as Time - at)
 }
 
 fn failure(page: Page, error: &ApiError) -> AnyView {

@@ -1,7 +1,8 @@
 //! The list of publications, and rolling back to one.
 
-use super::{Page, ago, copy, may_roll_back};
+use super::{Page, copy, may_roll_back};
 use crate::api::{self, Method};
+use crate::ui::words::since;
 use crate::ui::{Dialog, Menu, button, calendar, icon, menu_item, toast, toast_error};
 use flow_core::sync::FlowSummary;
 use flow_core::team::{Publication, PublicationCause, Publishing, RollBack};
@@ -68,7 +69,7 @@ pub fn story(page: Page, Publication { cause, by, at, .. }: &Publication) -> Any
         view! { " after "<a class="link" href=page.path(&format!("/reviews/{number}"))>{format!("review {number}")}</a> }
     });
     let exactly = calendar::day_and_time(*at);
-    view! { <p>{verb}" by "{page.team.named(by)}{review}", "<span title=exactly>{ago(*at)}</span></p> }.into_any()
+    view! { <p>{verb}" by "{page.team.named(by)}{review}", "<span title=exactly>{since(*at)}</span></p> }.into_any()
 }
 
 /// Going to a later version undoes a rollback.

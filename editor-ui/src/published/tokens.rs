@@ -1,7 +1,8 @@
 //! Making, listing and revoking a flow's fetch tokens.
 
-use super::{Page, ago, copyable};
+use super::{Page, copyable};
 use crate::api::{self, Method};
+use crate::ui::words::since;
 use crate::ui::{Dialog, button, icon, prose, toast, toast_error};
 use flow_core::team::{FetchToken, NewFetchToken, Role};
 use leptos::prelude::*;
@@ -82,9 +83,9 @@ fn form(tokens: Tokens) -> AnyView {
 }
 
 fn row(tokens: Tokens, token: FetchToken) -> AnyView {
-    let used = token.used_at.map_or("Never used".into(), |at| format!("Used {}", ago(at)));
+    let used = token.used_at.map_or("Never used".into(), |at| format!("Used {}", since(at)));
     let (name, maker) = (token.name.clone(), tokens.page.team.named(&token.made_by));
-    let (label, made) = (format!("Revoke {name}"), format!(" {}", ago(token.made_at)));
+    let (label, made) = (format!("Revoke {name}"), format!(" {}", since(token.made_at)));
     view! {
         <li>
             <span class="kind-icon">{icon("lock")}</span>

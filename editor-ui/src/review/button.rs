@@ -1,6 +1,7 @@
 //! The top bar's primary button: the next step towards publishing.
 
-use super::labels::{address, go_to, look_of};
+use super::labels::{address, look_of};
+use crate::go_to;
 use crate::session::{Holding, Session};
 use crate::ui::{button, icon};
 use crate::workspace::{Frame, Sheet};

@@ -1,7 +1,7 @@
 //! The words, badges and addresses that all of review's screens share.
 
-use crate::ui::{icon, words};
-use flow_core::team::{Progress, Review, ReviewNumber, Time};
+use crate::ui::icon;
+use flow_core::team::{Progress, Review, ReviewNumber};
 use leptos::prelude::*;
 
 /// How something is coloured, as `data-mood`.
@@ -47,12 +47,4 @@ pub fn address(flow_id: &str, number: ReviewNumber) -> String {
 /// The first line of its message.
 pub fn title(review: &Review) -> String {
     review.message.lines().next().map_or_else(|| format!("Review {}", review.number), Into::into)
-}
-
-pub fn since(moment: Time) -> String {
-    words::ago(js_sys::Date::now() as Time - moment)
-}
-
-pub fn go_to(address: &str) {
-    _ = window().location().assign(address);
 }

@@ -1,10 +1,11 @@
 //! The column beside a review's changes: the request, the checks, the reviewers and the timeline.
 
 use super::checks::checks;
-use super::labels::{Mood, since};
+use super::labels::Mood;
 use super::page::{Prompt, Sitting};
 use super::timeline::{reviewers, timeline};
 use crate::team::Team;
+use crate::ui::words::since;
 use crate::ui::{button, icon};
 use flow_core::team::{ReviewState, ReviewStatus, Role};
 use leptos::prelude::*;

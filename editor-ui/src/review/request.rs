@@ -1,11 +1,12 @@
 //! The dialog that shows what the draft would change, and then requests a review, updates one, or publishes.
 
 use super::checks::checks;
-use super::labels::{address, go_to};
+use super::labels::address;
 use super::past::past_reviews;
 use super::preview::preview;
 use super::submit::{Submission, alert, message_box};
 use crate::api::{self, Method};
+use crate::go_to;
 use crate::session::Session;
 use crate::team::Team;
 use crate::ui::{Dialog, button};

@@ -1,5 +1,5 @@
-use super::labels::since;
 use crate::team::Team;
+use crate::ui::words::since;
 use flow_core::team::{PersonId, Time};
 use leptos::prelude::*;
 

@@ -1,7 +1,7 @@
 //! Sending one thing at a time about a review.
 
-use super::labels::go_to;
 use crate::api::{self, ApiError, Method};
+use crate::go_to;
 use crate::session::Session;
 use crate::ui::{icon, prose};
 use flow_core::sync::Topic;

@@ -1,8 +1,9 @@
 //! Who was asked, what they said, and all that has happened to a review.
 
-use super::labels::{Mood, badge, since};
+use super::labels::{Mood, badge};
 use crate::team::Team;
 use crate::ui::icon;
+use crate::ui::words::since;
 use flow_core::team::{PersonId, ReviewEvent, ReviewStatus, ReviewStep, Verdict, can_review};
 use leptos::prelude::*;
 

@@ -9,7 +9,12 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{digits} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub fn ago(milliseconds: i64) -> String {
+/// Such as "2 hours ago".
+pub fn since(moment: flow_core::team::Time) -> String {
+    ago(js_sys::Date::now() as i64 - moment)
+}
+
+fn ago(milliseconds: i64) -> String {
     const UNITS: [(i64, &str); 6] =
         [(525_600, "year"), (43_200, "month"), (10_080, "week"), (1_440, "day"), (60, "hour"), (1, "minute")];
     let minutes = milliseconds / 60_000;

@@ -8,6 +8,7 @@ use crate::report::{Input, render};
 use flow_core::Document;
 use flow_core::check::Checked;
 use flow_core::compare::{Authorship, Comparison};
+use flow_core::tree::KeyMaker;
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -98,7 +99,7 @@ fn compared(old: Document, new: Document) -> Comparison {
     let check = |document: &Document| -> Checked { document.checked(document.waivers()).unwrap_or_default() };
     thread::scope(|scope| {
         let before = scope.spawn(|| check(&old));
-        let new = new.keyed_like(&old);
+        let new = new.keyed_like(&old, &mut KeyMaker::seeded(0));
         thread::scope(|scope| {
             let after = scope.spawn(|| check(&new));
             let checks = || [before.join().unwrap_or_default(), after.join().unwrap_or_default()];

@@ -81,8 +81,8 @@ impl Document {
     }
 
     /// A file that has just been opened, with the keys of `earlier` on all that the two share.
-    pub fn keyed_like(self, earlier: &Self) -> Self {
-        let keys = reconcile(earlier, &self, &mut KeyMaker::seeded(0));
+    pub fn keyed_like(self, earlier: &Self, others: &mut KeyMaker) -> Self {
+        let keys = reconcile(earlier, &self, others);
         if keys == self.content.tree.keys() {
             return self;
         }

@@ -74,7 +74,7 @@ pub fn merge(
         || keyed(ours, Whose::Ours),
         || workers.join(|| keyed(theirs, Whose::Theirs), || names::Names::of(&base)),
     );
-    let mut sides = Sides { base: Side { document: base, names }, ours: ours?, theirs: theirs? };
+    let mut sides = Sides { base: Side { document: base, names }, ours, theirs };
     let mut disputes = Disputes::default();
     names::follow_renames(&mut sides, &mut disputes)?;
     let agreed = combine::combine(&sides, &mut disputes);

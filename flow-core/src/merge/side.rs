@@ -3,9 +3,7 @@
 use super::Whose;
 use super::names::Names;
 use crate::Document;
-use crate::document::{Content, Source};
-use crate::reconcile::reconcile;
-use crate::syntax::WriteError;
+use crate::document::Source;
 use crate::tree::{At, Key, KeyMaker, Name, Tree};
 use crate::view::{Identity, Positions, View};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -49,13 +47,9 @@ pub(super) fn emptied(like: &Document) -> Document {
 }
 
 impl Side {
-    pub fn keyed_like(base: &Document, document: Document, whose: Whose) -> Result<Self, WriteError> {
-        let keys = reconcile(base, &document, &mut KeyMaker::seeded(whose as u64 + 1));
-        let Content { tree, source, .. } = document.content;
-        let tree = tree.with_keys(&keys).ok_or_else(|| WriteError("its entries cannot be told apart".into()))?;
-        let content = Content { tree, source: Source { keys: Some(keys.into()), ..source }, ..document.content };
-        let document = Document { view: View::of(&content), content };
-        Ok(Self { names: Names::of(&document), document })
+    pub fn keyed_like(base: &Document, document: Document, whose: Whose) -> Self {
+        let document = document.keyed_like(base, &mut KeyMaker::seeded(whose as u64 + 1));
+        Self { names: Names::of(&document), document }
     }
 
     pub fn tree(&self) -> &Tree {

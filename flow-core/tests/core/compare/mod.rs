@@ -86,7 +86,11 @@ impl Work {
 
 fn of_files(old: &str, new: &str) -> Comparison {
     let old = Document::open(old).unwrap();
-    Comparison::of(&old, &Document::open(new).unwrap().keyed_like(&old), &Authorship::default())
+    Comparison::of(
+        &old,
+        &Document::open(new).unwrap().keyed_like(&old, &mut flow_core::tree::KeyMaker::seeded(0)),
+        &Authorship::default(),
+    )
 }
 
 fn summaries(comparison: &Comparison) -> Vec<&str> {
