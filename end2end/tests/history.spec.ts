@@ -106,8 +106,10 @@ test("a version is viewed, exported and restored, and the draft that it replaced
 
 test("versions without a name are folded, and any two can be compared", async ({ upload, page }) => {
   const id = await upload(superDialog);
+  const editor = await new Editor(page, id).open("node=ask");
   for (const wording of ["One.", "Two.", "Three."]) {
-    await reword(page, id, wording);
+    await editor.field("instruction").fill(wording);
+    await editor.saved();
     const { number } = await (await page.request.post(`/api/flows/${id}/versions`, { data: { name: wording } })).json();
     await page.request.patch(`/api/flows/${id}/versions/${number}`, { data: { name: "" } });
   }
