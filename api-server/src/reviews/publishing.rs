@@ -35,9 +35,6 @@ impl Services {
             check_open(self.review(flow, number).await?)?;
         }
         check_published(flow.published, replacing)?;
-        if version == replacing {
-            return Err(ApiError::NotNow("already-published", format!("Version {version} is already published.")));
-        }
         // Versions never change, so this slow part can be done before the flow is held.
         let stakes = match warrant {
             Warrant::RollBack => None,
@@ -46,6 +43,9 @@ impl Services {
 
         let mut held = self.hold(flow).await?;
         check_published(held.published, replacing)?;
+        if version == replacing {
+            return Err(ApiError::NotNow("already-published", format!("Version {version} is already published.")));
+        }
         let mut review = match warrant {
             Warrant::Review(number) => Some(open_review(&mut held, number).await?),
             Warrant::Direct => check_none_open(held.open_review().await?).map(|()| None)?,
