@@ -74,7 +74,7 @@ impl Document {
         if !format.syntaxes.contains(&syntax) {
             return Err(ConvertError::Unsupported(format!("`{to}` cannot be written as {}", syntax.extension())));
         }
-        let Conversion { parts, notes } = match dialect.convert(self.root(), self.view(), format) {
+        let Conversion { parts, notes } = match self.examiner().convert(self.root(), self.view(), format) {
             Ok(conversion) => conversion,
             Err(faults) => return Err(ConvertError::Faults(self.locate(faults)?)),
         };

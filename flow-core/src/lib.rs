@@ -19,6 +19,7 @@ pub mod limits;
 pub mod merge;
 pub mod reconcile;
 pub mod references;
+pub mod run;
 pub mod script;
 pub mod search;
 pub mod secrets;

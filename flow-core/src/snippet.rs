@@ -24,7 +24,7 @@ pub struct Loader {
 impl Document {
     /// For its runtime, and then for any shell. `address` serves the published file of the flow called `name`.
     pub fn snippets(&self, address: &str, name: &str, filename: &str) -> Vec<Snippet> {
-        let Loader { help, script, conversion } = self.dialect().loader(self.root(), self.syntax());
+        let Loader { help, script, conversion } = self.examiner().loader(self.root(), self.syntax());
         let query = conversion.map(|(to, syntax)| format!("?to={to}&syntax={}", syntax.extension()));
         let fetched = in_python(&format!("{address}{}", query.unwrap_or_default()));
         // Piece by piece, so that neither text is searched for the other's mark.

@@ -4,11 +4,11 @@ use crate::check::{Diagnostics, Finding};
 use crate::document::Document;
 use crate::syntax::WriteError;
 use crate::view::{Flow, Node};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 /// One function, as model APIs take it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolSchema {
     pub name: String,
     pub description: String,
@@ -45,7 +45,7 @@ pub enum ToolsError {
 impl Document {
     /// The tools of one of its flows, or those meant for one node of it.
     pub fn tools(&self, flow: &Flow, node: Option<&Node>) -> Result<Tools, ToolsError> {
-        match self.dialect().tool_schemas(self.root(), flow, node) {
+        match self.examiner().tool_schemas(self.root(), flow, node) {
             Ok(tools) => Ok(tools),
             Err(NoTools::NotInFormat) => Err(ToolsError::NotInFormat(self.dialect().label())),
             Err(NoTools::Faults(faults)) => Err(ToolsError::Faults(self.locate(faults)?)),

@@ -44,7 +44,7 @@ impl Document {
     pub fn checked(&self, waivers: &BTreeSet<Waiver>) -> Result<Checked, WriteError> {
         let found = shared::fields::check(self, waivers, &|document| {
             let mut found = Diagnostics::default();
-            document.dialect().check(document.root(), document.view(), &mut found);
+            document.examiner().check(document.root(), document.view(), &mut found);
             shared::check(document, waivers, &mut found);
             found
         });
@@ -58,8 +58,8 @@ impl Document {
 
     /// What upstream would refuse or drop in the exported file, apart from its faults.
     pub fn export_warnings(&self) -> Vec<String> {
-        let mut warnings = self.dialect().export_warnings(self.root(), self.view(), self.syntax());
-        warnings.extend(self.dialect().text_warning(&self.content.source.text, self.syntax()));
+        let mut warnings = self.examiner().export_warnings(self.root(), self.view(), self.syntax());
+        warnings.extend(self.examiner().text_warning(&self.content.source.text, self.syntax()));
         shared::secrets::before_export(self.root(), warnings)
     }
 }

@@ -1,7 +1,7 @@
 //! What is known about a rule apart from any file. The rules reference and SARIF are written from this.
 
 use super::names::{did_you_mean, nearest, quoted};
-use crate::dialect::DIALECTS;
+use crate::dialect::{DIALECTS, examiner};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub struct Rule {
 impl Rule {
     /// The rules under the headings of the reference: the shared ones, each format's own, then those for reading a file.
     pub fn groups() -> impl Iterator<Item = (&'static str, &'static [&'static Rule])> {
-        let own = DIALECTS.iter().map(|dialect| (dialect.label(), dialect.rules()));
+        let own = DIALECTS.iter().map(|dialect| (dialect.label(), examiner(*dialect).rules()));
         let reading = ("Reading files", super::reading::RULES);
         [("Shared rules", super::shared::RULES)].into_iter().chain(own).chain([reading])
     }

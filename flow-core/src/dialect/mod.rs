@@ -1,5 +1,6 @@
 //! The formats. Only the folders below know one; everything else goes through these traits.
 
+mod examiner;
 mod manner;
 mod model;
 mod not_a_flow;
@@ -8,24 +9,45 @@ mod superdialog;
 mod turing;
 mod vfdl;
 
+pub use examiner::Examiner;
 pub use model::{Briefings, Map, Model};
 pub use resemblance::resembles_flow;
 
 use crate::catalog::{ExitKind, Field, NodeKind};
-use crate::check::conduct::{Conduct, Reads};
-use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
-use crate::convert::{Conversion, Format};
+use crate::convert::Format;
+use crate::document::Document;
 use crate::edit::{Address, Transaction};
 use crate::flows::Bundler;
 use crate::intent::Refusal;
 use crate::references::{Grammar, Inferred};
-use crate::tools::{NoTools, Tools};
+use crate::run::{Program, Unrunnable};
 use crate::tree::{At, Key};
-use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Port, View};
+use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Port};
 
-/// In the order in which they are asked to recognise a file.
-pub const DIALECTS: &[&dyn Dialect] = &[&turing::Turing, &superdialog::SuperDialog, &vfdl::Vfdl];
+/// A table for each trait, so that a program holds only what it uses: the pages have no rules and no engines.
+macro_rules! register {
+    ($($dialect:expr),*) => {
+        /// In the order in which they are asked to recognise a file.
+        pub const DIALECTS: &[&dyn Dialect] = &[$(&$dialect),*];
+        const EXAMINERS: &[&dyn Examiner] = &[$(&$dialect),*];
+        const RUNTIMES: &[&dyn Runtime] = &[$(&$dialect),*];
+    };
+}
+
+register!(turing::Turing, superdialog::SuperDialog, vfdl::Vfdl);
+
+fn row_of(dialect: &dyn Dialect) -> usize {
+    DIALECTS.iter().position(|known| known.id() == dialect.id()).unwrap_or_default()
+}
+
+pub fn examiner(dialect: &dyn Dialect) -> &'static dyn Examiner {
+    EXAMINERS[row_of(dialect)]
+}
+
+pub(crate) fn runtime(dialect: &dyn Dialect) -> &'static dyn Runtime {
+    RUNTIMES[row_of(dialect)]
+}
 
 pub fn by_id(id: &str) -> Option<&'static dyn Dialect> {
     DIALECTS.iter().copied().find(|dialect| dialect.id() == id)
@@ -65,29 +87,6 @@ pub trait Dialect: Send + Sync {
     /// What the file calls itself, if anything.
     fn title(&self, root: At<'_>) -> Option<String>;
 
-    /// The rules that `check` reports, apart from the shared ones.
-    fn rules(&self) -> &'static [&'static Rule] {
-        &[]
-    }
-
-    fn check(&self, root: At<'_>, view: &View, found: &mut Diagnostics);
-
-    /// The entries whose content upstream passes on without looking at its types.
-    fn unchecked_data<'t>(&self, _root: At<'t>) -> Vec<At<'t>> {
-        Vec::new()
-    }
-
-    /// How each of the view's flows runs, for the shared rules.
-    fn conduct<'a>(&self, root: At<'a>, view: &'a View, reads: &Reads<'a>) -> Vec<Conduct<'a>>;
-
-    /// What upstream would refuse or drop in this file apart from its faults, one sentence each.
-    fn export_warnings(&self, root: At<'_>, view: &View, syntax: crate::syntax::Syntax) -> Vec<String>;
-
-    /// Why upstream would refuse the file for the way in which its text is saved.
-    fn text_warning(&self, _text: &str, _syntax: crate::syntax::Syntax) -> Option<String> {
-        None
-    }
-
     /// The ranges of a prose field's text that are said word for word, in order.
     fn speech(&self, _field: &Field, text: &str) -> Vec<crate::script::Speech> {
         crate::script::quoting::cued(text)
@@ -96,17 +95,6 @@ pub trait Dialect: Send + Sync {
     /// The formats that `convert` writes.
     fn formats(&self) -> &'static [Format];
 
-    /// `to` is one of `formats`. Fails with every fault that stands in the way.
-    fn convert(&self, root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagnostics>;
-
-    /// The function tools that upstream offers a model in `flow`, or those meant for one node of it.
-    fn tool_schemas(&self, _root: At<'_>, _flow: &Flow, _node: Option<&Node>) -> Result<Tools, NoTools> {
-        Err(NoTools::NotInFormat)
-    }
-
-    /// How its runtime takes in a published file such as this one.
-    fn loader(&self, root: At<'_>, syntax: crate::syntax::Syntax) -> crate::snippet::Loader;
-
     fn template(&self) -> Template;
 
     /// The smallest file that opens as this dialect, and stays so whatever is then added to it.
@@ -114,12 +102,14 @@ pub trait Dialect: Send + Sync {
 
     fn clipper(&self) -> &'static dyn Clipper;
 
-    fn model(&self) -> &'static dyn Model;
-
     /// None if its files hold one flow each.
     fn bundler(&self) -> Option<&'static dyn Bundler> {
         None
     }
+}
+
+pub(crate) trait Runtime: Send + Sync {
+    fn load(&self, document: &Document) -> Result<Program, Unrunnable>;
 }
 
 /// An example flow to start from.

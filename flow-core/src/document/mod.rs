@@ -110,6 +110,10 @@ impl Document {
         self.content.dialect
     }
 
+    pub(crate) fn examiner(&self) -> &'static dyn dialect::Examiner {
+        dialect::examiner(self.dialect())
+    }
+
     pub fn syntax(&self) -> Syntax {
         self.content.syntax
     }

@@ -54,7 +54,7 @@ struct Oddities<'t> {
 
 impl<'t> Oddities<'t> {
     fn of(document: &'t Document) -> Self {
-        let (model, mut odd) = (document.dialect().model(), Self::default());
+        let (model, mut odd) = (document.examiner().model(), Self::default());
         model.maps(document.root(), document.view(), &mut |map| odd.in_map(model, map));
         odd
     }

@@ -50,7 +50,7 @@ pub(super) fn check(document: &Document, waivers: &BTreeSet<Waiver>, found: &mut
     secrets::check(document.root(), found);
     // These come last, since they keep quiet about what follows from other findings.
     let reads = Reads::among(context.scopes.iter().map(|scope| scope.mentions.as_slice()));
-    let conducts = document.dialect().conduct(document.root(), document.view(), &reads);
+    let conducts = document.examiner().conduct(document.root(), document.view(), &reads);
     routes::check(document, &conducts, found);
     variables::check(&context, &conducts, found);
 }

@@ -32,7 +32,7 @@ pub(super) fn check(context: &Context<'_>, found: &mut Diagnostics) {
 fn check_scope(document: &Document, scope: &Scope<'_>, guesses: &mut Range<usize>, found: &mut Diagnostics) {
     let variables = LazyCell::new(|| variables(scope));
     for flow in &scope.flows {
-        let Briefings { prompts, everywhere } = document.dialect().model().briefings(document.root(), flow);
+        let Briefings { prompts, everywhere } = document.examiner().model().briefings(document.root(), flow);
         let everywhere: FxHashSet<&str> = everywhere.into_iter().collect();
         let somewhere: LazyCell<FxHashSet<&str>, _> =
             LazyCell::new(|| prompts.iter().flat_map(|(_, own)| own).map(|name| &**name).collect());

@@ -29,7 +29,7 @@ pub(super) fn check(document: &Document, found: &mut Diagnostics) {
     let reported: FxHashSet<Key> = found.0.iter().map(|fault| fault.at).collect();
     repeated_keys(document.root(), &reported, found);
     if document.syntax() == Syntax::Yaml {
-        let data = document.dialect().unchecked_data(document.root()).into_iter().flat_map(At::descendants);
+        let data = document.examiner().unchecked_data(document.root()).into_iter().flat_map(At::descendants);
         for entry in data.filter(|entry| !reported.contains(&entry.key())) {
             misread_name(entry, found);
             misread_value(document, entry, found);

@@ -3,7 +3,7 @@
 use super::convert::{NATIVE, REACT_FLOW};
 use super::{Form, SuperDialog};
 use crate::clipboard::{Clipper, Copied, Fitting, data};
-use crate::dialect::Dialect;
+use crate::dialect::Examiner;
 use crate::document::Document;
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;

@@ -7,6 +7,8 @@ mod clip;
 mod conduct;
 mod convert;
 mod edit;
+mod engine;
+mod examiner;
 mod export_warnings;
 mod file;
 mod flows;
@@ -22,14 +24,11 @@ mod spel;
 mod template;
 
 use super::{Dialect, Template};
-use crate::check::conduct::{Conduct, Reads};
-use crate::check::{Diagnostics, Rule};
 use crate::clipboard::Clipper;
-use crate::convert::{Conversion, Format};
+use crate::convert::Format;
 use crate::flows::Bundler;
-use crate::syntax::Syntax;
 use crate::tree::At;
-use crate::view::{FlowFacts, View};
+use crate::view::FlowFacts;
 use file::File;
 
 pub(super) struct Turing;
@@ -65,28 +64,8 @@ impl Dialect for Turing {
         recipe.or_else(|| file.flows.first()?.name()).map(Into::into)
     }
 
-    fn rules(&self) -> &'static [&'static Rule] {
-        &check::RULES
-    }
-
-    fn check(&self, root: At<'_>, _view: &View, found: &mut Diagnostics) {
-        check::all(&File::of(root), check::Purpose::Lint, found);
-    }
-
-    fn export_warnings(&self, root: At<'_>, _view: &View, syntax: Syntax) -> Vec<String> {
-        export_warnings::of(&File::of(root), syntax)
-    }
-
-    fn conduct<'a>(&self, root: At<'a>, view: &'a View, reads: &Reads<'a>) -> Vec<Conduct<'a>> {
-        File::of(root).flows.into_iter().zip(view.flows()).map(|(chat, flow)| conduct::of(chat, flow, reads)).collect()
-    }
-
     fn formats(&self) -> &'static [Format] {
         convert::FORMATS
-    }
-
-    fn convert(&self, root: At<'_>, _view: &View, to: &Format) -> Result<Conversion, Diagnostics> {
-        convert::convert(&File::of(root), to)
     }
 
     fn clipper(&self) -> &'static dyn Clipper {
@@ -97,16 +76,8 @@ impl Dialect for Turing {
         Some(&Self)
     }
 
-    fn model(&self) -> &'static dyn super::Model {
-        &Self
-    }
-
     fn empty_flow(&self) -> &'static str {
         "{\n  \"name\": \"Untitled flow\",\n  \"graph\": {\n    \"nodes\": [],\n    \"edges\": []\n  }\n}\n"
-    }
-
-    fn loader(&self, root: At<'_>, syntax: Syntax) -> crate::snippet::Loader {
-        loader::of(&File::of(root), syntax)
     }
 
     fn template(&self) -> Template {

@@ -87,7 +87,7 @@ fn texts(flow: &Json, shapes: Shapes) -> Vec<String> {
 /// The findings of the dialect's checks, without those of the rules that all formats share.
 pub fn own_findings(document: &Document) -> Vec<Finding> {
     let mut found = flow_core::check::Diagnostics::default();
-    document.dialect().check(document.root(), document.view(), &mut found);
+    flow_core::dialect::examiner(document.dialect()).check(document.root(), document.view(), &mut found);
     let is_own = |finding: &Finding| found.0.iter().any(|own| own.at == finding.at && own.code == finding.code);
     document.lint().unwrap().into_iter().filter(is_own).collect()
 }

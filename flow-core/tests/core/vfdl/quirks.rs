@@ -424,7 +424,7 @@ fn the_template_and_new_states_have_no_quirks() {
     for kind in editing.flow().shape.palette() {
         editing.add_kind(kind.id);
     }
-    let own = editing.document.dialect().rules();
+    let own = flow_core::dialect::examiner(editing.document.dialect()).rules();
     let quirks = lint(&editing.export()).into_iter().filter(|found| own.iter().any(|rule| rule.code == found.code));
     assert_eq!(quirks.map(|found| found.message).collect::<Vec<_>>(), [""; 0]);
 }

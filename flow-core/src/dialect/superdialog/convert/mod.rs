@@ -81,7 +81,7 @@ pub fn file(root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagno
 
 fn one_flow(at: At<'_>, form: Form, flow: &Flow, to: &Format, notes: &mut Notes) -> Json {
     let mut faults = Diagnostics::default();
-    check::wiring(&super::Loaded::new(at, form, flow), &mut faults);
+    check::wiring(&super::loaded::Loaded::new(at, form, flow), &mut faults);
     let errors = faults.0.iter().filter(|fault| fault.severity == Severity::Error);
     notes.about("The flow has faults, which converting does not mend", errors.map(|fault| fault.code));
     let native = match form {

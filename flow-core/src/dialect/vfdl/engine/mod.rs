@@ -1,0 +1,10 @@
+use super::Vfdl;
+use crate::dialect::Runtime;
+use crate::document::Document;
+use crate::run::{Program, Unrunnable};
+
+impl Runtime for Vfdl {
+    fn load(&self, _document: &Document) -> Result<Program, Unrunnable> {
+        Err(Unrunnable { why: "This format cannot be run.".into(), key: None })
+    }
+}
