@@ -30,6 +30,7 @@ pub mod team;
 pub mod tools;
 pub mod tree;
 pub mod view;
+pub mod words;
 
 pub use document::Document;
 pub use tree::Key;

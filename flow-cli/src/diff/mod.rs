@@ -9,6 +9,7 @@ use flow_core::Document;
 use flow_core::check::Checked;
 use flow_core::compare::{Authorship, Comparison};
 use flow_core::tree::KeyMaker;
+use flow_core::words::counted;
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -106,10 +107,6 @@ fn compared(old: Document, new: Document) -> Comparison {
             Comparison::with_checks(&old, &new, &Authorship::default(), checks)
         })
     })
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The last line of a report.

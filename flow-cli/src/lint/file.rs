@@ -3,7 +3,7 @@
 use super::formats::{self, Format};
 use super::sarif;
 use super::search::File;
-use super::totals::{Totals, counted};
+use super::totals::Totals;
 use crate::config::Config;
 use crate::failure::printable;
 use crate::replace::replace;
@@ -12,6 +12,7 @@ use flow_core::Document;
 use flow_core::check::{Finding, Rule, reading};
 use flow_core::secrets::{mask_file, mask_read};
 use flow_core::tree::KeyMaker;
+use flow_core::words::counted;
 use std::error::Error;
 use std::io::{stderr, stdout};
 use std::path::Path;

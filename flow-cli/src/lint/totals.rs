@@ -2,6 +2,7 @@
 
 use crate::report::Fault;
 use flow_core::check::{Certainty, Severity};
+use flow_core::words::counted;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -12,10 +13,6 @@ pub struct Totals {
     pub codes: BTreeSet<String>,
     fixable: usize,
     faults: BTreeMap<Severity, usize>,
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Totals {

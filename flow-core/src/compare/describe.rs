@@ -12,6 +12,7 @@ use crate::check::{Place, names};
 use crate::references::Kind;
 use crate::tree::{At, Key};
 use crate::view::{Flow, Node, Start};
+use crate::words::counted;
 use rustc_hash::FxHashMap;
 
 pub(super) fn changes<'d>(sides: &Sides<'d>, differences: Vec<Difference<'d>>, authorship: &Authorship) -> Vec<Change> {
@@ -288,8 +289,4 @@ impl<'d> Teller<'d, '_> {
         };
         (verb, summary, details)
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

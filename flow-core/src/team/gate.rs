@@ -3,6 +3,7 @@
 use super::{Person, PersonId, Progress, Role, Verdict};
 use crate::check::{Finding, Severity};
 use crate::compare::Comparison;
+use crate::words::counted;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -153,7 +154,7 @@ impl Obstacle {
     pub fn explain(&self, people: &[Person]) -> String {
         match self {
             Self::NewErrors(errors) => {
-                format!("It has {} that the published version does not have.", counted(errors.len() as u32, "error"))
+                format!("It has {} that the published version does not have.", counted(errors.len(), "error"))
             }
             Self::ChangesRequested(by) => format!(
                 "{} has asked for changes. That stands until they approve or the request is updated.",
@@ -173,13 +174,14 @@ impl Shortfall {
     fn explain(&self, people: &[Person]) -> String {
         let (what, verb) = match self.changes {
             0 => ("Edits that change no meaning".into(), "need"),
-            changes => (counted(changes, "change"), if changes == 1 { "needs" } else { "need" }),
+            changes => (counted(changes as usize, "change"), if changes == 1 { "needs" } else { "need" }),
         };
         let whose = match self.authors.is_empty() {
             true => String::new(),
             false => format!(" by {}", listed(&self.authors, "and", people)),
         };
-        let approvals = counted(self.missing, if self.approved_by.is_empty() { "approval" } else { "more approval" });
+        let approvals =
+            counted(self.missing as usize, if self.approved_by.is_empty() { "approval" } else { "more approval" });
         let need = format!("{what}{whose} {verb} {approvals}");
         if !self.lacks_people() {
             let joint = if self.could_approve.len() == self.missing as usize { "and" } else { "or" };
@@ -195,10 +197,6 @@ impl Shortfall {
             "{need}, but {who} can approve. On the Team page, an admin can invite a reviewer or give someone that role{or_less}."
         )
     }
-}
-
-fn counted(number: u32, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Such as "A, B or C". A long list is cut short.
