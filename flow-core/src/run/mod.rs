@@ -11,6 +11,7 @@ mod host;
 mod outside;
 mod prompt;
 mod question;
+mod report;
 mod standing;
 mod turn;
 
@@ -22,6 +23,7 @@ pub use host::{Host, Modelless};
 pub use outside::{Call, CallKind, CallSite, HttpRequest, Mocks, Outcome, Response};
 pub use prompt::{Message, Prompt, Reply};
 pub use question::{Alternative, Answer, Asked, Brief, Choice, Criteria, Decision, Question, Verdict};
+pub use report::{Offer, OfferInput, Phase, Report, Reporter, Shown};
 pub use standing::{Input, InputKind, Move, Standing, Status, Widget};
 pub use turn::{Fault, Halt, Turn};
 

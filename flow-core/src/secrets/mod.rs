@@ -99,6 +99,11 @@ impl Secrets {
         starred(text, [scan::secrets(text), self.places(text)].concat())
     }
 
+    /// Without these secrets, but with whatever else looks like one.
+    pub fn mask_own(&self, text: &str) -> String {
+        starred(text, self.places(text))
+    }
+
     fn places(&self, text: &str) -> Vec<Range<usize>> {
         let (mut places, mut start) = (Vec::new(), 0);
         while let Some(first) = text[start..].chars().next().filter(|_| !self.is_empty()) {
