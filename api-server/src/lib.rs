@@ -6,7 +6,9 @@ mod drafts;
 mod history;
 mod http;
 mod live;
+mod model;
 mod names;
+pub mod outbound;
 mod reviews;
 mod routes;
 pub mod store;
@@ -14,6 +16,7 @@ mod webhook;
 
 pub use accounts::{api_token, reset_link};
 pub use http::site::{PublicUrl, Site};
+pub use model::{Model, ModelError, ModelPatience};
 pub use routes::assets::Asset;
 pub use routes::sign_in::sign_in_link;
 pub use webhook::{Patience, Webhook, WebhookError};
@@ -36,6 +39,7 @@ struct Services {
     live: Live,
     site: Site,
     webhook: Option<Webhook>,
+    model: Option<Model>,
     passwords: accounts::Passwords,
     throttle: accounts::Throttle,
     assets: &'static [Asset],
@@ -45,15 +49,22 @@ struct Services {
 
 type App = Arc<Services>;
 
-pub async fn router(store: Store, site: Site, assets: &'static [Asset]) -> Result<Router, StoreError> {
-    router_with_webhook(store, site, assets, None).await
+/// The other servers that the operator has named.
+#[derive(Default)]
+pub struct Outside {
+    pub webhook: Option<Webhook>,
+    pub model: Option<Model>,
 }
 
-pub async fn router_with_webhook(
+pub async fn router(store: Store, site: Site, assets: &'static [Asset]) -> Result<Router, StoreError> {
+    router_with(store, site, assets, Outside::default()).await
+}
+
+pub async fn router_with(
     store: Store,
     site: Site,
     assets: &'static [Asset],
-    webhook: Option<Webhook>,
+    Outside { webhook, model }: Outside,
 ) -> Result<Router, StoreError> {
     let cookie_name = format!("turnwise_{}", store.instance_id().await?);
     let live = Live::new();
@@ -65,6 +76,7 @@ pub async fn router_with_webhook(
         store,
         site,
         webhook,
+        model,
         passwords: accounts::Passwords::new(),
         throttle: accounts::Throttle::new(),
         assets,

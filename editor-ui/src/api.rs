@@ -71,12 +71,19 @@ async fn read<T: DeserializeOwned>(request: Result<Request, gloo::net::Error>) -
 
 /// Not generic, so that the wasm holds it once.
 async fn exchange(request: Result<Request, gloo::net::Error>) -> Result<(Response, Vec<u8>), ApiError> {
+    let response = open(request).await?;
+    let body = response.binary().await.map_err(|_| ApiError::Offline)?;
+    Ok((response, body))
+}
+
+/// An answer that is no refusal, with its body unread.
+pub async fn open(request: Result<Request, gloo::net::Error>) -> Result<Response, ApiError> {
     let offline = |_| ApiError::Offline;
     let response = request.map_err(offline)?.send().await.map_err(offline)?;
-    let body = response.binary().await.map_err(offline)?;
     if response.ok() {
-        return Ok((response, body));
+        return Ok(response);
     }
+    let body = response.binary().await.map_err(offline)?;
     Err(serde_json::from_slice(&body).map_or_else(|_| unexpected(&response), ApiError::Refused))
 }
 

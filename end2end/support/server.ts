@@ -13,12 +13,14 @@ export class Server {
   readonly data = mkdtempSync(join(tmpdir(), "turnwise-end2end-"));
   origin = "";
   signInLink = "";
+  /** The model that it talks to from its next start. Empty is none, whatever the environment says. */
+  model = "";
   private process?: ChildProcess;
 
   /** Starting again keeps the port and the data. */
   async start(): Promise<void> {
     const port = this.origin ? new URL(this.origin).port : "0";
-    const child = spawn(BINARY, ["serve", "--port", port, "--data", this.data, "--no-open"], {
+    const child = spawn(BINARY, ["serve", "--port", port, "--data", this.data, "--no-open", "--llm", this.model], {
       stdio: ["ignore", "pipe", "ignore"],
     });
     this.process = child;

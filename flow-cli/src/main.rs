@@ -9,6 +9,7 @@ mod draw;
 mod excerpt;
 mod failure;
 mod lint;
+mod llm;
 mod merge;
 mod replace;
 mod report;

@@ -1,13 +1,15 @@
 use crate::failure::{Failure, Outcome, because, print, tell};
+use crate::llm::ModelFlags;
 use crate::storage::{Storage, UNUSABLE};
 use crate::webhook::WebhookFlags;
-use api_server::{Asset, PublicUrl, Site};
+use api_server::{Asset, Model, Outside, PublicUrl, Site};
 use clap::builder::FalseyValueParser;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
-use tracing_subscriber::filter::LevelFilter;
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
@@ -29,6 +31,8 @@ pub struct Serve {
     public_url: Option<PublicUrl>,
     #[command(flatten)]
     webhook: WebhookFlags,
+    #[command(flatten)]
+    model: ModelFlags,
     /// Do not open a browser
     #[arg(long, env = "TURNWISE_NO_OPEN", value_parser = FalseyValueParser::new())]
     no_open: bool,
@@ -36,9 +40,16 @@ pub struct Serve {
 
 impl Serve {
     pub async fn run(self) -> Outcome {
-        tracing_subscriber::fmt().with_writer(io::stderr).with_max_level(LevelFilter::ERROR).init();
+        // The model's client would log a provider's refusal whole, with any key that it quotes.
+        let logged = Targets::new().with_default(LevelFilter::ERROR).with_target("genai", LevelFilter::OFF);
+        tracing_subscriber::fmt().with_writer(io::stderr).finish().with(logged).init();
         let stop = stop_signal().map_err(because("cannot listen for signals"))?;
         let webhook = self.webhook.start()?;
+        let model = self.model.model().await?;
+        if let Some(Err(failure)) = model.as_ref().map(Model::ready) {
+            tell(format_args!("warning: {failure}"));
+        }
+        let outside = Outside { webhook: webhook.clone(), model };
         let listener = self.listen().await?;
         let listening = listener.local_addr().map_err(because("cannot listen"))?;
         let store = self.storage.open().await?;
@@ -46,7 +57,7 @@ impl Serve {
         let url = site.url();
         let start = async {
             store.set_served_at(&url).await?;
-            let router = api_server::router_with_webhook(store.clone(), site, ASSETS, webhook.clone()).await?;
+            let router = api_server::router_with(store.clone(), site, ASSETS, outside).await?;
             api_server::sign_in_link(&store, &url).await.map(|link| (router, link))
         };
         let (router, link) = start.await.map_err(because(UNUSABLE))?;

@@ -1,8 +1,9 @@
-//! How fast passwords may be tried. Nothing is ever locked: each allowance comes back within seconds.
+//! How fast passwords may be tried, and the model asked. Nothing is ever locked: each allowance comes back within seconds.
 
 use crate::http::error::{ApiError, ApiResult};
 use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::request::Parts;
+use flow_core::team::PersonId;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use std::convert::Infallible;
@@ -13,6 +14,8 @@ use std::num::NonZeroU32;
 /// A whole team may be behind one address.
 const BY_CLIENT: Quota = Quota::per_minute(NonZeroU32::new(60).unwrap());
 const BY_ACCOUNT: Quota = Quota::per_minute(NonZeroU32::new(2).unwrap()).allow_burst(NonZeroU32::new(10).unwrap());
+/// One turn of a preview may ask several times.
+const BY_ASKER: Quota = Quota::per_minute(NonZeroU32::new(60).unwrap());
 /// Beyond so many, those with their full allowance are forgotten.
 const REMEMBERED: usize = 1024;
 
@@ -37,12 +40,18 @@ pub struct Throttle {
     clients: DefaultKeyedRateLimiter<Client>,
     accounts: DefaultKeyedRateLimiter<String>,
     holders: DefaultKeyedRateLimiter<String>,
+    askers: DefaultKeyedRateLimiter<PersonId>,
 }
 
 impl Throttle {
     pub fn new() -> Self {
         let by_account = || RateLimiter::keyed(BY_ACCOUNT);
-        Self { clients: RateLimiter::keyed(BY_CLIENT), accounts: by_account(), holders: by_account() }
+        Self {
+            clients: RateLimiter::keyed(BY_CLIENT),
+            accounts: by_account(),
+            holders: by_account(),
+            askers: RateLimiter::keyed(BY_ASKER),
+        }
     }
 
     /// A try by anyone at a sign-in name, whether or not that exists.
@@ -54,6 +63,11 @@ impl Throttle {
     /// A try by the holder of a link, a sign-in or a known browser, whose allowance no stranger can use up.
     pub fn holder(&self, id: &str) -> ApiResult<()> {
         spend(&self.holders, &id.to_owned())
+    }
+
+    /// A request to the model, which costs the operator money.
+    pub fn asker(&self, person: &PersonId) -> ApiResult<()> {
+        spend(&self.askers, person)
     }
 }
 

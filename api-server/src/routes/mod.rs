@@ -11,6 +11,7 @@ mod fetch_tokens;
 mod files;
 mod flows;
 mod live;
+mod model;
 mod openapi;
 mod people;
 mod published;
@@ -64,6 +65,9 @@ pub fn all() -> Router<App> {
         .routes(routes!(comments::read_thread))
         .routes(routes!(comments::list_unread_threads))
         .routes(routes!(live::watch_flow))
+        .routes(routes!(model::get_model))
+        .routes(routes!(model::test_model))
+        .routes(routes!(model::ask_model))
         .routes(routes!(people::get_me))
         .routes(routes!(people::list_people))
         .routes(routes!(people::list_accounts))

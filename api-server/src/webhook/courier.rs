@@ -1,12 +1,12 @@
 //! Signing and sending one message, as the Standard Webhooks specification has it.
 
 use super::{Message, WebhookError};
+use crate::outbound::{client_for, retry_after, web_address};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
-use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
-use reqwest::{Client, Response, StatusCode, redirect};
+use reqwest::header::CONTENT_TYPE;
+use reqwest::{Client, StatusCode};
 use sha2::Sha256;
-use std::net::IpAddr;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use url::Url;
 
@@ -53,8 +53,7 @@ pub struct Courier {
 
 impl Courier {
     pub fn new(url: &str, secret: &str, patience: Patience) -> Result<Self, WebhookError> {
-        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.ok_or(WebhookError::Address)?;
+        let url = web_address(url).ok_or(WebhookError::Address)?;
         let key = match secret.trim().strip_prefix("whsec_") {
             Some(encoded) => BASE64_STANDARD.decode(encoded).map_err(|_| WebhookError::Secret)?,
             None => secret.trim().into(),
@@ -62,19 +61,7 @@ impl Courier {
         let signer = Hmac::new_from_slice(&key).ok().filter(|_| key.len() >= SHORTEST_KEY);
         let signer = signer.ok_or(WebhookError::Secret)?;
 
-        #[expect(
-            deprecated,
-            reason = "it lacks post-quantum key exchange, but the database driver has built it already"
-        )]
-        let provider = rustls::crypto::ring::default_provider();
-        // It fails only if there is one already.
-        provider.install_default().ok();
-        let client = Client::builder()
-            .user_agent(concat!("Turnwise/", env!("CARGO_PKG_VERSION")))
-            .redirect(redirect::Policy::none())
-            .timeout(patience.timeout);
-        let client = if is_loopback(&url) { client.no_proxy() } else { client };
-        let client = client.build().map_err(|_| WebhookError::Client)?;
+        let client = client_for(&url).timeout(patience.timeout).build().map_err(|_| WebhookError::Client)?;
         Ok(Self { client, url, signer, first_pause: patience.first_pause })
     }
 
@@ -104,21 +91,10 @@ impl Courier {
         let answer = request.body(body.clone()).send().await.map_err(failed)?;
         match answer.status().as_u16() {
             200..300 => Ok(()),
-            408 | 429 | 500.. => Err(Undelivered::NotNow(answer.status(), retry_after(&answer).unwrap_or_default())),
+            408 | 429 | 500.. => {
+                Err(Undelivered::NotNow(answer.status(), retry_after(answer.headers()).unwrap_or_default()))
+            }
             _ => Err(Undelivered::Refused(answer.status())),
         }
     }
-}
-
-/// It is a number of seconds or a date.
-fn retry_after(answer: &Response) -> Option<Duration> {
-    let given = answer.headers().get(RETRY_AFTER)?.to_str().ok()?;
-    let until = || httpdate::parse_http_date(given).ok()?.duration_since(SystemTime::now()).ok();
-    given.parse().ok().map(Duration::from_secs).or_else(until)
-}
-
-/// A proxy would take such an address for its own.
-fn is_loopback(url: &Url) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }

@@ -13,6 +13,8 @@ mod flows;
 mod history;
 mod import_over;
 mod live;
+pub mod mock_model;
+mod model;
 mod openapi;
 mod people;
 mod published;

@@ -1,5 +1,5 @@
 use api_server::store::{Store, TokenKind};
-use api_server::{Asset, Site};
+use api_server::{Asset, Model, Outside, Site};
 use axum::Router;
 use axum::body::{Body, Bytes, to_bytes};
 use axum::http::{HeaderMap, Request, request};
@@ -85,10 +85,18 @@ impl Server {
     }
 
     pub async fn on(database: Database, public_url: Option<&str>) -> Self {
+        Self::with(database, public_url, Outside::default()).await
+    }
+
+    pub async fn with_model(database: Database, model: Model) -> Self {
+        Self::with(database, None, Outside { model: Some(model), ..Outside::default() }).await
+    }
+
+    async fn with(database: Database, public_url: Option<&str>, outside: Outside) -> Self {
         let store = database.open().await;
         let public_url = public_url.map(|url| url.parse().unwrap());
         let site = Site { listening: HOST.parse().unwrap(), host: "127.0.0.1".into(), public_url };
-        let router = api_server::router(store.clone(), site, ASSETS).await.unwrap();
+        let router = api_server::router_with(store.clone(), site, ASSETS, outside).await.unwrap();
         let token = store.issue_token(&PersonId::owner(), TokenKind::Bearer, None).await.unwrap().secret;
         Self { router, store, token, database }
     }

@@ -8,10 +8,12 @@ mod effect;
 mod engine;
 mod event;
 mod host;
+mod model;
 mod outside;
 mod prompt;
 mod question;
 mod report;
+mod request;
 mod standing;
 mod turn;
 
@@ -20,10 +22,12 @@ pub use effect::{Effect, Place, Step, Voice};
 pub use engine::{Engine, Program, Unrunnable};
 pub use event::{Event, Setup};
 pub use host::{Host, Modelless};
+pub use model::{FailureKind, Heard, KeyState, ModelCheck, ModelFailure, ModelInfo};
 pub use outside::{Call, CallKind, CallSite, HttpRequest, Mocks, Outcome, Response};
 pub use prompt::{Message, Prompt, Reply};
 pub use question::{Alternative, Answer, Asked, Brief, Choice, Criteria, Decision, Question, Verdict};
 pub use report::{Offer, OfferInput, Phase, Report, Reporter, Shown};
+pub use request::Request;
 pub use standing::{Input, InputKind, Move, Standing, Status, Widget};
 pub use turn::{Fault, Halt, Turn};
 

@@ -1,0 +1,73 @@
+//! How the page asks the server's model. Its key stays on the server.
+
+use crate::api::{self, ApiError, Method};
+use flow_core::run::{Answer, Asked, FailureKind, Heard, ModelCheck, ModelFailure, ModelInfo};
+use gloo::net::http::Request;
+use js_sys::{Reflect, Uint8Array};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, ReadableStreamDefaultReader};
+
+/// None if the server has no model.
+pub async fn status() -> Result<Option<ModelInfo>, ApiError> {
+    api::get("/api/model").await
+}
+
+pub async fn check() -> Result<ModelCheck, ApiError> {
+    api::call(Method::POST, "/api/model/test").await
+}
+
+/// Ends a request when it is dropped.
+pub struct Asking(Option<AbortController>);
+
+impl Drop for Asking {
+    fn drop(&mut self) {
+        self.0.iter().for_each(AbortController::abort);
+    }
+}
+
+/// Puts a question of the flow with the id `flow` to the model. `on_words` hears each further piece of its words.
+///
+/// The request goes on while the [`Asking`] is kept. Once that is dropped, the future gives a failure.
+pub fn ask<W: FnMut(&str)>(
+    flow: &str,
+    asked: &Asked,
+    mut on_words: W,
+) -> (Asking, impl Future<Output = Result<Answer, ModelFailure>> + use<W>) {
+    let asking = Asking(AbortController::new().ok());
+    let signal = asking.0.as_ref().map(AbortController::signal);
+    let request = Request::post(&format!("/api/flows/{flow}/model/ask")).abort_signal(signal.as_ref()).json(asked);
+    (asking, async move { hear(request, &mut on_words).await })
+}
+
+async fn hear(
+    request: Result<Request, gloo::net::Error>,
+    on_words: &mut dyn FnMut(&str),
+) -> Result<Answer, ModelFailure> {
+    let lost =
+        || ModelFailure::new(FailureKind::CutOff, "The connection was lost before the end of the model's reply.");
+    let body = api::open(request).await.map_err(refusal)?.body().ok_or_else(lost)?;
+    let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
+    let mut unread = Vec::new();
+    loop {
+        let piece = JsFuture::from(reader.read()).await.and_then(|read| Reflect::get(&read, &"value".into()));
+        unread.extend(piece.and_then(JsCast::dyn_into::<Uint8Array>).map_err(|_| lost())?.to_vec());
+        while let Some(end) = unread.iter().position(|byte| *byte == b'\n') {
+            match serde_json::from_slice(&unread[..end]).map_err(|_| lost())? {
+                Heard::Words(words) => on_words(&words),
+                Heard::Answer(answer) => return Ok(answer),
+                Heard::Failure(failure) => return Err(failure),
+            }
+            unread.drain(..=end);
+        }
+    }
+}
+
+fn refusal(error: ApiError) -> ModelFailure {
+    let kind = match error.status() {
+        None => FailureKind::Unreachable,
+        Some(429) => FailureKind::RateLimited,
+        Some(_) => FailureKind::Refused,
+    };
+    ModelFailure::new(kind, error.to_string())
+}
