@@ -27,6 +27,7 @@ pub mod snippet;
 pub mod sync;
 pub mod syntax;
 pub mod team;
+pub mod testing;
 pub mod tools;
 pub mod tree;
 pub mod view;

@@ -22,6 +22,10 @@ pub(super) struct Touches {
     pub holders: BTreeSet<Key>,
     pub reordered: BTreeSet<Key>,
     pub waivers: BTreeSet<Waiver>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub tests: BTreeSet<Key>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub mocks: BTreeSet<String>,
 }
 
 impl Authorship {
@@ -37,7 +41,7 @@ impl Authorship {
         other.0.into_iter().for_each(|(person, touches)| self.0.entry(person).or_default().extend(touches));
     }
 
-    /// Everyone who touched the file or its waivers. An edit does not say whether a number in the file is a
+    /// Everyone who touched the file, its waivers or its tests. An edit does not say whether a number in the file is a
     /// position, so to leave out those who only moved cards there, call `forget_moves` first.
     pub fn people(&self) -> Vec<PersonId> {
         self.0.keys().cloned().collect()
@@ -63,6 +67,8 @@ impl Touches {
         self.holders.extend(other.holders);
         self.reordered.extend(other.reordered);
         self.waivers.extend(other.waivers);
+        self.tests.extend(other.tests);
+        self.mocks.extend(other.mocks);
     }
 
     fn record(&mut self, edit: &Edit) {
@@ -75,6 +81,8 @@ impl Touches {
             }
             Edit::Reorder { key, .. } => self.reordered.extend([*key]),
             Edit::Grant(waiver) | Edit::Revoke(waiver) => self.waivers.extend([waiver.clone()]),
+            Edit::Test { key, .. } => self.tests.extend([*key]),
+            Edit::Mock { name, .. } => self.mocks.extend([name.clone()]),
             Edit::Replace { old, new } => self.record_replacement(old, new),
             Edit::Place { .. } | Edit::Note { .. } => {}
         }
@@ -85,6 +93,12 @@ impl Touches {
             return self.entries.extend([Key::ROOT]);
         };
         self.waivers.extend(old.waivers.symmetric_difference(&new.waivers).cloned());
+        for [one, other] in [[&old.kept, &new.kept], [&new.kept, &old.kept]] {
+            let tests = one.tests.iter().filter(|(key, test)| other.tests.get(key) != Some(test));
+            self.tests.extend(tests.map(|(key, _)| *key));
+            let mocks = one.mocks.iter().filter(|(name, mock)| other.mocks.get(*name) != Some(mock));
+            self.mocks.extend(mocks.map(|(name, _)| name.clone()));
+        }
         edit::diff(old.tree, &new.tree).iter().for_each(|edit| self.record(edit));
     }
 }

@@ -6,7 +6,7 @@ use super::labels::Label;
 use super::renames::{Rename, Renames};
 use super::side::{Age, Sides, Unit};
 use super::walk::{Difference, Differs, Pair};
-use super::{Authorship, Change, Detail, Verb, waivers};
+use super::{Authorship, Change, Detail, Verb, tests, waivers};
 use crate::catalog::{Control, Worded};
 use crate::check::{Place, names};
 use crate::references::Kind;
@@ -16,7 +16,8 @@ use crate::words::counted;
 use rustc_hash::FxHashMap;
 
 pub(super) fn changes<'d>(sides: &Sides<'d>, differences: Vec<Difference<'d>>, authorship: &Authorship) -> Vec<Change> {
-    if differences.is_empty() && sides.old.document.waivers() == sides.new.document.waivers() {
+    let [old, new] = [&sides.old.document.content, &sides.new.document.content];
+    if differences.is_empty() && old.waivers == new.waivers && old.kept == new.kept {
         return Vec::new();
     }
     let renames = Renames::among(sides, &differences);
@@ -30,6 +31,7 @@ pub(super) fn changes<'d>(sides: &Sides<'d>, differences: Vec<Difference<'d>>, a
         let [flow, node] = [&change.flow, &change.node].map(|owner| rank(owner.as_ref().map(|owner| owner.key)));
         (flow, node, change.edge.is_some())
     });
+    changes.extend(tests::changes(&teller, authorship));
     changes
 }
 
@@ -56,7 +58,7 @@ pub(super) fn exit_label<'d>(place: Place<'d>) -> &'d str {
 pub(super) struct Teller<'d, 's> {
     pub sides: &'s Sides<'d>,
     pub renames: &'s Renames<'d>,
-    details: Details<'d, 's>,
+    pub details: Details<'d, 's>,
 }
 
 type Told = (Verb, String, Vec<Detail>);

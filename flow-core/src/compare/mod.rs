@@ -15,6 +15,7 @@ mod overlay;
 mod problems;
 mod renames;
 mod side;
+mod tests;
 mod waivers;
 mod walk;
 mod words;

@@ -17,6 +17,7 @@ use crate::edit::{Conflict, Edit, Rebase};
 use crate::geometry::Point;
 use crate::limits::{MAX_FILE_BYTES, MAX_NODES};
 use crate::syntax::{self, ReadError, Syntax};
+use crate::testing::Kept;
 use crate::tree::{At, Key, Tree};
 use crate::view::{Touched, View};
 use rustc_hash::FxHashMap;
@@ -34,6 +35,8 @@ pub(crate) struct Content {
     pub layout: FxHashMap<Key, Point>,
     pub notes: BTreeMap<Key, Note>,
     pub waivers: BTreeSet<Waiver>,
+    /// Tests and mocks.
+    pub kept: Kept,
 }
 
 impl Content {
@@ -50,17 +53,13 @@ impl Content {
             layout: FxHashMap::default(),
             notes: BTreeMap::new(),
             waivers: BTreeSet::new(),
+            kept: Kept::default(),
         })
     }
 
     /// How the file writes a bare scalar, unless it has been changed since. The tree has `on` as true and `010` as 8.
     pub fn spelling(&self, at: At<'_>) -> Option<&str> {
-        let written = self.source.text.get(at.span().value_start as usize..at.span().end as usize)?;
-        let is_current = || {
-            let read = syntax::read(&format!("- {written}"), &[]);
-            read.is_ok_and(|(_, tree)| tree.root().first_child().is_some_and(|item| item.value() == at.value()))
-        };
-        (at.as_shown() == Some(written) || !written.starts_with(['&', '!']) && is_current()).then_some(written)
+        syntax::spelling(&self.source.text, at)
     }
 }
 

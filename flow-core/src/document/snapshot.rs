@@ -76,8 +76,9 @@ impl Document {
     }
 
     fn kept_beside(&self) -> impl Iterator<Item = Edit> {
-        let Content { layout, notes, waivers, .. } = &self.content;
-        placings(layout).into_iter().chain(notings(notes)).chain(waivers.iter().cloned().map(Edit::Grant))
+        let Content { layout, notes, waivers, kept, .. } = &self.content;
+        let grants = waivers.iter().cloned().map(Edit::Grant);
+        placings(layout).into_iter().chain(notings(notes)).chain(grants).chain(kept.edits())
     }
 
     /// A file that has just been opened, with the keys of `earlier` on all that the two share.
@@ -111,7 +112,7 @@ impl Document {
         let moved = |waiver: &Waiver| waiver.moved(|scope| flows.get(&scope).copied().unwrap_or(scope));
         let waivers: BTreeSet<Waiver> = self.waivers().iter().map(moved).collect();
         let changes = placings(&layout).into_iter().chain(notings(&notes)).chain(waivers.into_iter().map(Edit::Grant));
-        let new = Snapshot { source, changes: changes.collect() };
+        let new = Snapshot { source, changes: changes.chain(self.content.kept.edits()).collect() };
         Ok(Edit::Replace { old: Box::new(self.snapshot()), new: Box::new(new) })
     }
 }

@@ -94,6 +94,30 @@ impl Content {
                 };
                 Some(())
             }
+            Edit::Test { key, old, new } => {
+                require(self.kept.tests.get(key) == old.as_ref(), Cause::Changed)?;
+                require(
+                    new.as_ref().is_none_or(|test| self.kept.objection_to_test(*key, test).is_none()),
+                    Cause::Malformed,
+                )?;
+                match new {
+                    Some(test) => self.kept.tests.insert(*key, test.clone()),
+                    None => self.kept.tests.remove(key),
+                };
+                Some(())
+            }
+            Edit::Mock { name, old, new } => {
+                require(self.kept.mocks.get(name) == old.as_deref(), Cause::Changed)?;
+                require(
+                    new.as_ref().is_none_or(|mock| self.kept.objection_to_mock(name, mock).is_none()),
+                    Cause::Malformed,
+                )?;
+                match new {
+                    Some(mock) => self.kept.mocks.insert(name.clone(), (**mock).clone()),
+                    None => self.kept.mocks.remove(name),
+                };
+                Some(())
+            }
             Edit::Grant(waiver) => return require(self.waivers.insert(waiver.clone()), Cause::Changed),
             Edit::Revoke(waiver) => return require(self.waivers.remove(waiver), Cause::Changed),
             Edit::Replace { old, new } => {
@@ -125,6 +149,7 @@ impl Content {
             && self.layout == other.layout
             && self.notes == other.notes
             && self.waivers == other.waivers
+            && self.kept == other.kept
             && self.tree.keys() == other.tree.keys()
             && self.tree.root().same_content(other.tree.root())
     }

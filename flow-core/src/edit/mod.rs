@@ -16,8 +16,11 @@ pub use transaction::{Address, Transaction};
 use crate::check::Waiver;
 use crate::document::{Note, Snapshot};
 use crate::geometry::Point;
+use crate::run::Response;
+use crate::testing::Test;
 use crate::tree::{Key, Name, Subtree, Value};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// One change, carrying what it expects to replace. `after` names the sibling before; none is the front.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +73,20 @@ pub enum Edit {
     /// Tells the checker something.
     Grant(Waiver),
     Revoke(Waiver),
+    /// Adds, changes or removes a test.
+    Test {
+        key: Key,
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
+        old: Option<Arc<Test>>,
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
+        new: Option<Arc<Test>>,
+    },
+    /// Adds, changes or removes the mock that answers the outside call of that name.
+    Mock {
+        name: String,
+        old: Option<Box<Response>>,
+        new: Option<Box<Response>>,
+    },
     /// Replaces the whole text. The new one becomes the base of export.
     Replace {
         #[cfg_attr(feature = "openapi", schema(no_recursion))]
@@ -89,6 +106,8 @@ impl Edit {
             Self::Reorder { key, old, new } => Self::Reorder { key, old: new, new: old },
             Self::Place { key, old, new } => Self::Place { key, old: new, new: old },
             Self::Note { key, old, new } => Self::Note { key, old: new, new: old },
+            Self::Test { key, old, new } => Self::Test { key, old: new, new: old },
+            Self::Mock { name, old, new } => Self::Mock { name, old: new, new: old },
             Self::Grant(waiver) => Self::Revoke(waiver),
             Self::Revoke(waiver) => Self::Grant(waiver),
             Self::Replace { old, new } => Self::Replace { old: new, new: old },
@@ -102,12 +121,13 @@ impl Edit {
             | Self::Rename { key, .. }
             | Self::Reorder { key, .. }
             | Self::Place { key, .. }
+            | Self::Test { key, .. }
             | Self::Note { key, .. } => *key,
             Self::Insert { parent, rows, .. } | Self::Remove { parent, rows, .. } => {
                 rows.first().map_or(*parent, |row| row.key)
             }
             Self::Grant(waiver) | Self::Revoke(waiver) => waiver.scope(),
-            Self::Replace { .. } => Key::ROOT,
+            Self::Mock { .. } | Self::Replace { .. } => Key::ROOT,
         }
     }
 }
@@ -133,6 +153,11 @@ pub fn extend_folding(edits: &mut Vec<Edit>, later: impl IntoIterator<Item = Edi
             }
             (Some(Edit::Note { key: last, new: reached, .. }), Edit::Note { key, old, new })
                 if *last == key && *reached == old =>
+            {
+                *reached = new;
+            }
+            (Some(Edit::Mock { name: last, new: reached, .. }), Edit::Mock { name, old, new })
+                if *last == name && *reached == old =>
             {
                 *reached = new;
             }

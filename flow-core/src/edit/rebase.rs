@@ -4,8 +4,11 @@
 use super::text_merge::merge_text;
 use super::{Cause, Conflict, Edit};
 use crate::document::{Content, Note, Unapplied};
+use crate::run::Response;
+use crate::testing::Test;
 use crate::tree::{At, Key, Name, Row, Value};
 use crate::view::Touched;
+use std::sync::Arc;
 
 /// What to do where both sides changed the same thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -49,6 +52,14 @@ impl Content {
             Edit::Note { key, new, .. } => {
                 let text = |note: &Note| note.text.clone();
                 (new.as_ref().map(text), self.notes.get(key).map(text))
+            }
+            Edit::Test { key, new, .. } => {
+                let text = |test: &Arc<Test>| test.to_yaml();
+                (new.as_ref().map(text), self.kept.tests.get(key).map(text))
+            }
+            Edit::Mock { name, new, .. } => {
+                let text = |mock: &Response| serde_json::json!(mock).to_string();
+                (new.as_deref().map(text), self.kept.mocks.get(name).map(text))
             }
             Edit::Replace { old, new } => match self.replace_over(old, new, Rebase::Merge) {
                 Err(Unapplied::Clash { mine, theirs }) => (Some(mine), Some(theirs)),
@@ -102,6 +113,27 @@ impl Rebase {
                 };
                 self.insist(merged.is_some())?;
                 Edit::Note { key: *key, old: current.cloned(), new: merged.unwrap_or_else(|| new.clone()) }
+            }
+            Edit::Test { key, old, new } => {
+                let current = content.kept.tests.get(key).cloned();
+                let merged = match (old, new, &current) {
+                    _ if current == *new => return Ok(Vec::new()),
+                    _ if current == *old => Some(new.clone()),
+                    (Some(base), Some(mine), Some(theirs)) => {
+                        Test::merged(base, mine, theirs).map(|it| Some(it.into()))
+                    }
+                    _ => None,
+                };
+                self.insist(merged.is_some())?;
+                Edit::Test { key: *key, old: current, new: merged.unwrap_or_else(|| new.clone()) }
+            }
+            Edit::Mock { name, old, new } => {
+                let current = content.kept.mocks.get(name).cloned().map(Box::new);
+                if current == *new {
+                    return Ok(Vec::new());
+                }
+                self.insist(current == *old)?;
+                Edit::Mock { name: name.clone(), old: current, new: new.clone() }
             }
             Edit::Grant(waiver) if content.waivers.contains(waiver) => return Ok(Vec::new()),
             Edit::Revoke(waiver) if !content.waivers.contains(waiver) => return Ok(Vec::new()),

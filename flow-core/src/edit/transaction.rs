@@ -7,6 +7,8 @@ use crate::dialect::Dialect;
 use crate::document::{Content, Document, Note, Snapshot};
 use crate::geometry::Point;
 use crate::intent::Refusal;
+use crate::run::Response;
+use crate::testing::{Kept, Test};
 use crate::tree::{At, Key, KeyMaker, Name, Row, Subtree, Value};
 use crate::view::{Touched, View};
 use compact_str::CompactString;
@@ -213,6 +215,28 @@ impl<'d> Transaction<'d> {
     pub fn set_note(&mut self, key: Key, new: Option<Note>) -> Result<(), Refusal> {
         let old = self.content.notes.get(&key).cloned();
         if old == new { Ok(()) } else { self.push(Edit::Note { key, old, new }) }
+    }
+
+    pub(crate) fn kept(&self) -> &Kept {
+        &self.content.kept
+    }
+
+    pub(crate) fn set_test(&mut self, key: Key, new: Option<Test>) -> Result<(), Refusal> {
+        let (old, new) = (self.kept().tests.get(&key).cloned(), new.map(std::sync::Arc::new));
+        if old == new {
+            return Ok(());
+        }
+        let objection = new.as_deref().and_then(|test| self.kept().objection_to_test(key, test));
+        objection.map_or_else(|| self.push(Edit::Test { key, old, new }), |why| Err(Refusal(why)))
+    }
+
+    pub(crate) fn set_mock(&mut self, name: &str, new: Option<Response>) -> Result<(), Refusal> {
+        let (old, new) = (self.kept().mocks.get(name).cloned().map(Box::new), new.map(Box::new));
+        if old == new {
+            return Ok(());
+        }
+        let objection = new.as_deref().and_then(|mock| self.kept().objection_to_mock(name, mock));
+        objection.map_or_else(|| self.push(Edit::Mock { name: name.into(), old, new }), |why| Err(Refusal(why)))
     }
 
     pub fn waivers(&self) -> &std::collections::BTreeSet<Waiver> {

@@ -12,6 +12,7 @@ use crate::edit::{Address, Cause, Edit, Transaction};
 use crate::flows::FlowChange;
 use crate::geometry::Point;
 use crate::references::{self, Symbol};
+use crate::testing::{self, TestChange};
 use crate::tree::{Key, KeyMaker};
 use crate::view::{Flow, Positions, View};
 use serde_json::Value as Json;
@@ -69,6 +70,8 @@ pub enum Intent {
     Fix(Fix),
     Grant(Waiver),
     Revoke(Waiver),
+    /// Changes the tests or mocks that are kept beside the file.
+    Tests(TestChange),
     /// Has the exit in that row of a card and the one below it change places.
     SwapExits {
         node: Key,
@@ -143,8 +146,15 @@ impl Document {
         let mut change = Transaction::new(&mut self.content, keys);
         match carry_out(&mut change, &self.view, flow, intent) {
             Ok(added) => {
-                let Transaction { touched, edits, .. } = change;
+                let Transaction { touched, mut edits, .. } = change;
+                let names =
+                    if self.content.kept.tests.is_empty() { Vec::new() } else { testing::flow_names(&self.view) };
                 self.view.refresh(&self.content, &touched);
+                let mut following = Transaction::new(&mut self.content, keys);
+                match testing::follow_flows(&mut following, &self.view, &names) {
+                    Ok(()) => edits.extend(following.edits),
+                    Err(_) => following.roll_back(),
+                }
                 Ok(Performed { edits, added })
             }
             Err(refusal) => {
@@ -169,6 +179,7 @@ fn carry_out(change: &mut Transaction<'_>, view: &View, flow: &Flow, intent: &In
             }
             return change.add_note(Note { flow: flow.key, corner: *corner, text: String::new() }).map(Some);
         }
+        Intent::Tests(tests) => return tests.carry_out(change),
         Intent::Fix(fix) => fix.carry_out(change, flow),
         Intent::Grant(waiver) => change.waive(waiver, true),
         Intent::Revoke(waiver) => change.waive(waiver, false),

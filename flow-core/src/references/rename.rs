@@ -8,6 +8,7 @@ use crate::check::Waiver;
 use crate::document::Document;
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
+use crate::testing::Renaming;
 use crate::tree::Key;
 use crate::view::{Flow, Identity, View};
 use serde_json::json;
@@ -83,7 +84,11 @@ pub(crate) fn rename(
     };
     let all = of_kind(change)?;
     let chosen: Vec<&Mention> = match symbol {
-        Symbol::Node(node) => return rename_node(change, flow, *node, to, &all),
+        Symbol::Node(node) => {
+            rename_node(change, flow, *node, to, &all)?;
+            let from = flow.node(*node).map_or("", |node| &node.id);
+            return Renaming { kind, from, to, flows: &[], nodes: &[*node] }.carry_out(change, view);
+        }
         Symbol::Variable(name) | Symbol::Tool(name) => all.iter().filter(|mention| mention.name == name).collect(),
         Symbol::Edge(edge) => all.iter().filter(|mention| mention.named_edge == Some(*edge)).collect(),
         Symbol::Flow(key) => of_flow(&all, *key),
@@ -107,6 +112,12 @@ pub(crate) fn rename(
     write(change, &chosen.iter().map(|mention| (*mention, to)).collect::<Vec<_>>())?;
     if would_merge && of_kind(change)?.iter().filter(|mention| mention.name == to).count() < chosen.len() {
         return Err(Refusal(format!("`{to}` already means something else in a text that uses `{}`", first.name)));
+    }
+    if kind != Kind::Flow {
+        let declared = chosen.iter().filter(|mention| mention.access.declares() && !is_everywhere(flow, mention.node));
+        let nodes: Vec<Key> = declared.filter_map(|mention| mention.node).collect();
+        let flows: Vec<Key> = flows.iter().map(|flow| flow.key).collect();
+        Renaming { kind, from: &first.name, to, flows: &flows, nodes: &nodes }.carry_out(change, view)?;
     }
     if kind == Kind::Variable { rename_supply(change, &flows, &first.name, to) } else { Ok(()) }
 }

@@ -17,7 +17,7 @@ pub(crate) use yaml::last_of_each;
 
 use crate::check::reading;
 use crate::limits::MAX_DEPTH;
-use crate::tree::{Name, Span, Tree, Value};
+use crate::tree::{At, Name, Span, Tree, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,6 +111,16 @@ impl Syntax {
 /// JSON object become `Value::EmbeddedMap`.
 pub fn read(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), ReadError> {
     parse(text, embedded).map_err(|fault| ReadError::at(text, fault.offset, fault.code, fault.message))
+}
+
+/// How `text` writes the bare scalar that was read from it, unless the entry has been changed since.
+pub(crate) fn spelling<'t>(text: &'t str, at: At<'_>) -> Option<&'t str> {
+    let written = text.get(at.span().value_start as usize..at.span().end as usize)?;
+    let is_current = || {
+        let read = read(&format!("- {written}"), &[]);
+        read.is_ok_and(|(_, tree)| tree.root().first_child().is_some_and(|item| item.value() == at.value()))
+    };
+    (at.as_shown() == Some(written) || !written.starts_with(['&', '!']) && is_current()).then_some(written)
 }
 
 fn parse(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), Fault> {

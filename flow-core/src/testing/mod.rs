@@ -1,0 +1,24 @@
+//! Conversations as tests: their file, their replay without a model, what they cover, and making more.
+//!
+//! [`Runner`] and [`Test::recorded`] load an engine, so in the browser only the worker may use them.
+
+mod coverage;
+mod judge;
+mod kept;
+mod naming;
+mod play;
+mod read;
+mod record;
+mod rename;
+mod runner;
+mod suite;
+mod write;
+
+pub use coverage::{Coverage, Tally};
+pub(crate) use kept::Kept;
+pub use kept::TestChange;
+pub use naming::{flow_stem, is_suite_name, suite_name};
+pub use read::{SuiteFile, TestLines};
+pub(crate) use rename::{Renaming, flow_names, follow_flows};
+pub use runner::{Failure, Runner, TestResult};
+pub use suite::{Decided, Expected, Suite, Test, TestStep};

@@ -1,0 +1,75 @@
+//! How tests name flows and nodes, and how their file is named.
+
+use crate::run::Place;
+use crate::tree::Key;
+use crate::view::{Flow, Node, View};
+
+const SUITE_ENDINGS: [&str; 2] = [".tests.yaml", ".tests.yml"];
+
+/// `lead.chat-flow.json` has `lead.tests.yaml`.
+pub fn suite_name(flow_file: &str) -> String {
+    let stem = flow_file.rsplit_once('.').map_or(flow_file, |(stem, _)| stem);
+    let stem = [".chat-flow", ".flow"].into_iter().find_map(|kind| without(stem, kind)).unwrap_or(stem);
+    [stem, SUITE_ENDINGS[0]].concat()
+}
+
+/// `lead.tests.yaml` gives `lead`. None for the name of any other kind of file.
+pub fn flow_stem(suite_file: &str) -> Option<&str> {
+    SUITE_ENDINGS.into_iter().find_map(|ending| without(suite_file, ending))
+}
+
+pub fn is_suite_name(file: &str) -> bool {
+    flow_stem(file).is_some()
+}
+
+fn without<'n>(name: &'n str, ending: &str) -> Option<&'n str> {
+    let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+    end.eq_ignore_ascii_case(ending).then_some(stem)
+}
+
+pub(super) fn flow_name(flow: &Flow) -> &str {
+    if flow.id.is_empty() { &flow.name } else { &flow.id }
+}
+
+/// The names of one test.
+#[derive(Clone, Copy)]
+pub(super) struct Names<'v> {
+    pub view: &'v View,
+    pub home: &'v Flow,
+}
+
+impl<'v> Names<'v> {
+    pub fn of(view: &'v View, flow: Option<&str>) -> Option<Self> {
+        let flows = || view.flows().iter();
+        let home = match flow {
+            Some(name) => flows().find(|flow| flow.id == name).or_else(|| flows().find(|flow| flow.name == name)),
+            None => flows().next(),
+        };
+        Some(Self { view, home: home? })
+    }
+
+    pub fn name(self, place: &Place) -> String {
+        // The node may have been renamed since it was visited.
+        let id = self.view.node(place.node).map_or(&place.id, |(_, node)| &node.id);
+        match self.view.flow(place.flow).filter(|flow| flow.key != self.home.key) {
+            Some(flow) => format!("{}/{id}", flow_name(flow)),
+            None => id.to_string(),
+        }
+    }
+
+    /// A bare id does for a node of another flow, unless the test's own flow has it too.
+    pub fn is_at(self, name: &str, place: &Place) -> bool {
+        name == self.name(place) || name == place.id && self.home.node_named(name).is_none()
+    }
+
+    pub fn node(self, name: &str) -> Option<&'v Node> {
+        let within = |flow: &'v Flow| flow.node_named(name.strip_prefix(flow_name(flow))?.strip_prefix('/')?);
+        let flows = || self.view.flows().iter();
+        let elsewhere = || flows().find_map(within).or_else(|| flows().find_map(|flow| flow.node_named(name)));
+        self.home.node_named(name).or_else(elsewhere)
+    }
+
+    pub fn key(self, name: &str) -> Option<Key> {
+        self.node(name).map(|node| node.key)
+    }
+}
