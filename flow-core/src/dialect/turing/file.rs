@@ -135,6 +135,11 @@ impl<'t> ChatFlow<'t> {
         filled(self.settings(), "guardrailMethod").map_or(self.form == Form::Payload, |method| method == "HEURISTIC")
     }
 
+    /// Only an import payload can turn a flow off.
+    pub fn is_enabled(self) -> bool {
+        self.form != Form::Payload || filled(self.settings(), "enabled") != Some("0")
+    }
+
     pub fn steps(self) -> impl Iterator<Item = Step<'t>> {
         self.listed("nodes").map(move |entry| Step::of(entry, self.form))
     }

@@ -1,6 +1,6 @@
 //! Typed views of one node and one edge.
 
-use super::catalog::NodeType;
+use super::catalog::{DECISION_SLOT, NodeType, PLAN_SLOT};
 use super::file::{Form, filled, given, trim};
 use crate::tree::{At, Children};
 
@@ -71,6 +71,11 @@ impl<'t> Step<'t> {
         self.is(NodeType::Condition) || self.is(NodeType::Switch)
     }
 
+    /// Where a plan node keeps its plan.
+    pub fn plan_slot(self) -> &'t str {
+        self.text("outputVariable").map_or(PLAN_SLOT, trim)
+    }
+
     /// Its suggested answers.
     pub fn chips(self) -> Children<'t> {
         self.field("inlineOptions").map(At::items).unwrap_or_default()
@@ -128,4 +133,20 @@ impl<'t> Link<'t> {
     pub fn handle(self) -> Option<&'t str> {
         filled(self.0, "sourceHandle")
     }
+}
+
+/// The one slot that a node changes.
+pub fn written_by(step: Step<'_>) -> Option<&str> {
+    let output = step.text("outputVariable");
+    let name = match step.node_type? {
+        NodeType::AiQuestion | NodeType::FormCapture | NodeType::FunctionCall | NodeType::ScheduleAgent => output,
+        NodeType::Slot | NodeType::WriteSlot => step.text("slotName"),
+        NodeType::PlanningStep => Some(step.plan_slot()),
+        NodeType::HumanApproval => {
+            let own = step.field("humanApproval").and_then(|request| filled(request, "approvalSlot"));
+            own.or(output).or(Some(DECISION_SLOT))
+        }
+        _ => None,
+    };
+    name.map(trim)
 }

@@ -13,7 +13,9 @@ mod export_warnings;
 mod file;
 mod flows;
 mod graph;
+mod java;
 mod loader;
+mod matching;
 mod model;
 mod notes;
 mod recognise;
@@ -22,6 +24,7 @@ mod routing;
 mod shape;
 mod spel;
 mod template;
+mod validation;
 
 use super::{Dialect, Template};
 use crate::clipboard::Clipper;

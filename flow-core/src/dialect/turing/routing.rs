@@ -14,6 +14,13 @@ pub const NO: &str = "no";
 pub const FAILURE: &str = "failure";
 pub const TIMEOUT: &str = "timeout";
 
+/// The nodes that the engine runs in one walk.
+pub const MOST_ROUNDS: usize = 16;
+/// The conditions, and then the switches, that it follows before each.
+pub const MOST_BRANCHES: usize = 8;
+/// The answered questions that it skips after those.
+pub const MOST_SKIPS: usize = 16;
+
 pub fn ports(step: Step<'_>) -> Vec<Port> {
     let port = |handle: &str, label: &str, style| Port {
         handle: handle.into(),

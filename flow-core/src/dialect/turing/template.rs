@@ -27,3 +27,21 @@ pub fn spliced<'n>(text: &str, changes: impl IntoIterator<Item = (Range<usize>, 
     }
     result + &text[done..]
 }
+
+/// `text` as the engine fills it in, in one pass. None once it is longer than `most` bytes.
+pub fn filled_in<'v>(text: &str, most: usize, value_of: impl Fn(&str) -> &'v str) -> Option<String> {
+    let mut result = String::new();
+    let mut pieces = text.split_inclusive('}').peekable();
+    while let Some(piece) = pieces.next() {
+        // Unlike a reader, the engine opens a placeholder at the first pair of braces, even of three.
+        let parts = piece.strip_suffix('}').and_then(|piece| piece.split_once("{{"));
+        match parts.filter(|(_, name)| !name.trim_ascii().is_empty() && pieces.next_if_eq(&"}").is_some()) {
+            Some((before, name)) => result.extend([before, value_of(name.trim_ascii())]),
+            None => result.push_str(piece),
+        }
+        if result.len() > most {
+            return None;
+        }
+    }
+    Some(result)
+}

@@ -2,10 +2,17 @@
 //!
 //! All of SpEL's syntax parses. What a safe engine would not evaluate becomes `Kind::Unsupported`.
 
+mod evaluate;
+mod examples;
 pub mod lexer;
+mod methods;
 mod parser;
+mod value;
 
+pub use evaluate::{holds, read};
+pub use examples::examples;
 pub use parser::{Fault, parse};
+pub use value::Undecided;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -98,6 +105,37 @@ impl<'t> Expression<'t> {
             }
             _ => None,
         }
+    }
+
+    /// Itself and everything in it, in the order in which they are written.
+    fn parts(&self) -> Vec<&Self> {
+        let (mut parts, mut pending) = (Vec::new(), vec![self]);
+        while let Some(part) = pending.pop() {
+            parts.push(part);
+            pending.extend(part.operands.iter().rev());
+        }
+        parts
+    }
+
+    /// The name of the property or method, if it is one.
+    fn member(&self) -> Option<&'t str> {
+        match self.kind {
+            Kind::Property(member) | Kind::Method(member) => Some(member.name),
+            _ => None,
+        }
+    }
+
+    /// Each slot that it reads or looks for, once.
+    pub fn slots(&self) -> Vec<&str> {
+        let mut slots = Vec::new();
+        for part in self.parts() {
+            let name = match (part.member(), &part.operands[..]) {
+                (Some("containsKey" | "getOrDefault"), [owner, key, ..]) if owner.kind == Kind::Root => key.text(),
+                _ => part.slot(),
+            };
+            slots.extend(name.filter(|name| !slots.contains(name)));
+        }
+        slots
     }
 
     /// The text, if it is one in quotes.

@@ -1,10 +1,11 @@
 //! An approval has one exit, whatever is decided.
 
-use super::slots::{Slots, written_by};
+use super::slots::Slots;
 use super::warning;
 use crate::check::names::quoted;
 use crate::check::{Diagnostics, Rule};
 use crate::dialect::turing::catalog::NodeType;
+use crate::dialect::turing::graph::written_by;
 use crate::dialect::turing::routing::Fork;
 
 pub const RULES: &[&Rule] = &[&UNCHECKED];

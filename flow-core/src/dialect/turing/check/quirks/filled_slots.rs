@@ -1,12 +1,11 @@
 //! Nodes that do nothing because their slot is filled already.
 
-use super::slots::written_by;
 use super::survey::Survey;
 use super::{setting, warning};
 use crate::check::names::{listed, quoted};
 use crate::check::{Diagnostic, Diagnostics, Fix, Repair, Rule};
 use crate::dialect::turing::catalog::NodeType;
-use crate::dialect::turing::graph::Step;
+use crate::dialect::turing::graph::{Step, written_by};
 use rustc_hash::FxHashMap;
 
 pub const RULES: &[&Rule] = &[&QUESTION, &VALUE, &WAIT, &RESTART];

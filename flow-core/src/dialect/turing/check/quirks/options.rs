@@ -1,13 +1,14 @@
 //! The options of switches, and what they match.
 
-use super::slots::{Slot, written_by};
+use super::slots::Slot;
 use super::survey::Survey;
 use super::{hint, removal, setting, warning};
 use crate::check::names::{listed, quoted};
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::{filled, trim};
-use crate::dialect::turing::graph::{Link, Step};
+use crate::dialect::turing::graph::{Link, Step, written_by};
+use crate::dialect::turing::matching;
 use crate::dialect::turing::routing::Fork;
 use crate::tree::At;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -110,8 +111,7 @@ fn labels<'t>(step: Step<'t>, found: &mut Diagnostics) -> Vec<(String, At<'t>)> 
 
 /// The label that a value matches without the model's help.
 fn matched<'l, 't>(labels: &'l [(String, At<'t>)], value: &str) -> Option<&'l (String, At<'t>)> {
-    let overlapping = labels.iter().rev().filter(|(label, _)| label.contains(value) || value.contains(label.as_str()));
-    overlapping.max_by_key(|(label, _)| (label == value, label.len().min(value.len())))
+    labels.get(matching::option(labels.iter().map(|(label, _)| label.as_str()), value)?)
 }
 
 fn loose_matches(labels: &[(String, At<'_>)], slot: &Slot<'_>, found: &mut Diagnostics) {

@@ -6,7 +6,6 @@ use crate::check::names::quoted;
 use crate::check::{Diagnostics, Rule};
 use crate::dialect::turing::catalog::{NodeType, PLAN_SLOT};
 use crate::dialect::turing::check::place_of;
-use crate::dialect::turing::file::trim;
 use crate::dialect::turing::graph::Step;
 use crate::dialect::turing::template::placeholders;
 use crate::tree::At;
@@ -30,10 +29,6 @@ const NO_PLAN: Rule = warning(
     "An `iteratePlan` reads `__plan`, but no step of the file fills it, so there are no items to work through.",
 );
 
-fn plan_of(step: Step<'_>) -> &str {
-    step.text("outputVariable").map_or(PLAN_SLOT, trim)
-}
-
 pub fn check(survey: &Survey<'_, '_>, found: &mut Diagnostics) {
     let of_type = |node_type| survey.steps().filter(move |step| step.is(node_type));
     for step in of_type(NodeType::IteratePlan) {
@@ -41,7 +36,7 @@ pub fn check(survey: &Survey<'_, '_>, found: &mut Diagnostics) {
         if step.text("subFlowId").is_none() {
             let message = "this step names no flow to run, so each item of the plan is ticked off with nothing done";
             found.report(&NO_BODY, place("subFlowId"), message);
-        } else if plan_of(step) == PLAN_SLOT && survey.slots.get(PLAN_SLOT).is_none() {
+        } else if step.plan_slot() == PLAN_SLOT && survey.slots.get(PLAN_SLOT).is_none() {
             let message =
                 format!("no step of this file puts a plan in `{PLAN_SLOT}`, so there is nothing to work through");
             found.report(&NO_PLAN, place("outputVariable"), message);
@@ -54,11 +49,11 @@ pub fn check(survey: &Survey<'_, '_>, found: &mut Diagnostics) {
     }
     let texts = survey.steps().flat_map(|step| step.entry.descendants()).filter_map(At::as_str);
     let mentioned = texts.flat_map(|text| placeholders(text).map(|inside| text[inside].trim()));
-    let read: FxHashSet<&str> = of_type(NodeType::IteratePlan).map(plan_of).chain(mentioned).collect();
-    for step in planners.filter(|step| !read.contains(plan_of(*step))) {
+    let read: FxHashSet<&str> = of_type(NodeType::IteratePlan).map(Step::plan_slot).chain(mentioned).collect();
+    for step in planners.filter(|step| !read.contains(step.plan_slot())) {
         let message = format!(
             "nothing in this flow works through or mentions {}, so the plan is made for nothing",
-            quoted(plan_of(step))
+            quoted(step.plan_slot())
         );
         found.report(&UNUSED, place_of(step.fields.unwrap_or(step.entry), "outputVariable").key(), message);
     }

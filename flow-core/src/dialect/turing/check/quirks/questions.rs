@@ -7,6 +7,7 @@ use crate::check::{Diagnostics, Rule};
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::{Form, trim};
 use crate::dialect::turing::graph::{PATTERNS, Step};
+use crate::dialect::turing::validation;
 
 pub const RULES: &[&Rule] = &[&NEVER_ADVANCES, &REFUSED_CHIP, &NOT_ENFORCED, &TOO_LONG];
 
@@ -68,24 +69,15 @@ pub fn check(step: Step<'_>, survey: &Survey<'_, '_>, found: &mut Diagnostics) {
     }
     for (chip, text) in step.chips().filter_map(|chip| Some((chip, trim(chip.as_str()?)))) {
         let why = match step.pattern() {
-            None if text.encode_utf16().count() < 2 => "is shorter than two characters".into(),
-            Some(rule) if !could_match(rule, text) => format!("does not pass the rule `{rule}`"),
-            _ => continue,
+            rule if validation::extract(rule, text).is_some() => continue,
+            None => "is shorter than two characters".into(),
+            Some(rule) => format!("does not pass the rule `{rule}`"),
         };
         found.report(
             &REFUSED_CHIP,
             chip.key(),
             format!("{} {why}, so a visitor who picks it is asked again", quoted(text)),
         );
-    }
-}
-
-/// Whether `text` has what every match of the rule has.
-fn could_match(rule: &str, text: &str) -> bool {
-    match rule {
-        "email" => text.contains('@'),
-        "url" => text.contains("://"),
-        _ => text.contains(|letter: char| letter.is_ascii_digit()),
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a file does with each slot. Slots belong to the agent, so all its flows count.
 
-use crate::dialect::turing::catalog::{DECISION_SLOT, NodeType, PLAN_SLOT};
+use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::{ChatFlow, File, INHERITANCE, filled, trim};
-use crate::dialect::turing::graph::Step;
+use crate::dialect::turing::graph::{Step, written_by};
 use crate::dialect::turing::spel::lexer::{Token, tokens};
 use crate::tree::At;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -119,20 +119,4 @@ impl<'t> Slot<'t> {
             }
         }
     }
-}
-
-/// The one slot that a node changes.
-pub fn written_by(step: Step<'_>) -> Option<&str> {
-    let output = step.text("outputVariable");
-    let name = match step.node_type? {
-        NodeType::AiQuestion | NodeType::FormCapture | NodeType::FunctionCall | NodeType::ScheduleAgent => output,
-        NodeType::Slot | NodeType::WriteSlot => step.text("slotName"),
-        NodeType::PlanningStep => output.or(Some(PLAN_SLOT)),
-        NodeType::HumanApproval => {
-            let own = step.field("humanApproval").and_then(|request| filled(request, "approvalSlot"));
-            own.or(output).or(Some(DECISION_SLOT))
-        }
-        _ => None,
-    };
-    name.map(trim)
 }

@@ -4,7 +4,7 @@ use super::{hint, warning};
 use crate::check::names::{listed, quoted};
 use crate::check::{Diagnostics, Rule, Severity};
 use crate::dialect::turing::check::place_of;
-use crate::dialect::turing::file::{ChatFlow, File, Form, filled};
+use crate::dialect::turing::file::{ChatFlow, File, filled};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -61,7 +61,7 @@ pub fn check(file: &File<'_>, called: &FxHashSet<&str>, found: &mut Diagnostics)
     let mut earlier: Vec<Trigger<'_>> = Vec::new();
     for &flow in &file.flows {
         let (settings, place) = (flow.settings(), place_of(flow.settings(), "triggerDescription").key());
-        if flow.form == Form::Payload && filled(settings, "enabled") == Some("0") {
+        if !flow.is_enabled() {
             continue;
         }
         let Some(text) = filled(settings, "triggerDescription") else {

@@ -7,6 +7,7 @@ use crate::check::names::quoted;
 use crate::check::{Diagnostics, Rule};
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::graph::Step;
+use crate::dialect::turing::routing::{MOST_BRANCHES, MOST_ROUNDS};
 use std::collections::VecDeque;
 
 pub const RULES: &[&Rule] = &[&AFTER_SWITCH, &TOO_LONG, &NO_MODEL];
@@ -29,8 +30,6 @@ const NO_MODEL: Rule = warning(
     "Turing has no model at hand as a flow starts, or after a pause, an approval, a form or a routine. There a \
      condition in plain words is always Yes, and a plan is empty.",
 );
-const MOST_ROUNDS: usize = 16;
-const MOST_BRANCHES: usize = 8;
 
 pub fn check(survey: &Survey<'_, '_>, found: &mut Diagnostics) {
     after_switch(survey, found);
