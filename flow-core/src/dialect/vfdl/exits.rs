@@ -7,6 +7,9 @@ use crate::view::{Edge, EdgeFacts, EdgeStyle, Port, Reference};
 use compact_str::{CompactString, format_compact};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// The event that the engine answers itself, with a reminder.
+pub const FORM_ERROR: &str = "form_validation_error";
+
 /// What makes the engine take an exit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trigger {
@@ -41,7 +44,7 @@ impl Trigger {
         Some((Self::ALL.into_iter().find(|trigger| trigger.path()[1] == field)?, name))
     }
 
-    fn label(self, name: &str) -> CompactString {
+    pub fn label(self, name: &str) -> CompactString {
         match (self, name) {
             (Self::Tool, _) => name.into(),
             (Self::Confirm, _) => "Confirmed".into(),
@@ -126,7 +129,7 @@ impl Exits {
             self.port(Trigger::Event, name, None, None, EdgeStyle::Normal);
         }
         // The engine answers this event itself, and looks up an action only if no event has its name.
-        let mut answered = FxHashSet::from_iter(["form_validation_error"]);
+        let mut answered = FxHashSet::from_iter([FORM_ERROR]);
         for (trigger, entries) in [(Trigger::Event, events), (Trigger::Action, actions)] {
             for entry in entries {
                 let style = if answered.insert(entry.name()) { EdgeStyle::Normal } else { EdgeStyle::Inactive };

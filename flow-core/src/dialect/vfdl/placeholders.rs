@@ -8,6 +8,12 @@ const MOST_BYTES: usize = 1200;
 pub struct Placeholder<'t> {
     /// The variable that is looked up.
     pub name: &'t str,
+    /// What follows the name, as in `[key][0]`.
+    pub path: &'t str,
+    /// The letter after `!`.
+    pub conversion: Option<char>,
+    /// What follows `:`.
+    pub format: &'t str,
     pub start: usize,
     pub length: usize,
     /// What raises once the variable has been found.
@@ -68,9 +74,10 @@ fn placeholder(text: &str, start: usize) -> Result<Placeholder<'_>, Flaw> {
     });
     let (field, mut rest) = inside.split_at(field_end.ok_or(Flaw::Unclosed)?);
     let mut flaw = has_attribute.then_some(Flaw::Attribute);
-    if let Some(conversion) = rest.strip_prefix('!') {
-        let mut letters = conversion.chars();
-        flaw = flaw.or((!matches!(letters.next(), Some('r' | 's' | 'a'))).then_some(Flaw::Conversion));
+    let mut conversion = None;
+    if let Some(mut letters) = rest.strip_prefix('!').map(str::chars) {
+        conversion = letters.next();
+        flaw = flaw.or((!matches!(conversion, Some('r' | 's' | 'a'))).then_some(Flaw::Conversion));
         rest = Some(letters.as_str()).filter(|rest| rest.starts_with([':', '}'])).ok_or(Flaw::Conversion)?;
     }
     let mut depth = 1;
@@ -79,12 +86,14 @@ fn placeholder(text: &str, start: usize) -> Result<Placeholder<'_>, Flaw> {
         depth == 0
     });
     let close = close.filter(|_| !rest.starts_with('{')).ok_or(Flaw::Unclosed)?;
-    flaw = flaw.or((!is_format(rest[..close].strip_prefix(':').unwrap_or_default())).then_some(Flaw::Format));
+    let format = rest[..close].strip_prefix(':').unwrap_or_default();
+    flaw = flaw.or((!is_format(format)).then_some(Flaw::Format));
     let name = field.split(['.', '[']).next().unwrap_or(field);
     if name.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(Flaw::Positional);
     }
-    Ok(Placeholder { name, start, length: inside.len() - rest.len() + close + 2, flaw })
+    let (path, length) = (&field[name.len()..], inside.len() - rest.len() + close + 2);
+    Ok(Placeholder { name, path, conversion, format, start, length, flaw })
 }
 
 /// As in `>4` or `,.2f`. One that is itself filled in could be anything.

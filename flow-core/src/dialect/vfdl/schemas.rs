@@ -39,6 +39,12 @@ fn offers<'t>(state: At<'t>) -> impl Iterator<Item = Offer<'t>> {
     listed.chain(gated.map(|name| Offer { name: name.into(), is_the_gates: true }))
 }
 
+/// The names of the tools that a state means the model to use, without repeats.
+pub fn offered_in(state: At<'_>) -> Vec<Cow<'_, str>> {
+    let mut seen = FxHashSet::default();
+    offers(state).map(|offer| offer.name).filter(|name| seen.insert(name.clone())).collect()
+}
+
 /// For a flow that loads. With `only`, the tools of that state, each as the model is given it.
 pub fn build(root: At<'_>, only: Option<&str>) -> Tools {
     let states = dictionary(root.get("states"));

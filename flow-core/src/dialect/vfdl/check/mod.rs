@@ -3,7 +3,7 @@
 mod gates;
 mod ignored;
 mod load;
-mod machine;
+pub mod machine;
 mod parameters;
 mod screens;
 mod targets;

@@ -4,7 +4,7 @@ use super::machine::{GATED, Machine, answered_by, app_exits, exits, target};
 use crate::check::names::{did_you_mean, quoted, repeats};
 use crate::check::shared::common::{DUPLICATE_ID, NO_START, UNKNOWN_TARGET};
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
-use crate::dialect::vfdl::exits::{Trigger, ends_the_flow, texts};
+use crate::dialect::vfdl::exits::{FORM_ERROR, Trigger, ends_the_flow, texts};
 use crate::dialect::vfdl::{END, shape};
 use crate::edit::Address;
 use crate::tree::At;
@@ -117,7 +117,7 @@ fn never_taken(state: At<'_>, found: &mut Diagnostics) {
     };
     let mut answered = FxHashSet::default();
     for exit in app_exits(state) {
-        if exit.name() == "form_validation_error" {
+        if exit.name() == FORM_ERROR {
             report(exit, "the engine only has the agent ask for the missing fields");
         } else if !answered.insert(exit.name()) {
             report(exit, "`on_ui_event` has the same name and comes first, so nothing here is set either");
