@@ -8,9 +8,11 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, ReadableStreamDefaultReader};
 
+pub const STATUS: &str = "/api/model";
+
 /// None if the server has no model.
 pub async fn status() -> Result<Option<ModelInfo>, ApiError> {
-    api::get("/api/model").await
+    api::get(STATUS).await
 }
 
 pub async fn check() -> Result<ModelCheck, ApiError> {

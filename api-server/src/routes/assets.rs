@@ -23,8 +23,18 @@ pub struct Asset {
 }
 
 /// The pages that show no canvas. They are a program of their own, so that the editor loads without them.
-const HOME_PAGES: &[&str] =
-    &["/", "/inbox", "/activity", "/team", "/account", "/sign-in", "/join", "/reset", "/flows/{id}/published"];
+const HOME_PAGES: &[&str] = &[
+    "/",
+    "/inbox",
+    "/activity",
+    "/team",
+    "/model",
+    "/account",
+    "/sign-in",
+    "/join",
+    "/reset",
+    "/flows/{id}/published",
+];
 
 /// The pages that show a canvas, apart from the draft's own.
 const CANVAS_PAGES: &[&str] = &["/flows/{id}/versions/{number}", "/flows/{id}/compare", "/flows/{id}/reviews/{number}"];

@@ -4,6 +4,7 @@ mod excerpt;
 mod gallery;
 mod import;
 mod library;
+mod model;
 mod namesake;
 mod prompts;
 pub mod shell;

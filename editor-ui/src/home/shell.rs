@@ -21,6 +21,7 @@ pub const SECTIONS: &[Section] = &[
     Section { id: INBOX, label: "Inbox", build: review::inbox_page },
     Section { id: "activity", label: "Activity", build: crate::activity::page },
     Section { id: "team", label: "Team", build: crate::people::team_page },
+    Section { id: "model", label: "Model", build: super::model::page },
 ];
 
 /// Shows `build` under the bar, with a `Team`, once it is known who is signed in.

@@ -14,6 +14,6 @@ mod user_menu;
 pub use account::account_page;
 pub use entrance::{link_page, sign_in_page};
 pub use members::team_page;
-pub use parts::on_return;
+pub use parts::{Fetched, on_return, section};
 pub use sign_in::{go_to_sign_in, sign_in_again};
 pub use user_menu::user_menu;
