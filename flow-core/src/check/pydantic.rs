@@ -54,6 +54,13 @@ fn is_lax_integer(at: At<'_>) -> bool {
     }
 }
 
+/// What an int field makes of a value, if it takes it.
+pub fn lax_integer(at: At<'_>) -> Option<i64> {
+    let written = || at.as_str()?.trim().replace('_', "").parse::<f64>().ok();
+    let number = at.as_bool().map(f64::from).or_else(|| at.as_f64()).or_else(written);
+    number.filter(|_| is_lax_integer(at)).map(|number| number as i64)
+}
+
 /// The entries of a map that reach Python, in order: of repeated names, only the last.
 pub fn loaded_entries<'t>(map: impl Into<Option<At<'t>>>) -> Vec<At<'t>> {
     let mut entries: Vec<At<'_>> = map.into().into_iter().flat_map(At::entries).collect();

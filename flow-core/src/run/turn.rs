@@ -84,6 +84,11 @@ impl Turn<'_> {
         self.history.push(message);
     }
 
+    /// Empties the history for good, so nothing may halt the turn after it.
+    pub fn forget(&mut self) {
+        self.history.clear();
+    }
+
     pub fn tell(&mut self, effect: Effect) {
         self.effects.push(effect);
     }

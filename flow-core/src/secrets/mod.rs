@@ -149,3 +149,8 @@ fn starred(text: &str, ranges: Vec<Range<usize>>) -> String {
     }
     masked + &text[copied..]
 }
+
+/// Whether a value of that name may well be a secret, whatever it looks like.
+pub(crate) fn is_secret_name(name: &str) -> bool {
+    names::Suspicion::of(name).is_some()
+}

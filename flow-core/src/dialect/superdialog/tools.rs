@@ -13,15 +13,14 @@ use serde_json::{Map, Value as Json, json};
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-struct Builder<'f, 't> {
+pub struct Builder<'f, 't> {
     flow: &'f Loaded<'t>,
     inferred: FxHashMap<Key, Arc<[CompactString]>>,
 }
 
 /// Those of one step, in the model's order; or else each name in the flow once.
 pub fn build(flow: &Loaded<'_>, only: Option<usize>) -> Tools {
-    let inferred = inferred::variables(flow.at, flow.form, flow.view).into_iter();
-    let builder = Builder { flow, inferred: inferred.map(|found| (found.edge, found.names)).collect() };
+    let builder = Builder::new(flow);
     let mut tools = only.and_then(|index| flow.steps.get(index)).map_or_else(|| builder.all(), |step| builder.at(step));
     if !tools.schemas.is_empty() {
         tools.notes.push("SuperDialog adds a tool of its own, `__stay_on_node__`, for taking no exit.".into());
@@ -48,13 +47,18 @@ fn asking_for(names: &[CompactString]) -> Json {
     json!({ "type": "object", "properties": names.iter().map(property).collect::<Map<_, _>>(), "required": names })
 }
 
-fn custom(tool: At<'_>) -> ToolSchema {
+pub fn custom(tool: At<'_>) -> ToolSchema {
     let (name, description) = (text(tool.get("id")).into(), text(tool.get("description")).into());
     ToolSchema { name, description, parameters: parameters(tool.get("input_schema")) }
 }
 
-impl<'t> Builder<'_, 't> {
-    fn exit(&self, step: &Step<'_>, exit: &Exit<'_>) -> ToolSchema {
+impl<'f, 't> Builder<'f, 't> {
+    pub fn new(flow: &'f Loaded<'t>) -> Self {
+        let inferred = inferred::variables(flow.at, flow.form, flow.view).into_iter();
+        Self { flow, inferred: inferred.map(|found| (found.edge, found.names)).collect() }
+    }
+
+    pub fn exit(&self, step: &Step<'_>, exit: &Exit<'_>) -> ToolSchema {
         let name = match (self.flow.form, exit.id) {
             (Form::HandBuilt, "") => {
                 tool_name(&format!("{}_to_{}", step.id, exit.edge.target.id.as_deref().unwrap_or("")))

@@ -5,8 +5,17 @@ use crate::dialect::superdialog::inferred::is_word_letter;
 /// A test of one variable.
 pub struct Clause<'t> {
     pub path: &'t str,
+    test: Test<'t>,
     /// The words after the test, which the runtime does not read.
     pub rest: &'t str,
+}
+
+#[derive(Clone, Copy)]
+enum Test<'t> {
+    Filled,
+    Empty,
+    /// With a sign and a literal.
+    Compared(&'t str, &'t str),
 }
 
 /// The part of a condition that is read, up to the first comma or spaced dash, and what follows it.
@@ -34,10 +43,25 @@ fn split_at_word<'t>(text: &'t str, word: &str) -> Vec<&'t str> {
 
 /// None if the condition is left to the model.
 pub fn clauses(condition: &str) -> Option<Vec<Clause<'_>>> {
+    joined_clauses(condition).map(|(clauses, _)| clauses)
+}
+
+fn joined_clauses(condition: &str) -> Option<(Vec<Clause<'_>>, &'static str)> {
     let head = head(condition).0;
     let either = split_at_word(head, "or");
-    let parts = if either.len() > 1 { either } else { split_at_word(head, "and") };
-    parts.into_iter().map(clause).collect()
+    let (parts, joiner) = if either.len() > 1 { (either, " or ") } else { (split_at_word(head, "and"), " and ") };
+    Some((parts.into_iter().map(clause).collect::<Option<_>>()?, joiner))
+}
+
+/// The expression by which the runtime decides the condition.
+pub fn as_jinja(condition: &str) -> Option<String> {
+    let (clauses, joiner) = joined_clauses(condition)?;
+    let expression = |Clause { path, test, .. }| match test {
+        Test::Filled => path.to_string(),
+        Test::Empty => format!("not {path}"),
+        Test::Compared(sign, literal) => format!("{path} {sign} {literal}"),
+    };
+    Some(clauses.into_iter().map(expression).collect::<Vec<_>>().join(joiner))
 }
 
 fn split_path(text: &str) -> Option<(&str, &str)> {
@@ -46,18 +70,26 @@ fn split_path(text: &str) -> Option<(&str, &str)> {
 }
 
 fn clause(text: &str) -> Option<Clause<'_>> {
-    const STATES: [&[&str]; 6] = [&["not", "empty"], &["non-empty"], &["nonempty"], &["empty"], &["true"], &["false"]];
+    const STATES: [(&[&str], Test<'_>); 6] = [
+        (&["not", "empty"], Test::Filled),
+        (&["non-empty"], Test::Filled),
+        (&["nonempty"], Test::Filled),
+        (&["empty"], Test::Empty),
+        (&["true"], Test::Compared("==", "true")),
+        (&["false"], Test::Compared("==", "false")),
+    ];
     fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
         let (first, rest) = text.strip_prefix(char::is_whitespace)?.trim_start().split_at_checked(word.len())?;
         (first.eq_ignore_ascii_case(word) && !rest.starts_with(is_word_letter)).then_some(rest)
     }
     let (path, rest) = split_path(text.trim())?;
     if let Some(state) = after_word(rest, "is") {
-        let rest = STATES.iter().find_map(|words| words.iter().try_fold(state, |rest, word| after_word(rest, word)))?;
-        return Some(Clause { path, rest });
+        return STATES.into_iter().find_map(|(words, test)| {
+            Some(Clause { path, test, rest: words.iter().try_fold(state, |rest, word| after_word(rest, word))? })
+        });
     }
-    let value = ["==", "!="].iter().find_map(|sign| rest.trim_start().strip_prefix(sign))?;
-    is_literal(value.trim()).then_some(Clause { path, rest: "" })
+    let (sign, value) = rest.trim_start().split_at_checked(2).filter(|(sign, _)| ["==", "!="].contains(sign))?;
+    is_literal(value.trim()).then_some(Clause { path, test: Test::Compared(sign, value.trim()), rest: "" })
 }
 
 fn is_literal(value: &str) -> bool {

@@ -39,6 +39,10 @@ const RESERVED_EDGE_IDS: &str = "apply_transition assist build_node_scope chat_c
     is_node_completed load_chat_ctx load_flow_state mark_node_spoken may_trigger on_language_change process_turn \
     push_language_trace request_transition set_language state trigger";
 
+pub fn is_reserved(edge_id: &str) -> bool {
+    RESERVED_EDGE_IDS.contains(edge_id) && RESERVED_EDGE_IDS.split(' ').any(|name| name == edge_id)
+}
+
 /// Makes ids that are not in use, and never the same one twice.
 struct NewIds<'t> {
     taken: FxHashSet<&'t str>,
@@ -111,7 +115,7 @@ fn exit_id(flow: &Loaded<'_>, step: &Step<'_>, exit: &Exit<'_>, ids: &mut NewIds
     let key = entry.unwrap_or(exit.at).key();
     if entry.map_or(flow.form == Form::ReactFlow, |entry| entry.as_str() == Some("")) {
         found.report(&EMPTY_ID, key, "this exit has an empty id, so the model cannot pick it").fix(rename());
-    } else if RESERVED_EDGE_IDS.contains(exit.id) && RESERVED_EDGE_IDS.split(' ').any(|name| name == exit.id) {
+    } else if is_reserved(exit.id) {
         let message = format!("SuperDialog uses the name `{}` itself, and fails on an exit with that id", exit.id);
         found.report(&RESERVED_ID, key, message).fix(rename());
     } else {

@@ -42,12 +42,13 @@ pub fn of_guard(guard: &str) -> Option<Fault> {
     Some(Fault { what: what.replace("end of block", "end of the guard"), slip })
 }
 
-pub fn of_template(text: &str) -> Option<Fault> {
+/// Whether parsing it might overflow the stack.
+pub fn is_too_intricate(text: &str) -> bool {
     let (mut in_tag, mut brackets, mut blocks, mut branches) = (0, 0usize, 0usize, 0);
-    let (mut unknown, mut previous) = (None, None);
-    let mut expected: Option<(&str, &'static str)> = None;
-    for (token, span) in tokenize(text, false, Default::default()).map_while(Result::ok) {
-        in_tag += 1;
+    let mut previous = None;
+    tokenize(text, false, Default::default()).map_while(Result::ok).any(|(token, _)| {
+        // A list of words is flat, however long.
+        in_tag += usize::from(!matches!(token, Token::Str(_) | Token::Comma));
         match (&previous, &token) {
             (_, Token::VariableStart | Token::BlockStart) => in_tag = 0,
             (_, Token::ParenOpen | Token::BracketOpen | Token::BraceOpen) => brackets += 1,
@@ -57,11 +58,22 @@ pub fn of_template(text: &str) -> Option<Fault> {
             (Some(Token::BlockStart), Token::Ident(word)) if word.starts_with("end") => {
                 blocks = blocks.saturating_sub(1)
             }
-            (Some(Token::BlockStart), Token::Ident("do")) => unknown = unknown.or(Some(plain("there is no tag `do`"))),
             _ => {}
         }
-        if in_tag > MOST_TOKENS_IN_A_TAG || brackets + blocks > MOST_NESTING || branches > MOST_TOKENS_IN_A_TAG / 4 {
-            return None;
+        previous = Some(token);
+        in_tag > MOST_TOKENS_IN_A_TAG || brackets + blocks > MOST_NESTING || branches > MOST_TOKENS_IN_A_TAG / 4
+    })
+}
+
+pub fn of_template(text: &str) -> Option<Fault> {
+    if is_too_intricate(text) {
+        return None;
+    }
+    let (mut unknown, mut previous) = (None, None);
+    let mut expected: Option<(&str, &'static str)> = None;
+    for (token, span) in tokenize(text, false, Default::default()).map_while(Result::ok) {
+        if let (Some(Token::BlockStart), Token::Ident("do")) = (&previous, &token) {
+            unknown = unknown.or(Some(plain("there is no tag `do`")));
         }
         expected = match (expected, &token) {
             (Some(("test", _)), Token::Ident("not")) => expected,

@@ -21,19 +21,24 @@ pub const MISSING_TRANSLATION: Rule = Rule {
 };
 
 /// Where each `[XX]` starts, and its letters.
-fn tags(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+pub fn tags(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     text.match_indices('[').filter_map(|(start, _)| {
         let tag = text.get(start + 1..start + 4)?.strip_suffix(']')?;
         tag.bytes().all(|letter| letter.is_ascii_uppercase()).then_some((start, tag))
     })
 }
 
-pub fn check(flow: &Loaded<'_>, found: &mut Diagnostics) {
-    let language = match text(flow.native(flow.at, "agent_language")).trim().to_uppercase().as_str() {
+/// The agent's language, as a tag would name it.
+pub fn language_code(flow: &Loaded<'_>) -> String {
+    match text(flow.native(flow.at, "agent_language")).trim().to_uppercase().as_str() {
         "" | "ENGLISH" => "EN".to_owned(),
         "HINDI" => "HI".to_owned(),
         code => code.to_owned(),
-    };
+    }
+}
+
+pub fn check(flow: &Loaded<'_>, found: &mut Diagnostics) {
+    let language = language_code(flow);
     let prompt = flow.system_prompt();
     // A prompt that starts with a tag is a set of translations, as the runtime expects.
     let is_translated = tags(text(prompt).trim_start()).next().is_some_and(|(start, _)| start == 0);

@@ -22,7 +22,10 @@ mod texts;
 mod variables;
 mod wiring;
 
-pub use ids::repeated_nodes;
+pub use data_tests::as_jinja;
+pub use ids::{is_reserved, repeated_nodes};
+pub use jinja_syntax::is_too_intricate;
+pub use languages::{language_code, tags};
 pub use load::load;
 
 use super::loaded::Loaded;
