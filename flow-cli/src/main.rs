@@ -16,6 +16,7 @@ mod report;
 mod rules;
 mod serve;
 mod storage;
+mod test;
 mod tools;
 mod webhook;
 
@@ -55,6 +56,8 @@ enum Command {
     Merge(merge::Merge),
     /// List the rules of the checker, or explain one
     Rules(rules::Rules),
+    /// Replay the tests of flow files, without a model
+    Test(test::Test),
     /// Print the function tools that a flow offers to a model, as JSON
     Tools(tools::Tools),
 }
@@ -72,6 +75,7 @@ fn main() -> ExitCode {
         Command::Lint(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Rules(command) => command.run(),
+        Command::Test(command) => command.run(),
         Command::Tools(command) => command.run(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

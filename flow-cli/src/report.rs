@@ -12,6 +12,7 @@ use flow_core::syntax::{Position, ReadError};
 use std::io::Read;
 use std::path::Path;
 
+#[derive(Clone)]
 pub struct Fault {
     pub code: String,
     pub severity: Severity,
@@ -59,21 +60,27 @@ pub struct Input {
 impl Input {
     /// `-` is standard input.
     pub fn read(path: &Path) -> Self {
-        let mut bytes = Vec::new();
-        let mut read = |source: &mut dyn Read| source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
-        let outcome = match path == Path::new("-") {
-            true => read(&mut std::io::stdin()),
-            false => std::fs::File::open(path).and_then(|mut file| read(&mut file)),
-        };
-        let text = String::from_utf8_lossy(&bytes).into_owned();
-        let document = match outcome {
+        let read = read_bytes(path);
+        let text = String::from_utf8_lossy(read.as_deref().unwrap_or_default()).into_owned();
+        let document = match read {
             Err(error) => Err(unreadable(error)),
             // The cut may have split a character, which is not the fault to name.
-            Ok(length) if length > MAX_FILE_BYTES => Document::open(&text).map_err(Fault::from),
-            Ok(_) => Document::from_bytes(bytes).map_err(Fault::from),
+            Ok(bytes) if bytes.len() > MAX_FILE_BYTES => Document::open(&text).map_err(Fault::from),
+            Ok(bytes) => Document::from_bytes(bytes).map_err(Fault::from),
         };
         Self { name: path.display().to_string(), text, document }
     }
+}
+
+/// At most one byte more than a file may have.
+pub fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut read = |source: &mut dyn Read| source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+    match path == Path::new("-") {
+        true => read(&mut std::io::stdin()),
+        false => read(&mut std::fs::File::open(path)?),
+    }?;
+    Ok(bytes)
 }
 
 pub fn unreadable(cause: impl std::fmt::Display) -> Fault {

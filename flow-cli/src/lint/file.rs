@@ -11,6 +11,7 @@ use crate::report::{Fault, Input, render_masked, unreadable};
 use flow_core::Document;
 use flow_core::check::{Finding, Rule, reading};
 use flow_core::secrets::{mask_file, mask_read};
+use flow_core::testing::is_suite_name;
 use flow_core::tree::KeyMaker;
 use flow_core::words::counted;
 use std::error::Error;
@@ -40,6 +41,9 @@ impl Options {
     pub fn check(&self, file: &File<'_>, config: Option<&Config>) -> Option<Report> {
         if let Some(obstacle) = &file.obstacle {
             return Some(self.failed(&file.name, &reading::UNREADABLE, unreadable(obstacle).message));
+        }
+        if file.found_in.is_some() && is_suite_name(&file.path.to_string_lossy()) {
+            return None;
         }
         let mut input = Some(Input::read(&file.path)).filter(|input| file.found_in.is_none() || may_be_flow(input))?;
         let (mut report, mut faults) = (Report::default(), Vec::new());

@@ -3,8 +3,8 @@
 mod file;
 mod formats;
 mod sarif;
-mod search;
-mod totals;
+pub mod search;
+pub mod totals;
 
 use crate::config;
 use crate::failure::{Failure, Outcome, because, print, tell};

@@ -72,19 +72,7 @@ pub struct Document {
 impl Document {
     /// Opens a file as it was saved.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, ReadError> {
-        let text = String::from_utf8(bytes).map_err(|error| {
-            if matches!(error.as_bytes(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..]) {
-                return ReadError::at("", 0, reading::NOT_UTF8.code, syntax::UTF16);
-            }
-            let good = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-            ReadError::at(
-                &good,
-                good.len(),
-                reading::NOT_UTF8.code,
-                "this file is not UTF-8 text; save it as UTF-8 and try again",
-            )
-        })?;
-        Self::open(&text)
+        Self::open(&syntax::text_of(bytes)?)
     }
 
     pub fn open(text: &str) -> Result<Self, ReadError> {

@@ -107,6 +107,22 @@ impl Syntax {
     }
 }
 
+/// A file as it was saved, which must be UTF-8.
+pub fn text_of(bytes: Vec<u8>) -> Result<String, ReadError> {
+    String::from_utf8(bytes).map_err(|error| {
+        if matches!(error.as_bytes(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..]) {
+            return ReadError::at("", 0, reading::NOT_UTF8.code, UTF16);
+        }
+        let good = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+        ReadError::at(
+            &good,
+            good.len(),
+            reading::NOT_UTF8.code,
+            "this file is not UTF-8 text; save it as UTF-8 and try again",
+        )
+    })
+}
+
 /// Reads `text` as the syntax that its content shows. Text entries named in `embedded` that hold a
 /// JSON object become `Value::EmbeddedMap`.
 pub fn read(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), ReadError> {
@@ -171,7 +187,7 @@ fn is_prose(content: &str) -> bool {
     !content.lines().any(|line| line.starts_with('-') || line.split_once(':').is_some_and(|(name, _)| is_word(name)))
 }
 
-pub(crate) const UTF16: &str = "this file is saved as UTF-16; save it as UTF-8 and try again";
+const UTF16: &str = "this file is saved as UTF-16; save it as UTF-8 and try again";
 
 fn bom_length(text: &str) -> usize {
     if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }

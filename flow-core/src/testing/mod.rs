@@ -3,6 +3,7 @@
 //! [`Runner`] and [`Test::recorded`] load an engine, so in the browser only the worker may use them.
 
 mod coverage;
+mod generate;
 mod judge;
 mod kept;
 mod naming;
@@ -10,11 +11,13 @@ mod play;
 mod read;
 mod record;
 mod rename;
+mod revise;
 mod runner;
 mod suite;
 mod write;
 
 pub use coverage::{Coverage, Tally};
+pub use generate::Generated;
 pub(crate) use kept::Kept;
 pub use kept::TestChange;
 pub use naming::{flow_stem, is_suite_name, suite_name};

@@ -69,8 +69,8 @@ impl SuiteFile {
 type Read<T> = Result<T, ReadError>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'t> {
-    pub text: &'t str,
+struct Reader<'t> {
+    text: &'t str,
 }
 
 impl Reader<'_> {
@@ -242,7 +242,7 @@ impl Reader<'_> {
     }
 
     /// Only what JSON would take for a number, true or false is one. So `yes`, `007` and `12:30` are text.
-    pub fn data(self, at: At<'_>) -> Json {
+    fn data(self, at: At<'_>) -> Json {
         match at.value() {
             Value::List => at.items().map(|item| self.data(item)).collect(),
             Value::Map => at.entries().map(|entry| (entry.name(), self.data(entry))).collect(),
