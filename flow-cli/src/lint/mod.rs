@@ -4,7 +4,7 @@ mod file;
 mod formats;
 mod sarif;
 pub mod search;
-pub mod totals;
+mod totals;
 
 use crate::config;
 use crate::failure::{Failure, Outcome, because, print, tell};

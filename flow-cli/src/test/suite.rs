@@ -7,6 +7,7 @@ use flow_core::check::reading;
 use flow_core::run::Unrunnable;
 use flow_core::testing::{Coverage, Runner, Suite, SuiteFile, Test, TestLines, TestResult};
 use flow_core::view::View;
+use flow_core::words::counted;
 use flow_core::{Document, Key};
 use serde::Serialize;
 use std::collections::HashSet;
@@ -178,7 +179,7 @@ impl super::Test {
         }
         if let Some(generated) = self.generate.then(|| runner.generate(&suite)).filter(|it| !it.tests.is_empty()) {
             let more = if generated.is_cut_short { "; run it again for more" } else { "" };
-            changes.push(format!("Added {}{more}", crate::lint::totals::counted(generated.tests.len(), "test")));
+            changes.push(format!("Added {}{more}", counted(generated.tests.len(), "test")));
             suite.tests.extend(generated.tests);
         }
         (suite.tests, changes)

@@ -2,10 +2,10 @@
 
 use super::suite::{Covered, Obstacle, Report};
 use crate::failure::printable;
-use crate::lint::totals::counted;
 use crate::report::render;
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
+use flow_core::words::counted;
 use std::io::stdout;
 
 const MOST_UNCOVERED: usize = 5;

@@ -14,5 +14,6 @@ mod secrets;
 mod serve;
 mod settings;
 mod support;
+mod test;
 mod tools;
 mod webhook;

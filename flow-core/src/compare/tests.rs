@@ -51,7 +51,7 @@ fn followed(teller: &Teller<'_, '_>, test: &Test, before: &Document) -> Test {
         let node = teller.sides.new.document.view().node_around(rename.at).map(|(_, node)| node.key);
         let nodes = node.filter(|_| rename.kind == Kind::Node);
         Renaming { kind: rename.kind, from: &rename.from, to: &rename.to, flows: &flows, nodes: nodes.as_slice() }
-            .followed(&test, before.view())
+            .followed(&test, before.view(), before.root())
     })
 }
 

@@ -7,7 +7,7 @@ use crate::edit::Transaction;
 use crate::intent::Refusal;
 use crate::references::Kind;
 use crate::run::{Event, Mocks, Variables};
-use crate::tree::Key;
+use crate::tree::{At, Key};
 use crate::view::View;
 
 pub(crate) struct Renaming<'r> {
@@ -24,7 +24,8 @@ impl Renaming<'_> {
     /// `view` is from before the renaming.
     pub fn carry_out(&self, change: &mut Transaction<'_>, view: &View) -> Result<(), Refusal> {
         for (key, test) in change.kept().tests.clone() {
-            change.set_test(key, Some(self.followed(&test, view)))?;
+            let test = self.followed(&test, view, change.at(Key::ROOT)?);
+            change.set_test(key, Some(test))?;
         }
         let mocks = &change.kept().mocks;
         let is_free = self.kind == Kind::Tool && !mocks.contains_key(self.to);
@@ -33,14 +34,15 @@ impl Renaming<'_> {
         change.set_mock(self.to, Some(mock))
     }
 
-    pub fn followed(&self, test: &Test, view: &View) -> Test {
+    /// `root` is that of the file, before or after.
+    pub fn followed(&self, test: &Test, view: &View, root: At<'_>) -> Test {
         let mut test = test.clone();
         match (self.kind, Names::of(view, test.flow.as_deref())) {
             (Kind::Flow, _) => self.flow(&mut test),
             (Kind::Node, Some(names)) => node_names(&mut test).for_each(|name| self.node(name, names)),
             (Kind::Edge, Some(names)) => self.edge(&mut test, names),
             (Kind::Tool, Some(names)) if self.concerns(&mut test, names) => self.tool(&mut test),
-            (Kind::Variable, Some(names)) if self.concerns(&mut test, names) => self.variable(&mut test),
+            (Kind::Variable, Some(names)) if self.concerns(&mut test, names) => self.variable(&mut test, root),
             _ => {}
         }
         test
@@ -114,7 +116,14 @@ impl Renaming<'_> {
         }
     }
 
-    fn variable(&self, test: &mut Test) {
+    fn variable(&self, test: &mut Test, root: At<'_>) {
+        // A tool that the file does not spell out is one that the runtime names after the variable.
+        let follow_tool = |name: &mut String| {
+            let is_written = || root.descendants().any(|at| at.name() == name || at.as_str() == Some(name));
+            if let Some(stem) = name.strip_suffix(self.from).filter(|stem| stem.ends_with('_') && !is_written()) {
+                *name = [stem, self.to].concat();
+            }
+        };
         let follow = |values: &mut Variables| {
             let renamed = |(mut name, value)| {
                 self.swap(&mut name);
@@ -124,6 +133,10 @@ impl Renaming<'_> {
         };
         [&mut test.variables, &mut test.expect.variables].into_iter().for_each(follow);
         for TestStep { event, decide, variables, .. } in &mut test.steps {
+            if let Some(Event::Tool { name, .. }) = event {
+                follow_tool(name);
+            }
+            decide.iter_mut().flat_map(|it| it.choices_mut()).for_each(|choice| follow_tool(&mut choice.id));
             let chosen = decide.iter_mut().flat_map(|it| it.choices_mut()).map(|choice| &mut choice.values);
             chosen.chain(event.as_mut().and_then(values_of)).chain([variables]).for_each(follow);
         }

@@ -28,5 +28,6 @@ mod source;
 mod superdialog;
 pub mod support;
 mod sync;
+mod testing;
 mod turing;
 mod vfdl;
