@@ -63,8 +63,8 @@ fn fits(flow: &str, suite: &str) -> bool {
     let rest = flow_stem(suite).and_then(|stem| flow.strip_prefix(stem));
     let is_data = |ending: &str| ["json", "yaml", "yml"].iter().any(|known| known.eq_ignore_ascii_case(ending));
     let is_flow = !is_suite_name(flow) && flow.rsplit_once('.').is_some_and(|(_, ending)| is_data(ending));
-    is_flow && rest.is_some_and(|rest| rest.matches('.').count() < 2 && (rest.is_empty() || rest.starts_with('.')))
-        || is_flow && flow_stem(&suite_name(flow)) == flow_stem(suite)
+    let is_whole = rest.is_some_and(|rest| rest.is_empty() || rest.rfind('.') == Some(0));
+    is_flow && (is_whole || flow_stem(&suite_name(flow)) == flow_stem(suite))
 }
 
 fn flows_of(suite: &Path) -> Vec<PathBuf> {
