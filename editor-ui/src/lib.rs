@@ -14,6 +14,7 @@ pub mod inspector;
 pub mod model;
 pub mod people;
 pub mod presence;
+pub mod preview;
 pub mod problems;
 pub mod published;
 pub mod reimport;

@@ -17,6 +17,7 @@ pub mod intent;
 pub mod layout;
 pub mod limits;
 pub mod merge;
+pub mod preview;
 pub mod reconcile;
 pub mod references;
 pub mod run;

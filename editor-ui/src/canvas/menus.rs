@@ -72,6 +72,10 @@ pub fn menu(session: Session, popup: RwSignal<Option<Popup>>, Popup { at, offer 
     if let Some(comment) = crate::comments::menu_entry().filter(|_| !matches!(offer, Offer::Kinds(_))) {
         items.insert(items.len().min(1), comment);
     }
+    if let (Offer::Nodes, &[node]) = (offer, session.selection.read_untracked().nodes()) {
+        let after_comment = items.len().min(2);
+        items.splice(after_comment..after_comment, crate::preview::menu_entry(node));
+    }
     let close = move || _ = popup.try_maybe_update(|open| (open.take_if(|open| open.offer == offer).is_some(), ()));
     popup_menu(if matches!(offer, Offer::Kinds(_)) { "Kinds of node" } else { "Actions" }, at, items, Box::new(close))
 }

@@ -2,11 +2,11 @@
 
 use super::{Changes, Slot, Slots, list};
 use crate::canvas::Canvas;
-use crate::comments;
 use crate::session::{Command, OpenError, Selection, Session, set_if_changed};
 use crate::team::Team;
 use crate::ui::{Notice, button, icon, icon_button, prose, segment};
 use crate::workspace::{self, home_link};
+use crate::{comments, preview};
 use leptos::prelude::*;
 
 pub fn screen(changes: Changes, Slots { header, side }: Slots) -> AnyView {
@@ -46,13 +46,24 @@ fn beside(changes: Changes, own: Option<(&'static str, Slot)>, shows_comments: R
         return view! { <aside class="changes-side" aria-label="Comments" hidden=is_hidden>{threads}</aside> }
             .into_any();
     };
+    let wants_preview = RwSignal::new(false);
+    let show = move |is_preview| {
+        set_if_changed(wants_preview, is_preview);
+        set_if_changed(shows_comments, false);
+    };
+    // The canvas holds what was removed too, which must not run.
+    preview::mount(changes.session, changes.between.to, move || show(true));
+    let shows_preview = Memo::new(move |_| wants_preview.get() && !shows_comments.get());
+    let shows_own = move || !wants_preview.get() && !shows_comments.get();
     view! {
         <aside class="changes-side" aria-label=label>
             <div class="segments" role="group" aria-label="Panel">
-                {segment(label, move || !shows_comments.get(), move || shows_comments.set(false))}
+                {segment(label, shows_own, move || show(false))}
+                {segment(preview::PANE.label, move || shows_preview.get(), move || show(true))}
                 {comments_button("", shows_comments)}
             </div>
-            <div class="changes-own" hidden=move || shows_comments.get()>{own(changes)}</div>
+            <div class="changes-own" hidden=move || !shows_own()>{own(changes)}</div>
+            {crate::inspector::keyed::when(move || shows_preview.get(), preview::PANE.build)}
             {threads}
         </aside>
     }

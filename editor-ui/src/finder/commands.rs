@@ -4,6 +4,7 @@ use super::{SEARCH_TAB, flow_label};
 use crate::canvas::ALIGNMENTS;
 use crate::comments::{self, Comments};
 use crate::inspector::focus_soon;
+use crate::preview::{self, Preview};
 use crate::problems::{self, Step};
 use crate::session::{Command, Selection};
 use crate::ui::keys::CTRL;
@@ -11,6 +12,7 @@ use crate::ui::theme::{self, THEMES};
 use crate::workspace::{CANVAS, Frame, Picture, Sheet, Side, VIEWS, offered_tabs};
 use crate::{clipboard, flows, history};
 use flow_core::catalog::NodeKind;
+use flow_core::preview::Act;
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -90,6 +92,19 @@ const COMMANDS: &[Row] = &[
     row("Zoom in", "plus", |frame| on_canvas(frame, Command::ZoomIn)).keys(&["+"]),
     row("Zoom out", "minus", |frame| on_canvas(frame, Command::ZoomOut)).keys(&["−"]),
     row("Zoom to 100%", "search", |frame| on_canvas(frame, Command::ActualSize)).keys(&["0"]),
+    row("Preview the flow", preview::ICON, |_| preview::with(Preview::open)),
+    row(preview::FROM_HERE, preview::ICON, |frame| {
+        frame.session.selection.get_untracked().nodes().iter().for_each(|node| preview::start_at(*node));
+    })
+    .when(|frame| selected_nodes(frame) == 1),
+    row("Preview with variables", preview::ICON, |_| preview::with(|it| it.show_sheet(preview::Sheet::Setup))),
+    row("Restart the preview", "rotate-ccw", |_| preview::with(|it| it.show_with(Act::Again(None))))
+        .when(|_| preview::is_under_way()),
+    row("Step back in the preview", "step-back", |_| preview::with(|it| it.show_with(Act::Back(None))))
+        .when(|_| preview::is_under_way()),
+    edit("Save the preview as a test", "flask-conical", |_| preview::with(|it| it.act(Act::Record)))
+        .when(|_| preview::is_under_way()),
+    row("Mock the outside calls", "plug", |_| preview::with(|it| it.show_sheet(preview::Sheet::Mocks))),
     edit(crate::reimport::COMMAND, "upload", |frame| frame.sheet.set(Some(Sheet::ImportOver))),
     row("Request a review, or publish", "git-pull-request", |frame| frame.sheet.set(Some(Sheet::Propose)))
         .when(|frame| !frame.session.is_read_only()),

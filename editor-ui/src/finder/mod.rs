@@ -38,7 +38,7 @@ pub fn mount(frame: Frame) -> impl IntoView {
 }
 
 /// Fires once the document has stopped changing, so that a pass over all of it never delays a keystroke.
-fn after_edits(session: Session) -> Trigger {
+pub fn after_edits(session: Session) -> Trigger {
     let (settled, waiting) = (Trigger::new(), StoredValue::new_local(None));
     let wait = move || waiting.set_value(Some(Timeout::new(PAUSE_MS, move || settled.notify())));
     Effect::watch(move || session.paced_version(), move |_, _, _| wait(), false);

@@ -103,7 +103,8 @@ fn outcome(test: Test) -> Option<AnyView> {
 
 fn set_up(title: &'static str) -> AnyView {
     let example = |(name, command): (_, &'static str)| row(name, view! { <code>{command}</code> }.into_any());
-    let more = "`TURNWISE_LLM` does the same as `--llm`. Gemini, Groq, Mistral, OpenRouter and others are named likewise.";
+    let more =
+        "`TURNWISE_LLM` does the same as `--llm`. Gemini, Groq, Mistral, OpenRouter and others are named likewise.";
     let examples =
         view! { <dl>{SET_UPS.into_iter().map(example).collect_view()}</dl><p class="model-more">{prose(more)}</p> };
     let about = "Whoever runs the server names the model when starting it. Its key goes in the server's environment.";

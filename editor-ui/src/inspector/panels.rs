@@ -103,7 +103,7 @@ pub fn node(session: Session, key: Key) -> AnyView {
         (move || kind.get().map(|kind| tile((kind.icon, kind.hue)))).into_any(),
         Signal::derive(move || kind.get().map_or("", |kind| kind.label).to_owned()),
         Signal::derive(move || kind.get().map_or("", |kind| kind.help).to_owned()),
-        (start(session, key), delete).into_any(),
+        (start(session, key), crate::preview::from_here_button(key), delete).into_any(),
     );
     let form = sheet.view(head, crate::flows::open_buttons(session, key), exits::exits(sheet.panel, key), edges);
     (form, crate::history::last_changed(session, key)).into_any()

@@ -23,6 +23,8 @@ pub enum Command {
     AddAt(&'static NodeKind, Spot),
     /// Selects a node or an edge of any flow of the file, and brings it into view.
     Reveal(Key),
+    /// Glides to a node of any flow of the file if it is out of sight, and leaves the selection alone.
+    Follow(Key),
     /// Says where things are shown.
     Survey(leptos::prelude::StoredValue<Option<crate::clipboard::Survey>>),
     /// Brings all of the selected nodes into view.

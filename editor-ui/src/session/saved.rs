@@ -41,6 +41,14 @@ impl Session {
         }
     }
 
+    /// Ends once what has been typed in the Source view is in the document, or cannot be.
+    pub async fn source_settled(self) {
+        let is_due = |source: Draft| source.is_ahead.get_untracked() && source.trouble.read_untracked().is_none();
+        while self.shared().source.get().is_some_and(is_due) {
+            TimeoutFuture::new(LOOK_EVERY_MS).await;
+        }
+    }
+
     pub(crate) fn wait_for_source(self, source: Draft) {
         self.shared().source.set(Some(source));
     }

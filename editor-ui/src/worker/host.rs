@@ -1,6 +1,7 @@
 //! The worker's side.
 
 use super::jobs::{Answer, Request};
+use super::running::Running;
 use flow_core::Document;
 use flow_core::sync::Draft;
 use gloo::events::EventListener;
@@ -12,6 +13,7 @@ pub fn serve() {
     console_error_panic_hook::set_once();
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let mut document: Option<Result<Document, String>> = None;
+    let mut running = Running::default();
     let page = scope.clone();
     let on_message = move |event: &web_sys::Event| {
         let bytes = Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec();
@@ -19,7 +21,7 @@ pub fn serve() {
             None => return document = Some(open(&bytes)),
             Some(Err(why)) => Answer::Failed(why.clone()),
             Some(Ok(document)) => match serde_json::from_slice::<Request>(&bytes) {
-                Ok(request) => request.answer(document),
+                Ok(request) => request.answer(document, &mut running),
                 Err(error) => Answer::Failed(error.to_string()),
             },
         };

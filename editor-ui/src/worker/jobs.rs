@@ -1,5 +1,6 @@
 //! What the page asks of the worker, and how each is answered.
 
+use super::running::Running;
 use flow_core::check::{Finding, Fixed, Rule, Waiver};
 use flow_core::convert::{ConvertError, Converted, File};
 use flow_core::document::{Listing, Unapplied};
@@ -10,7 +11,7 @@ use flow_core::script::sheet::{self, Review};
 use flow_core::syntax::Syntax;
 use flow_core::tree::KeyMaker;
 use flow_core::view::Flow;
-use flow_core::{Document, Key, layout};
+use flow_core::{Document, Key, layout, preview};
 use serde::{Deserialize, Serialize};
 
 /// Every message after the first, which is the draft as the server sent it.
@@ -48,6 +49,7 @@ pub enum Job {
     /// The wording as CSV.
     WriteSheet,
     Draw(Drawing),
+    Preview(Box<preview::Request>),
     ReviewSheet(String),
     Export {
         filename: String,
@@ -66,6 +68,7 @@ pub enum Answer {
     Listing(Listing),
     Sheet(String),
     Drawn(Diagram),
+    Previewed(Box<preview::Update>),
     Reviewed(Review),
     Retyped(Result<Option<Edit>, Unapplied>),
     Faults(Vec<Finding>),
@@ -112,11 +115,14 @@ fn rules_named(findings: &[Finding], document: &Document) -> Vec<RuleText> {
 }
 
 impl Request {
-    pub fn answer(self, document: &mut Document) -> Answer {
-        self.try_answer(document).unwrap_or_else(|error| Answer::Failed(error.to_string()))
+    pub fn answer(self, document: &mut Document, running: &mut Running) -> Answer {
+        self.try_answer(document, running).unwrap_or_else(|error| Answer::Failed(error.to_string()))
     }
 
-    fn try_answer(self, document: &mut Document) -> Result<Answer, Box<dyn std::error::Error>> {
+    fn try_answer(self, document: &mut Document, running: &mut Running) -> Result<Answer, Box<dyn std::error::Error>> {
+        if !self.edits.is_empty() {
+            running.edited();
+        }
         document.apply(&self.edits)?;
         let corners = |flow: Option<&Flow>, place: fn(&Flow) -> Vec<Point>| {
             let placed = |flow: &Flow| flow.nodes().iter().map(|node| node.key).zip(place(flow)).collect();
@@ -140,6 +146,10 @@ impl Request {
                 corners(document.view().flow(flow).map(|flow| flow.part(&nodes)).as_ref(), layout::tidy)
             }
             Job::Draw(drawing) => Answer::Drawn(document.draw(&drawing)),
+            Job::Preview(request) => {
+                let program = running.program(document);
+                Answer::Previewed(Box::new(running.preview.act(*request, document, program)))
+            }
             Job::WriteSheet => Answer::Sheet(sheet::write(document)?),
             Job::ReviewSheet(file) => Answer::Reviewed(Review::of(document, &file)?),
             Job::Listing => Answer::Listing(document.listing()?),

@@ -3,6 +3,7 @@
 mod client;
 mod host;
 mod jobs;
+mod running;
 
 pub use client::Worker;
 pub use host::serve;

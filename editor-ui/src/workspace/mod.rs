@@ -72,6 +72,7 @@ fn Editor(session: Session) -> impl IntoView {
     let frame = Frame::new(session);
     provide_context(frame);
     crate::comments::mount(session, move || frame.show_side(crate::comments::TAB));
+    crate::preview::mount(session, None, move || frame.show_side(crate::preview::SIDE));
     crate::clipboard::listen(session);
     let panels = frame.panels;
     let while_open = move |side, build: fn(Frame) -> AnyView| {

@@ -35,6 +35,7 @@ pub const INSPECTOR: &str = "inspector";
 /// The tabs of the right panel.
 pub const SIDES: &[Pane] = &[
     Pane { id: INSPECTOR, label: "Inspector", icon: "sliders-horizontal", build: || Inspector().into_any() },
+    crate::preview::PANE,
     comments::PANE,
     Pane { id: crate::history::SIDE, label: "History", icon: "history", build: crate::history::panel },
 ];

@@ -48,6 +48,7 @@ pub fn TopBar() -> impl IntoView {
             {crate::history::toggle(frame)}
             <ThemeMenu />
             {icon_button("keyboard", "Shortcuts", move || sheet.set(Some(Sheet::Shortcuts)))}
+            {crate::preview::top_bar_button()}
             {button("button", Some("download"), "Export", move || sheet.set(Some(Sheet::Export)))}
             {crate::review::next_step(frame)}
         </header>

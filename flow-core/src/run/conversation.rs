@@ -56,6 +56,14 @@ pub struct Saved {
     record: Record,
 }
 
+/// A moment of a conversation, to go back to. Unlike a clone, it holds no copy of the history.
+#[derive(Clone)]
+pub struct Mark {
+    state: Option<State>,
+    remembered: usize,
+    record: Record,
+}
+
 impl Conversation {
     pub fn start(program: &Program, setup: Setup, host: &mut dyn Host) -> Result<(Self, Progress), Fault> {
         let mut conversation = Self { program: program.clone(), state: None, record: Record::default() };
@@ -111,6 +119,19 @@ impl Conversation {
     /// Goes on with a later edit of the same file.
     pub fn continue_on(&mut self, program: &Program) {
         self.program = program.clone();
+    }
+
+    pub fn mark(&self) -> Mark {
+        let Record { ref history, events, waited, ref unfinished } = self.record;
+        let record = Record { history: Vec::new(), events, waited, unfinished: unfinished.clone() };
+        Mark { state: self.state.clone(), remembered: history.len(), record }
+    }
+
+    /// Forgets all that came after `mark`. Later marks are then of no use.
+    pub fn go_back(&mut self, Mark { state, remembered, record }: Mark) {
+        let mut history = std::mem::take(&mut self.record.history);
+        history.truncate(remembered);
+        (self.state, self.record) = (state, Record { history, ..record });
     }
 
     pub fn save(&self) -> Saved {

@@ -17,7 +17,7 @@ mod request;
 mod standing;
 mod turn;
 
-pub use conversation::{Conversation, Progress, Saved};
+pub use conversation::{Conversation, Mark, Progress, Saved};
 pub use effect::{Effect, Place, Step, Voice};
 pub use engine::{Engine, Program, Unrunnable};
 pub use event::{Event, Setup};

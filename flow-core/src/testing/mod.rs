@@ -21,6 +21,7 @@ pub use generate::Generated;
 pub(crate) use kept::Kept;
 pub use kept::TestChange;
 pub use naming::{flow_stem, is_suite_name, suite_name};
+pub(crate) use play::CLOCK;
 pub use read::{SuiteFile, TestLines};
 pub(crate) use rename::{Renaming, flow_names, follow_flows};
 pub use runner::{Failure, Runner, TestResult};

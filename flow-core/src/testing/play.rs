@@ -8,7 +8,7 @@ use crate::run::{
 };
 
 /// Noon UTC on Wednesday 15 January 2025.
-pub(super) const CLOCK: Time = 1_736_942_400_000;
+pub(crate) const CLOCK: Time = 1_736_942_400_000;
 pub(super) const CONVERSATION_ID: &str = "test";
 
 pub(super) struct Playing<'d> {
@@ -134,6 +134,11 @@ impl<'d> Runner<'d> {
             None => format!("Expected the flow to take this step, but it refused. {why}"),
         };
         Failure::at(step, blamed.map(|(_, node)| node.key).or(at.map(|at| at.node)), why)
+    }
+
+    /// Where and how the test's conversation begins.
+    pub(crate) fn setup_of(&self, test: &Test) -> Result<Setup, String> {
+        self.setup(test).map(|(_, setup)| setup)
     }
 
     fn setup(&self, test: &Test) -> Result<(Names<'d>, Setup), String> {

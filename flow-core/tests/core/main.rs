@@ -18,6 +18,7 @@ mod layout;
 mod merge;
 mod mutation;
 mod outline;
+mod preview;
 mod references;
 mod script;
 mod search;

@@ -12,7 +12,7 @@ pub struct Colours {
     pub text: String,
     pub font: String,
     /// In the order of `Tone::ALL`.
-    tones: [String; 4],
+    tones: [String; Tone::ALL.len()],
     /// Each hue in full and as a tint, in the order of `Hue::ALL`.
     hues: Vec<(String, String)>,
 }

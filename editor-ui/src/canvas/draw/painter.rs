@@ -167,7 +167,7 @@ impl<'a> Painter<'a> {
         let sign = match tone {
             Tone::Success => "+",
             Tone::Danger => "−",
-            Tone::Warning | Tone::Accent => "~",
+            _ => "~",
         };
         self.pen(self.colours.tone(tone), 1.0, &[]);
         self.context.begin_path();

@@ -10,10 +10,14 @@ pub enum Tone {
     Success,
     Warning,
     Danger,
+    /// Where a conversation has been.
+    Path,
+    /// Where it is.
+    Here,
 }
 
 impl Tone {
-    pub const ALL: [Self; 4] = [Self::Accent, Self::Success, Self::Warning, Self::Danger];
+    pub const ALL: [Self; 6] = [Self::Accent, Self::Success, Self::Warning, Self::Danger, Self::Path, Self::Here];
 
     pub fn of(severity: Severity) -> Self {
         match severity {
@@ -30,6 +34,8 @@ impl Tone {
             Self::Success => "success",
             Self::Warning => "warning",
             Self::Danger => "danger",
+            Self::Path => "path",
+            Self::Here => "here",
         }
     }
 }

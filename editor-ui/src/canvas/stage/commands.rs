@@ -16,6 +16,7 @@ impl Stage {
         self.follow();
         match command {
             Command::Reveal(key) => self.reveal(key),
+            Command::Follow(node) => self.follow_node(node),
             _ if !self.is_open() || command.edits() && self.session.is_read_only_now() => {}
             Command::ZoomIn => self.zoom_by(ZOOM_STEP),
             Command::ZoomOut => self.zoom_by(1.0 / ZOOM_STEP),

@@ -57,7 +57,7 @@ impl Stage {
     /// In a comparison, what was done to that node or edge. The accent only keeps one from being dimmed.
     pub(super) fn change_tone(&self, key: Key) -> Option<Tone> {
         let tones = &self.lighting.as_ref().filter(|_| self.is_comparing())?.tones;
-        tones.get(&key).copied().filter(|tone| *tone != Tone::Accent)
+        tones.get(&key).copied().filter(|tone| matches!(tone, Tone::Success | Tone::Warning | Tone::Danger))
     }
 
     pub(super) fn fault_tone(&self, key: Key) -> Option<Tone> {

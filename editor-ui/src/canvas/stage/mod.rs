@@ -5,6 +5,7 @@ mod adding;
 mod arranging;
 mod commands;
 mod company;
+mod following;
 mod frame;
 mod keyboard;
 mod lighting;
