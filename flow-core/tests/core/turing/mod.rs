@@ -5,6 +5,7 @@ mod convert;
 mod editing;
 mod faults;
 mod quirks;
+mod running;
 mod shapes;
 
 use flow_core::Document;
