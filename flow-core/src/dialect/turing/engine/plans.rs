@@ -6,6 +6,7 @@ use super::state::as_text;
 use crate::check::names::quoted;
 use crate::dialect::turing::java;
 use crate::run::{Choice, Json};
+use crate::words::counted;
 use serde::Serialize;
 use serde_json::json;
 
@@ -78,8 +79,7 @@ impl Run<'_, '_> {
         }
         let items = chosen.and_then(|chosen| chosen.values.get("items").map(planned)).unwrap_or_default();
         self.set(slot, &json!(items).to_string())?;
-        let noun = if items.len() == 1 { "item" } else { "items" };
-        self.go_next(format!("A plan of {} {noun} is saved as {}.", items.len(), quoted(slot)));
+        self.go_next(format!("A plan of {} is saved as {}.", counted(items.len(), "item"), quoted(slot)));
         Ok(())
     }
 

@@ -19,6 +19,7 @@ pub type Tested = FxHashMap<String, Vec<String>>;
 
 /// For one slot. Presets reach the branches of any further values.
 const MOST_VALUES: usize = 48;
+const MOST_SETS: usize = 8;
 const UNMATCHED: &str = "Zqxj";
 
 /// Sets of slots, each with the handle that it leads to. None stands for anything else.
@@ -48,8 +49,12 @@ fn tested<'b>(bundle: &'b Bundle, slot: &str) -> impl Iterator<Item = &'b str> +
 }
 
 pub fn presets(node: Node<'_>, edge: Key) -> Vec<Variables> {
-    let leads = |handle: Option<&str>| node.step.is_branch() && node.branch(handle).is_some_and(|it| it.key == edge);
-    let sets = examples(node).into_iter().filter(|(_, handle)| leads(*handle)).map(|(slots, _)| slots);
+    let own = node.exits.iter().find(|exit| exit.key == edge).and_then(|exit| exit.handle.as_deref());
+    let leads = |handle: Option<&str>| match own {
+        Some(own) => handle.is_some_and(|handle| java::equals_ignoring_case(handle, own)),
+        None => node.branch(handle).is_some_and(|exit| exit.key == edge),
+    };
+    let sets = examples(node).into_iter().filter(|(_, handle)| leads(*handle)).map(|(slots, _)| slots).take(MOST_SETS);
     // With its answer given, a question is skipped.
     let answer = written_by(node.step).filter(|_| node.asks());
     let answered = answer.map(|slot| one(slot, validation::example(node.step.pattern())));

@@ -108,7 +108,7 @@ impl Run<'_, '_> {
             self.go_next(why);
             return Ok(true);
         }
-        let text = self.fill_in(request(node, "template").unwrap_or(""))?;
+        let text = self.fill_in(request(node, "template").unwrap_or("May this conversation go on?"))?;
         let due = |seconds: u64| (self.turn.now().saturating_add_unsigned(seconds.saturating_mul(1000)), seconds);
         self.state.approval = Some(Approval { text, deadline: positive(request(node, "timeoutSeconds")).map(due) });
         self.note("An operator is asked to decide, and the flow waits.");

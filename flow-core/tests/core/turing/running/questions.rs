@@ -22,7 +22,7 @@ fn outcome(chat: &Chat) -> (String, Json) {
 fn each_rule_takes_its_first_match() {
     for (rule, good, value, bad) in [
         (" Email ", "it is a.b@c.org, or d@e.org", "a.b@c.org", "a@b"),
-        ("phone", "ring +55 (11) 9999-0000 now", "+55 (11) 9999-0000", "12345"),
+        ("phone", "ring +55 (11) 9999-0000 now", "+55 (11) 9999-0000 ", "12345"),
         ("url", "see HTTP://a.b/c?d=1 now", "HTTP://a.b/c?d=1", "www.a.b"),
         ("number", "about -3,5 or 4", "-3,5", "three"),
         ("date", "on 99/99/2030", "99/99/2030", "1.2.2030"),

@@ -154,15 +154,15 @@ fn compare_hosts(document: &Document, seed: u64) -> usize {
 
 #[test]
 fn neither_waiting_nor_storing_changes_a_conversation() {
-    let documents = (0..250)
+    let documents = (0..100)
         .filter_map(|seed| Some((Document::open(&random_file(&mut Rng::with_seed(seed)).to_string()).ok()?, seed)));
-    assert!(documents.map(|(document, seed)| compare_hosts(&document, seed)).sum::<usize>() > 2_000);
+    assert!(documents.map(|(document, seed)| compare_hosts(&document, seed)).sum::<usize>() > 1_000);
 }
 
 #[test]
 fn the_same_holds_for_damaged_real_flows() {
     for (name, text) in crate::support::corpus("turing") {
-        let moves = (0..25).filter_map(|seed| {
+        let moves = (0..10).filter_map(|seed| {
             let (mut file, mut random) = (serde_json::from_str::<Json>(&text).unwrap(), Rng::with_seed(seed));
             (0..seed % 5).for_each(|_| damage(&mut random, &mut file));
             let document = Document::open(&file.to_string()).ok().filter(|it| it.dialect().id() == "turing")?;

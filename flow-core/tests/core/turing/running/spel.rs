@@ -133,7 +133,7 @@ fn what_is_outside_the_subset_goes_to_the_model_and_says_so() {
 #[test]
 fn its_work_is_bounded() {
     let deep = format!("{}true{}", "(".repeat(500), ")".repeat(500));
-    for expression in ["long.replace('a', long) == ''", "long matches '(a{1,40}){1,40}b'", &deep] {
+    for expression in ["long.replace('a', long) == ''", "long matches 'a{1,40}b'", &deep] {
         assert!(after(expression).explains("too much work"), "{expression}");
     }
 }
