@@ -63,6 +63,7 @@ impl Test {
         match (reports.iter().all(|report| report.cases.is_empty()), &self.filter) {
             (false, _) => Ok(()),
             (true, Some(filter)) => Err(Failure::Fault(format!("no test has “{filter}” in its name"))),
+            (true, None) if self.generate => Err(Failure::Fault("no flow with an edge to test was found".into())),
             (true, None) => Err(Failure::Fault(
                 "no tests were found; those of lead.json are in lead.tests.yaml, and --generate makes them".into(),
             )),

@@ -4,7 +4,7 @@ use super::naming::Names;
 use super::play::{Played, Playing};
 use super::{Failure, Test, TestStep};
 use crate::check::names::quoted;
-use crate::run::{Effect, Json, Place, Status, Variables};
+use crate::run::{Effect, Json, Place, Variables};
 use crate::tree::Key;
 
 /// The failure, if any, with the number of turns up to and including it.
@@ -98,7 +98,7 @@ impl<'t> Judge<'t> {
 
     fn end(&self, test: &Test, playing: &Playing<'_>) -> Result<(), Parting> {
         let Some(last) = playing.turns.last() else { return Ok(()) };
-        let (at, has_ended) = (self.shown(self.at), last.standing.status == Status::Ended);
+        let (at, has_ended) = (self.shown(self.at), playing.has_ended());
         if let Some(next) = self.path.get(self.entered) {
             let (next, verb) = (self.wanted(next), if has_ended { "ended" } else { "stayed" });
             let why = format!("Expected to go from {at} to {next}, but the conversation {verb} there.{}", reason(last));

@@ -18,6 +18,19 @@ pub(super) struct Playing<'d> {
     pub refusal: Option<Failure>,
 }
 
+impl Playing<'_> {
+    pub fn has_ended(&self) -> bool {
+        has_ended(self.turns.iter().map(|turn| &turn.step))
+    }
+}
+
+/// Whether it has reached an end and not moved since. Some runtimes go on listening there.
+pub(super) fn has_ended<'s>(steps: impl DoubleEndedIterator<Item = &'s Step>) -> bool {
+    let mut effects = steps.flat_map(|step| &step.effects);
+    let last = effects.rfind(|effect| matches!(effect, Effect::Ended { .. } | Effect::Moved { .. }));
+    matches!(last, Some(Effect::Ended { .. }))
+}
+
 pub(super) struct Played {
     /// Of the test's step. The opening may have none.
     pub index: Option<usize>,

@@ -2,11 +2,11 @@
 
 use super::judge::{first_failure, holds, is_said};
 use super::naming::{Names, flow_name};
-use super::play::{CLOCK, CONVERSATION_ID, Played};
+use super::play::{CLOCK, CONVERSATION_ID, Played, has_ended};
 use super::suite::values_of;
 use super::{Decided, Failure, Runner, Test, TestStep};
 use crate::document::Document;
-use crate::run::{Effect, Event, Json, Mocks, Setup, Status, Step, Time, Variables};
+use crate::run::{Effect, Event, Json, Mocks, Setup, Step, Time, Variables};
 use crate::secrets::{self, Secrets};
 
 /// It differs from `CLOCK` in every part of the date and time.
@@ -57,7 +57,7 @@ impl Runner<'_> {
         };
         let (names, secrets) = (playing.names, self.secrets());
         let Some(last) = playing.turns.last() else {
-            let why = playing.refusal.map(|refusal| secrets.mask(&refusal.why));
+            let why = playing.refusal.as_ref().map(|refusal| secrets.mask(&refusal.why));
             return Err(Failure::at(None, None, why.unwrap_or_default()));
         };
         test.steps.truncate(last.index.map_or(0, |index| index + 1));
@@ -73,7 +73,7 @@ impl Runner<'_> {
             test.expect.path = playing.turns.iter().flat_map(Played::entered).map(|(to, _)| names.name(to)).collect();
         }
         update(&mut test.expect.variables, &last.standing.variables, secrets);
-        test.expect.ended = test.expect.ended.map(|_| last.standing.status == Status::Ended);
+        test.expect.ended = test.expect.ended.map(|_| playing.has_ended());
         Ok(test)
     }
 }
@@ -96,7 +96,7 @@ fn transcribed(name: &str, document: &Document, secrets: &Secrets, setup: &Setup
     let Some(names) = home.map(|home| Names { view, home }) else { return test };
     test.flow = (view.flows().len() > 1).then(|| flow_name(names.home).into());
     test.start = start.map(|(_, node)| node.id.to_string());
-    test.expect.ended = Some(false);
+    test.expect.ended = Some(has_ended(steps.iter()));
     for Step { event, effects } in steps {
         let mut step = TestStep { event: event.clone(), ..TestStep::default() };
         effects.iter().for_each(|effect| note(&mut test, &mut step, names, effect));
@@ -112,11 +112,7 @@ fn transcribed(name: &str, document: &Document, secrets: &Secrets, setup: &Setup
 
 fn note(test: &mut Test, step: &mut TestStep, names: Names<'_>, effect: &Effect) {
     match effect {
-        Effect::Moved { to, .. } => {
-            test.expect.path.push(names.name(to));
-            test.expect.ended = Some(false);
-        }
-        Effect::Ended { .. } => test.expect.ended = Some(true),
+        Effect::Moved { to, .. } => test.expect.path.push(names.name(to)),
         Effect::Set { name, value: Some(value) } => _ = test.expect.variables.insert(name.clone(), value.clone()),
         Effect::Set { name, value: None } => _ = test.expect.variables.shift_remove(name),
         Effect::Decided { at, verdict, .. } => step.decide.push(Decided {

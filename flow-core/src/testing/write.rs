@@ -2,13 +2,13 @@
 
 use super::kept::as_json;
 use super::{Decided, Suite, Test, TestStep};
-use crate::run::{Choice, Criteria, Json, Variables};
+use crate::run::{Choice, Criteria, Json, Mocks, Outcome, Response, Variables};
 use crate::syntax::{self, Syntax};
 use serde_json::json;
 
 impl Suite {
     pub fn to_yaml(&self) -> String {
-        let mut data = filled([("file", json!(self.file)), ("mocks", as_json(&self.mocks))]);
+        let mut data = filled([("file", json!(self.file)), ("mocks", mocks(&self.mocks))]);
         data.insert("tests".into(), self.tests.iter().map(Test::written).collect());
         syntax::print(&data.into(), Syntax::Yaml)
     }
@@ -27,7 +27,7 @@ impl Test {
             ("start", json!(self.start)),
             ("conversation_id", json!(self.conversation_id)),
             ("variables", self.variables.clone().into()),
-            ("mocks", as_json(&self.mocks)),
+            ("mocks", mocks(&self.mocks)),
             ("steps", self.steps.iter().map(step).collect()),
             ("expect", as_json(&self.expect)),
         ]))
@@ -38,12 +38,24 @@ fn step(step: &TestStep) -> Json {
     let mut data = if let Some(Json::Object(event)) = step.event.clone().map(Json::from) { event } else { filled([]) };
     data.extend(filled([
         ("decide", one_or_many(step.decide.iter().map(decided).collect())),
-        ("mocks", as_json(&step.mocks)),
+        ("mocks", mocks(&step.mocks)),
         ("at", json!(step.at)),
         ("variables", step.variables.clone().into()),
         ("says", one_or_many(step.says.iter().map(|words| json!(words)).collect())),
     ]));
     data.into()
+}
+
+fn mocks(mocks: &Mocks) -> Json {
+    let mock = |mock: &Response| {
+        if *mock == (Response { outcome: mock.outcome, ..Response::default() }) {
+            return as_json(&mock.outcome);
+        }
+        let mut data = as_json(mock);
+        data.as_object_mut().filter(|_| mock.outcome == Outcome::Success).map(|it| it.shift_remove("outcome"));
+        data
+    };
+    mocks.iter().map(|(name, response)| (name, mock(response))).collect()
 }
 
 fn decided(decided: &Decided) -> Json {

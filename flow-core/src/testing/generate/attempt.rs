@@ -10,6 +10,9 @@ use crate::testing::runner::edge_of;
 use crate::tree::Key;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A question that many turns lead to is varied in only so many of them.
+const MOST_VARIED: usize = 2;
+
 /// Which of its answers each question of a turn gets. Those beyond the last get their first.
 pub(super) type Picks = Vec<usize>;
 
@@ -46,6 +49,8 @@ pub(super) struct World<'w> {
     examples: FxHashMap<String, Json>,
     /// A turn costs one, and one more for each thing that it asks or does.
     pub budget: usize,
+    /// How often the answers to each question have been gone through, by its node.
+    pub varied: FxHashMap<Key, FxHashMap<[usize; 2], usize>>,
     picks: Picks,
     /// The node of each question of the last turn, and how many answers it has.
     asked: Vec<(Key, usize)>,
@@ -54,7 +59,15 @@ pub(super) struct World<'w> {
 impl<'w> World<'w> {
     pub fn new(program: &'w Program, mocks: &'w Mocks) -> Self {
         let examples = program.calls().into_iter().map(|site| (site.name, site.example)).collect();
-        Self { program, mocks, examples, budget: 0, picks: Picks::new(), asked: Vec::new() }
+        Self {
+            program,
+            mocks,
+            examples,
+            budget: 0,
+            varied: FxHashMap::default(),
+            picks: Picks::new(),
+            asked: Vec::new(),
+        }
     }
 
     pub fn spend(&mut self, work: usize) {
@@ -94,7 +107,9 @@ impl<'w> World<'w> {
                 // A node may make several calls in a row.
                 let place = last.filter(|(it, _)| *it == node).map_or(0, |(_, place)| place + 1);
                 last = Some((node, place));
-                if seen.insert((node, place, answers)) {
+                let times = self.varied.entry(node).or_default().entry([place, answers]).or_default();
+                if *times < MOST_VARIED && seen.insert((node, place, answers)) {
+                    *times += 1;
                     plans.extend((1..answers).map(|pick| [&picks[..], &[pick]].concat()));
                 }
                 picks.push(0);

@@ -9,10 +9,12 @@ mod tour;
 
 use super::coverage::takeable;
 use super::kept::unused;
+use super::play::CLOCK;
 use super::{Coverage, Runner, Suite, Test, TestResult};
 use crate::limits::MAX_TESTS;
+use crate::run::Mocks;
 use crate::tree::Key;
-use crate::view::{Edge, Flow};
+use crate::view::{Edge, Exit, Flow};
 use rustc_hash::{FxHashMap, FxHashSet};
 use search::Search;
 use serde::{Deserialize, Serialize};
@@ -50,7 +52,7 @@ impl Runner<'_> {
                 break;
             }
             let (setup, steps) = search.tour(visit, &wanted);
-            let mut test = self.record("", &setup, &steps);
+            let mut test = self.plainer(self.record("", &setup, &steps));
             let result = self.run(&test, &suite.mocks);
             if result.passed() {
                 let last = result.nodes.last().and_then(|node| self.document.view().node(*node));
@@ -64,18 +66,38 @@ impl Runner<'_> {
         unreached.retain(|edge| wanted.contains(edge));
         Generated { tests, is_cut_short: is_cut_short && !unreached.is_empty(), unreached }
     }
+
+    /// Without the bodies of responses that its path does not depend on, and expecting only simple values.
+    fn plainer(&self, mut test: Test) -> Test {
+        let (mut variables, none) = (std::mem::take(&mut test.expect.variables), Mocks::new());
+        for name in test.mocks.keys().cloned().collect::<Vec<_>>() {
+            let mut plainer = test.clone();
+            let body = plainer.mocks.get_mut(&name).map(|mock| mock.body.take());
+            if body.is_some_and(|body| body.is_object() || body.is_array()) && self.run(&plainer, &none).passed() {
+                test = plainer;
+            }
+        }
+        let last = self.play(&test, &none, CLOCK).ok().and_then(|mut playing| playing.turns.pop());
+        let actual = last.map(|last| last.standing.variables).unwrap_or_default();
+        variables.retain(|name, value| !value.is_object() && !value.is_array() && actual.get(name) == Some(value));
+        test.expect.variables = variables;
+        test
+    }
 }
 
 /// After the edge that the test was made for, and where it goes on to.
 fn name(flow: &Flow, edge: &Edge, last: Option<&str>) -> String {
     let [from, to] = [flow.source_of(edge), flow.target_of(edge)].map(|node| node.map(|node| node.title.as_str()));
-    let label = flow.source_of(edge).and_then(|node| node.exits.get(edge.row)).map_or("", |exit| &exit.label);
+    let exits = flow.source_of(edge).map_or(&[][..], |node| &node.exits);
+    let label = exits.get(edge.row).map_or("", |exit| &exit.label);
+    let is_twin = |exit: &&Exit| exit.edge.is_some_and(|other| flow.edges()[other].to == edge.to);
+    let is_telling = exits.len() > 1 && brief(label) == label || exits.iter().filter(is_twin).count() > 1;
     let mut name = format!("From {} to {}", brief(from.unwrap_or_default()), brief(to.unwrap_or("the end")));
-    if !label.is_empty() {
+    if is_telling && !label.is_empty() {
         name += &format!(" by “{}”", brief(label));
     }
     match last.filter(|last| to.is_some_and(|to| to != *last)) {
-        Some(last) => format!("{name}, then on to {}", brief(last)),
+        Some(last) => format!("{name}, then to {}", brief(last)),
         None => name,
     }
 }

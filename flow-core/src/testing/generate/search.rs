@@ -110,6 +110,7 @@ impl<'s> Search<'s> {
         let others = (2..OTHER_IDS).map(|number| (Variables::new(), format!("{CONVERSATION_ID}-{number}")));
         for (variables, id) in presets.map(|preset| (preset, CONVERSATION_ID.to_owned())).chain(others) {
             if self.wanted.contains(&edge.key) {
+                source.into_iter().for_each(|source| _ = self.world.varied.remove(&source));
                 self.search_from(setup(flow, source, variables, id));
             }
         }

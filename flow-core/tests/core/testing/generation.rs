@@ -36,6 +36,6 @@ fn a_huge_flow_is_covered_a_part_at_a_time() {
     let document = Document::open(&format!("id: ring\nversion: '1'\ninitial_state: s0\nstates:\n{states}")).unwrap();
     let generated = Runner::new(&document).unwrap().generate(&Suite::default());
     assert!(generated.is_cut_short && generated.tests.len() <= 200);
-    assert!((1..8_000).contains(&generated.unreached.len()), "{}", generated.unreached.len());
+    assert!((1..9_000).contains(&generated.unreached.len()), "{}", generated.unreached.len());
     assert!(generated.tests.iter().all(|test| test.steps.len() <= 30));
 }

@@ -5,7 +5,7 @@ use flow_core::compare::{Authorship, Comparison};
 use flow_core::edit::{Edit, Rebase, inverse};
 use flow_core::flows::FlowChange;
 use flow_core::intent::Intent;
-use flow_core::references::{Kind, Symbol, mentions};
+use flow_core::references::{Access, Kind, Symbol, mentions};
 use flow_core::run::Response;
 use flow_core::team::PersonId;
 use flow_core::testing::{Runner, Suite, Test, TestChange};
@@ -107,6 +107,7 @@ fn tests_follow_every_renaming_in_the_same_step() {
         let flows: Vec<_> = old.view().flows().iter().collect();
         let named = mentions(old.root(), &flows).into_iter().filter_map(|mention| {
             let symbol = match mention.kind {
+                Kind::Variable if mention.access == Access::Reads => return None,
                 Kind::Variable => Symbol::Variable(mention.name.to_string()),
                 Kind::Tool => Symbol::Tool(mention.name.to_string()),
                 Kind::Edge => Symbol::Edge(mention.named_edge?),
