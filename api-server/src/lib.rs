@@ -2,6 +2,7 @@
 
 mod accounts;
 mod activity;
+mod conversations;
 mod drafts;
 mod history;
 mod http;
@@ -36,6 +37,7 @@ struct Services {
     history: history::Caches,
     drafts: Arc<Drafts>,
     stakes: reviews::StakesCache,
+    conversations: conversations::Conversations,
     live: Live,
     site: Site,
     webhook: Option<Webhook>,
@@ -72,6 +74,7 @@ pub async fn router_with(
         drafts: Drafts::new(store.clone(), live.clone()),
         stakes: reviews::stakes_cache(),
         history: Default::default(),
+        conversations: Default::default(),
         live,
         store,
         site,

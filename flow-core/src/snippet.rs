@@ -49,6 +49,23 @@ fn curl(address: &str, filename: &str) -> Snippet {
     Snippet { label: "curl".into(), help: help.into(), code: lines.join(" \\\n  ") + "\n" }
 }
 
+/// A shell script that starts a conversation at `address`, and sends it one message.
+pub fn conversation_example(address: &str) -> String {
+    format!("address={}\n{CONVERSATION}", in_shell(address))
+}
+
+const CONVERSATION: &str = r#"post() {
+  curl --fail-with-body --silent --show-error --globoff \
+    --header "Authorization: Bearer $TURNWISE_TOKEN" --data "$2" "$1"
+}
+
+# Start a conversation. The reply begins with its id.
+id=$(post "$address" '{"variables": {}}' | cut -d '"' -f 4)
+
+# Say something to it.
+post "$address/$id/events" '{"say": "Hello"}'
+"#;
+
 /// Python reads every escape that JSON is written with here.
 fn in_python(text: &str) -> String {
     serde_json::Value::from(text).to_string()

@@ -6,7 +6,7 @@ mod throttle;
 
 pub use names::{SignInName, label};
 pub use passwords::Passwords;
-pub use throttle::{Client, Throttle};
+pub use throttle::{Client, Throttle, spend};
 
 use crate::http::error::{ApiError, ApiResult};
 use crate::store::{Grant, Store, StoreError, TokenKind};

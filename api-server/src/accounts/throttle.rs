@@ -71,7 +71,7 @@ impl Throttle {
     }
 }
 
-fn spend<K: Clone + Eq + Hash>(limiter: &DefaultKeyedRateLimiter<K>, key: &K) -> ApiResult<()> {
+pub fn spend<K: Clone + Eq + Hash>(limiter: &DefaultKeyedRateLimiter<K>, key: &K) -> ApiResult<()> {
     if limiter.len() > REMEMBERED {
         limiter.retain_recent();
     }

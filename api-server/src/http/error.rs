@@ -10,6 +10,7 @@ use flow_core::check::Finding;
 use flow_core::convert::ConvertError;
 use flow_core::edit::Conflict;
 use flow_core::limits::MAX_NODES;
+use flow_core::run::{FailureKind, ModelFailure};
 use flow_core::secrets;
 use flow_core::sync::{Problem, Revision};
 use flow_core::syntax::{ReadError, WriteError};
@@ -40,6 +41,11 @@ pub enum ApiError {
     /// A code, and why that cannot be done as things stand.
     #[error("{1}")]
     NotNow(&'static str, String),
+    /// A code, and why what was sent cannot be acted on.
+    #[error("{1}")]
+    Unprocessable(&'static str, String),
+    #[error("{0} The conversation is as it was, so you can try again.")]
+    Model(ModelFailure),
     /// Its noun.
     #[error("There is no such {0}.")]
     NoSuch(&'static str),
@@ -99,7 +105,11 @@ impl ApiError {
         Self::Internal
     }
 
-    fn status_and_code(&self) -> (StatusCode, &str) {
+    pub fn detail(&self) -> String {
+        secrets::mask(&self.to_string())
+    }
+
+    pub fn status_and_code(&self) -> (StatusCode, &str) {
         match self {
             Self::BadRequest(_) => (StatusCode::BAD_REQUEST, "bad-request"),
             Self::UnsupportedFormat(_) => (StatusCode::BAD_REQUEST, "unsupported-format"),
@@ -122,6 +132,14 @@ impl ApiError {
             Self::Unreadable(error) => (StatusCode::UNPROCESSABLE_ENTITY, &error.code),
             Self::Unwritable(_) => (StatusCode::UNPROCESSABLE_ENTITY, "unwritable"),
             Self::Faults(_) => (StatusCode::UNPROCESSABLE_ENTITY, "faults"),
+            Self::Unprocessable(code, _) => (StatusCode::UNPROCESSABLE_ENTITY, code),
+            Self::Model(failure) => match failure.kind {
+                FailureKind::TimedOut => (StatusCode::GATEWAY_TIMEOUT, "model-timed-out"),
+                FailureKind::NoKey | FailureKind::RateLimited | FailureKind::Unavailable => {
+                    (StatusCode::SERVICE_UNAVAILABLE, "model-unavailable")
+                }
+                _ => (StatusCode::BAD_GATEWAY, "model-failed"),
+            },
             Self::Internal => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
             Self::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
         }
@@ -156,7 +174,7 @@ impl IntoResponse for ApiError {
         let problem = Problem {
             status: status.as_u16(),
             title: status.canonical_reason().unwrap_or_default().into(),
-            detail: secrets::mask(&self.to_string()),
+            detail: self.detail(),
             code: code.into(),
             line: position.map(|at| at.line),
             column: position.map(|at| at.column),

@@ -114,6 +114,10 @@ impl<T: DeserializeOwned + Send + 'static, const LIMIT: usize> FromRequest<App> 
     async fn from_request(request: Request, app: &App) -> ApiResult<Self> {
         let Upload::<LIMIT>(bytes) = Upload::from_request(request, app).await?;
         let parsed = heavy(move || serde_json::from_slice(&bytes)).await?;
-        parsed.map(Self).map_err(|why| ApiError::BadRequest(format!("The body is not the JSON expected here: {why}.")))
+        parsed.map(Self).map_err(misread)
     }
+}
+
+pub fn misread(why: serde_json::Error) -> ApiError {
+    ApiError::BadRequest(format!("The body is not the JSON expected here: {why}."))
 }

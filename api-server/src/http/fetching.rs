@@ -1,4 +1,4 @@
-//! The only two doors that a fetch token opens. Every other route asks for a person.
+//! The only two doors that a fetch token opens.
 
 use super::error::{ApiError, ApiResult};
 use super::extract::{FlowAccess, bearer_secret};
@@ -7,7 +7,7 @@ use crate::history::NO_SUCH_VERSION;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use flow_core::sync::FlowSummary;
-use flow_core::team::Version;
+use flow_core::team::{FetchToken, TokenPurpose, Version};
 use std::collections::HashMap;
 
 /// The flow that the path names and its published version, for a member of the team or an agent of that flow.
@@ -51,18 +51,29 @@ enum Fetcher {
 
 impl Fetcher {
     async fn of(parts: &mut Parts, app: &App) -> ApiResult<Self> {
-        let own_flow = app.store.use_fetch_token(&bearer_secret(parts).unwrap_or_default()).await?;
-        let Some(id) = own_flow else {
-            return FlowAccess::from_request_parts(parts, app).await.map(|FlowAccess(flow)| Self::Member(flow));
-        };
-        if named(parts, "id").await.as_ref() != Some(&id) {
-            return Err(ApiError::Forbidden("other-flow", "This fetch token was made for another flow.".into()));
+        let secret = bearer_secret(parts).unwrap_or_default();
+        match own_flow(parts, app, &secret, TokenPurpose::Fetch).await? {
+            Some((flow, _)) => Ok(Self::Agent(flow)),
+            None => FlowAccess::from_request_parts(parts, app).await.map(|FlowAccess(flow)| Self::Member(flow)),
         }
-        app.store.flow(&id).await?.map(Self::Agent).ok_or(ApiError::NoSuchFlow)
     }
 }
 
+/// None unless `secret` is that of a flow's token for `purpose`. The path must then name that flow.
+pub(super) async fn own_flow(
+    parts: &mut Parts,
+    app: &App,
+    secret: &str,
+    purpose: TokenPurpose,
+) -> ApiResult<Option<(FlowSummary, FetchToken)>> {
+    let Some((id, token)) = app.store.use_flow_token(secret, purpose).await? else { return Ok(None) };
+    if named(parts, "id").await.as_ref() != Some(&id) {
+        return Err(ApiError::Forbidden("other-flow", "This token was made for another flow.".into()));
+    }
+    Ok(Some((app.store.flow(&id).await?.ok_or(ApiError::NoSuchFlow)?, token)))
+}
+
 /// A parameter of the path.
-async fn named(parts: &mut Parts, name: &str) -> Option<String> {
+pub(super) async fn named(parts: &mut Parts, name: &str) -> Option<String> {
     Path::<HashMap<String, String>>::from_request_parts(parts, &()).await.ok()?.0.remove(name)
 }

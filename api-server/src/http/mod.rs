@@ -5,4 +5,5 @@ pub mod error;
 pub mod extract;
 pub mod fetching;
 pub mod headers;
+pub mod running;
 pub mod site;

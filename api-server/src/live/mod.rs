@@ -2,7 +2,7 @@
 
 mod socket;
 
-pub use socket::{Manner, attend};
+pub use socket::{HEARTBEAT, Manner, PATIENCE, attend};
 
 use axum::extract::ws::Utf8Bytes;
 use flow_core::edit::Edit;
@@ -76,6 +76,11 @@ impl Live {
         self.access.send_replace(());
     }
 
+    /// Changes at each [`Self::access_changed`].
+    pub fn access(&self) -> watch::Receiver<()> {
+        self.access.subscribe()
+    }
+
     /// A seat in the flow's room, and who was there when it was taken.
     fn enter(&self, flow_id: &str) -> (Seat, Vec<Presence>) {
         let mut rooms = self.rooms();
@@ -87,7 +92,7 @@ impl Live {
             flow_id: flow_id.into(),
             tab: TabId(self.tabs.fetch_add(1, Ordering::Relaxed)),
             news: room.news.subscribe(),
-            access: self.access.subscribe(),
+            access: self.access(),
         };
         (seat, room.present.values().cloned().collect())
     }

@@ -34,10 +34,7 @@ pub async fn list_activity(
     SignedIn { person: reader, .. }: SignedIn,
     Query(Wanted { flow, person, before, limit }): Query<Wanted>,
 ) -> ApiResult<Json<ActivityPage>> {
-    let limit = limit.unwrap_or(USUAL_LIMIT);
-    if !(1..=GREATEST_LIMIT).contains(&limit) {
-        return Err(ApiError::BadRequest(format!("`limit` must be from 1 to {GREATEST_LIMIT}.")));
-    }
+    let limit = page_size(limit)?;
     let id = |name: &str, given: Option<String>| match given.filter(|id| !id.is_empty()) {
         Some(id) if !id.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
             Err(ApiError::BadRequest(format!("`{name}` must be an id that the API gave.")))
@@ -46,4 +43,9 @@ pub async fn list_activity(
     };
     let excerpt = Excerpt { flow: id("flow", flow)?, by: id("person", person)?, before: id("before", before)?, limit };
     Ok(Json(app.store.activity(&reader, &excerpt).await?))
+}
+
+pub(super) fn page_size(limit: Option<u32>) -> ApiResult<u32> {
+    let limit = Some(limit.unwrap_or(USUAL_LIMIT)).filter(|limit| (1..=GREATEST_LIMIT).contains(limit));
+    limit.ok_or_else(|| ApiError::BadRequest(format!("`limit` must be from 1 to {GREATEST_LIMIT}.")))
 }

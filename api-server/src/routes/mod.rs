@@ -5,6 +5,7 @@ mod activity;
 pub mod assets;
 mod comments;
 mod compare;
+mod conversations;
 mod diagram;
 mod edits;
 mod fetch_tokens;
@@ -54,6 +55,7 @@ pub fn all() -> Router<App> {
         .routes(routes!(versions::restore_version))
         .routes(routes!(versions::get_blame))
         .merge(reviews::routes())
+        .merge(conversations::routes())
         .routes(routes!(compare::compare_flow))
         .routes(routes!(diagram::get_diagram))
         .routes(routes!(thumbnail::get_thumbnail))

@@ -15,9 +15,11 @@ struct Frame;
 pub fn route(paths: utoipa::openapi::OpenApi) -> MethodRouter<App> {
     let mut spec = Frame::openapi().merge_from(paths);
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    spec.components
-        .get_or_insert_default()
-        .add_security_schemes_from_iter([("token", bearer.clone()), ("fetch_token", bearer)]);
+    spec.components.get_or_insert_default().add_security_schemes_from_iter([
+        ("token", bearer.clone()),
+        ("fetch_token", bearer.clone()),
+        ("run_token", bearer),
+    ]);
     let content = Content::new(Some(Ref::from_schema_name("Refusal")));
     let refusal = ResponseBuilder::new().description("A refusal").content(PROBLEM_JSON, content).build();
     for path in spec.paths.paths.values_mut() {

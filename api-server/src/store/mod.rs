@@ -3,6 +3,7 @@
 mod accounts;
 mod activity;
 mod comments;
+mod conversations;
 mod drafts;
 mod fetch_tokens;
 mod flows;
@@ -17,6 +18,7 @@ mod versions;
 pub use accounts::{Declined, Entitlement, StoredAccount};
 pub use activity::Excerpt;
 pub use comments::{Posted, Posting};
+pub use conversations::{Idempotency, NewStep, new_conversation_id};
 pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
 pub use reviews::{HeldFlow, NewPublication};
@@ -39,6 +41,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("comments", include_str!("../../migrations/0005_comments.sql")),
     ("reviews", include_str!("../../migrations/0006_reviews.sql")),
     ("publishing", include_str!("../../migrations/0007_publishing.sql")),
+    ("conversations", include_str!("../../migrations/0008_conversations.sql")),
 ];
 
 /// `synchronous = FULL` is what puts an acknowledged write on disk.

@@ -9,14 +9,14 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::{Error, Message};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async};
 
-type Socket = WebSocketStream<MaybeTlsStream<tokio::net::TcpStream>>;
+pub type Socket = WebSocketStream<MaybeTlsStream<tokio::net::TcpStream>>;
 
 /// The socket, or the status that refused it.
 async fn connect(server: &Server, flow: &str, token: &str, origin: Option<&str>) -> Result<Socket, u16> {
     connect_to(server, &format!("{flow}/live"), token, origin).await
 }
 
-async fn connect_to(server: &Server, path: &str, token: &str, origin: Option<&str>) -> Result<Socket, u16> {
+pub async fn connect_to(server: &Server, path: &str, token: &str, origin: Option<&str>) -> Result<Socket, u16> {
     let address = server.listen().await;
     let request = ClientRequestBuilder::new(format!("ws://{address}{path}").parse().unwrap())
         .with_header("authorization", format!("Bearer {token}"))
@@ -28,7 +28,7 @@ async fn connect_to(server: &Server, path: &str, token: &str, origin: Option<&st
     }
 }
 
-async fn next(socket: &mut Socket) -> Message {
+pub async fn next(socket: &mut Socket) -> Message {
     let mut heard = socket.map(Result::unwrap).filter(|message| std::future::ready(!message.is_ping()));
     heard.next().await.unwrap()
 }

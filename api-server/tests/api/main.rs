@@ -6,6 +6,7 @@ mod activity;
 mod assets;
 mod comments;
 mod compare;
+mod conversations;
 mod diagram;
 mod edits;
 mod files;

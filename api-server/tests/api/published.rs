@@ -4,13 +4,13 @@ use flow_core::sync::FlowSummary;
 use flow_core::team::{FetchToken, NewFetchToken, PublicationCause, Publishing, Role};
 use serde_json::{Value, json};
 
-async fn reword(server: &Server, flow: &str, old: &str, new: &str) {
+pub async fn reword(server: &Server, flow: &str, old: &str, new: &str) {
     let edits = reword_in(&server.document(flow).await, old, new);
     assert_eq!(server.edit(flow, "", &getrandom::u64().unwrap().to_string(), edits).await.status, 200);
 }
 
 /// In a team of one. Returns the version.
-async fn publish(server: &Server, flow: &str) -> u32 {
+pub async fn publish(server: &Server, flow: &str) -> u32 {
     let FlowSummary { revision, published, .. } = server.get(flow).await.json();
     let body = json!({ "revision": revision, "against": published }).to_string();
     server.call("POST", &format!("{flow}/publish"), body).await.json::<FlowSummary>().published

@@ -1,6 +1,8 @@
 //! The page on which publishing ends: what agents get of a flow, and how.
 
+mod conversations;
 mod past;
+mod running;
 mod snippets;
 mod tokens;
 
@@ -8,7 +10,7 @@ use crate::api::{self, ApiError};
 use crate::team::Team;
 use crate::ui::{Notice, button, copy_text, format_badge, icon, prose, toast, toast_error};
 use flow_core::dialect;
-use flow_core::team::{Publishing, Role};
+use flow_core::team::{Publishing, Role, TokenPurpose};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -80,10 +82,11 @@ fn loaded(page: Page) -> AnyView {
         <div class="published-columns">
             {card("Connect your agent", (part(address), snippets::chooser(snippets)).into_any())}
             <div>
-                {card("Fetch tokens", tokens::manager(page))}
+                {card("Fetch tokens", tokens::manager(page, TokenPurpose::Fetch))}
                 {card("Publications", part(past::list).into_any())}
             </div>
         </div>
+        {running::section(page, part(running::guide).into_any())}
         {move || page.rollback.get().map(|(from, to)| past::dialog(page, from, to))}
     }
     .into_any()

@@ -1,10 +1,10 @@
-//! Making, listing and revoking a flow's fetch tokens.
+//! Making, listing and revoking a flow's tokens.
 
 use super::{Page, copyable};
 use crate::api::{self, Method};
 use crate::ui::words::since;
 use crate::ui::{Dialog, button, icon, prose, toast, toast_error};
-use flow_core::team::{FetchToken, NewFetchToken, Role};
+use flow_core::team::{FetchToken, NewFetchToken, Role, TokenPurpose};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::json;
@@ -13,6 +13,7 @@ use web_sys::SubmitEvent;
 #[derive(Clone, Copy)]
 struct Tokens {
     page: Page,
+    purpose: TokenPurpose,
     listed: RwSignal<Vec<FetchToken>>,
     made: RwSignal<Option<NewFetchToken>>,
     revoking: RwSignal<Option<FetchToken>>,
@@ -20,22 +21,28 @@ struct Tokens {
 
 impl Tokens {
     async fn reload(self) {
-        match api::get(&self.page.api_path("/tokens")).await {
-            Ok(tokens) => self.listed.set(tokens),
+        match api::get::<Vec<FetchToken>>(&self.page.api_path("/tokens")).await {
+            Ok(tokens) => self.listed.set(tokens.into_iter().filter(|it| it.purpose == self.purpose).collect()),
             Err(error) => toast_error(error.to_string()),
         }
     }
 }
 
-pub fn manager(page: Page) -> AnyView {
-    let purpose = "A fetch token reads what has been published of this flow, and nothing else.";
+pub fn manager(page: Page, purpose: TokenPurpose) -> AnyView {
+    let about = match purpose {
+        TokenPurpose::Fetch => "A fetch token reads what has been published of this flow, and nothing else.",
+        TokenPurpose::Run => {
+            "A run token holds conversations on this flow, at your model’s cost. Keep it on your own server."
+        }
+    };
     if !page.team.is_at_least(Role::Editor) {
-        return view! { <p>{purpose}" An editor can make one for you."</p> }.into_any();
+        return view! { <p>{about}" An editor can make one for you."</p> }.into_any();
     }
-    let tokens = Tokens { page, listed: RwSignal::default(), made: RwSignal::new(None), revoking: RwSignal::new(None) };
+    let tokens =
+        Tokens { page, purpose, listed: RwSignal::default(), made: RwSignal::new(None), revoking: RwSignal::new(None) };
     spawn_local(tokens.reload());
     view! {
-        <p>{purpose}</p>
+        <p>{about}</p>
         {form(tokens)}
         <ul class="published-rows">{move || tokens.listed.get().into_iter().map(|it| row(tokens, it)).collect_view()}</ul>
         {move || tokens.made.get().map(|made| reveal(tokens, made))}
@@ -52,7 +59,7 @@ fn form(tokens: Tokens) -> AnyView {
             return;
         }
         spawn_local(async move {
-            let body = json!({ "name": name.get_untracked() });
+            let body = json!({ "name": name.get_untracked(), "purpose": tokens.purpose });
             match api::send(Method::POST, &tokens.page.api_path("/tokens"), &body).await {
                 Ok(made) => {
                     name.set(String::new());
@@ -64,11 +71,15 @@ fn form(tokens: Tokens) -> AnyView {
             tokens.reload().await;
         });
     };
+    let label = match tokens.purpose {
+        TokenPurpose::Fetch => "Name of the new token",
+        TokenPurpose::Run => "Name of the new run token",
+    };
     view! {
         <form class="published-copy" on:submit=submit>
             <input
                 class="input"
-                aria-label="Name of the new token"
+                aria-label=label
                 placeholder="Name, such as Production"
                 dir="auto"
                 required
@@ -123,9 +134,13 @@ fn confirm(tokens: Tokens, FetchToken { id, name, .. }: FetchToken) -> AnyView {
             tokens.reload().await;
         });
     };
+    let loss = match tokens.purpose {
+        TokenPurpose::Fetch => " will no longer get this flow.",
+        TokenPurpose::Run => " will no longer run this flow.",
+    };
     view! {
         <Dialog title="Revoke this token?" on_close=Callback::new(move |()| close())>
-            <p>"An agent that uses "<strong><bdi>{name}</bdi></strong>" will no longer get this flow. This cannot be undone."</p>
+            <p>"An agent that uses "<strong><bdi>{name}</bdi></strong>{loss}" This cannot be undone."</p>
             <div class="dialog-actions">
                 {button("button", None, "Cancel", close)}
                 {button("button primary danger", None, "Revoke", revoke)}

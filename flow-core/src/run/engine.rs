@@ -19,6 +19,9 @@ pub trait Engine: Send + Sync + 'static {
     /// What people are told that the conversation runs on.
     const NAME: &'static str;
 
+    /// Whether it gives a socket's messages itself, as [`super::Effect::Sent`]. If not, [`super::Narrator`] derives them.
+    const SENDS_MESSAGES: bool = false;
+
     fn start(&self, setup: &Setup, turn: &mut Turn<'_>) -> Result<Self::State, Halt>;
 
     fn handle(&self, state: &mut Self::State, event: &Event, turn: &mut Turn<'_>) -> Result<(), Halt>;
@@ -61,6 +64,11 @@ impl Program {
         self.0.name()
     }
 
+    /// See [`Engine::SENDS_MESSAGES`].
+    pub fn sends_messages(&self) -> bool {
+        self.0.sends_messages()
+    }
+
     pub fn calls(&self) -> Vec<CallSite> {
         self.0.calls()
     }
@@ -76,6 +84,7 @@ pub(super) type State = Arc<dyn Any + Send + Sync>;
 
 pub(super) trait AnyEngine: Send + Sync {
     fn name(&self) -> &'static str;
+    fn sends_messages(&self) -> bool;
     fn start(&self, setup: &Setup, turn: &mut Turn<'_>) -> Result<State, Halt>;
     fn handle(&self, state: &State, event: &Event, turn: &mut Turn<'_>) -> Result<State, Halt>;
     fn standing(&self, state: &State) -> Option<Standing>;
@@ -89,6 +98,10 @@ pub(super) trait AnyEngine: Send + Sync {
 impl<E: Engine> AnyEngine for E {
     fn name(&self) -> &'static str {
         E::NAME
+    }
+
+    fn sends_messages(&self) -> bool {
+        E::SENDS_MESSAGES
     }
 
     fn start(&self, setup: &Setup, turn: &mut Turn<'_>) -> Result<State, Halt> {

@@ -27,6 +27,9 @@ pub struct Report {
     pub described: Vec<String>,
     /// The ids of the nodes entered, in order.
     pub path: Vec<String>,
+    /// Why it went nowhere, if it might have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stayed: Option<String>,
     /// What the visitor has on screen.
     pub widgets: Vec<Shown>,
     /// What a model, an operator or the host can send next.
@@ -124,11 +127,13 @@ impl Reporter {
             moves: self.offers(&standing.moves),
             ..Report::default()
         };
+        let has_moved = effects.iter().any(|effect| matches!(effect, Effect::Moved { .. } | Effect::Ended { .. }));
         for effect in effects {
             match effect {
                 Effect::Moved { to, .. } => report.path.push(to.id.to_string()),
                 Effect::Said { text, voice: Voice::Described, .. } => report.described.push(self.text(text)),
                 Effect::Said { text, .. } => report.said.push(self.text(text)),
+                Effect::Stayed { why } if !has_moved => report.stayed = Some(self.text(why)),
                 Effect::Sent(message) => report.messages.push(self.values(message)),
                 Effect::Warned { text, .. } => report.warnings.push(self.text(text)),
                 _ => {}
@@ -140,6 +145,10 @@ impl Reporter {
     /// For an event that changed nothing.
     pub fn refusal(&self, why: &str, standing: &Standing) -> Report {
         Report { error: Some(self.text(why)), ..self.report(&[], standing) }
+    }
+
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
     }
 
     pub fn flow_id(&self, flow: Key) -> Option<&str> {

@@ -150,4 +150,10 @@ pub enum Deed {
     RevokedFetchToken {
         name: String,
     },
+    MadeRunToken {
+        name: String,
+    },
+    RevokedRunToken {
+        name: String,
+    },
 }

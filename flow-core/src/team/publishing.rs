@@ -54,12 +54,35 @@ pub struct RollBack {
     pub to: Option<u32>,
 }
 
-/// Lets an agent read what has been published of one flow, and nothing else.
+/// What a flow's token opens. Neither kind opens what the other does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum TokenPurpose {
+    /// The files that have been published.
+    #[default]
+    Fetch,
+    /// Conversations on the published version.
+    Run,
+}
+
+impl TokenPurpose {
+    /// Tells whoever finds one what it is.
+    pub fn prefix(self) -> &'static str {
+        match self {
+            Self::Fetch => "turnwise_fetch_",
+            Self::Run => "turnwise_run_",
+        }
+    }
+}
+
+/// Lets a program fetch one flow or run it, and nothing else.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct FetchToken {
     pub id: String,
     pub name: String,
+    pub purpose: TokenPurpose,
     pub made_by: PersonId,
     pub made_at: i64,
     /// To within a minute.

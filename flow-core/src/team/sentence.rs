@@ -89,6 +89,8 @@ impl Activity {
             Deed::RolledBack { from, to } => ("rolled {} back from {} to {}", vec![flow(), version(from), version(to)]),
             Deed::MadeFetchToken { name } => ("made the fetch token “{}” for {}", vec![given(name), flow()]),
             Deed::RevokedFetchToken { name } => ("revoked the fetch token “{}” of {}", vec![given(name), flow()]),
+            Deed::MadeRunToken { name } => ("made the run token “{}” for {}", vec![given(name), flow()]),
+            Deed::RevokedRunToken { name } => ("revoked the run token “{}” of {}", vec![given(name), flow()]),
         };
         self.filled(wording, slots)
     }
@@ -135,7 +137,9 @@ impl Deed {
             | Self::MadeToken { .. }
             | Self::RevokedToken { .. }
             | Self::MadeFetchToken { .. }
-            | Self::RevokedFetchToken { .. } => Some(doer),
+            | Self::RevokedFetchToken { .. }
+            | Self::MadeRunToken { .. }
+            | Self::RevokedRunToken { .. } => Some(doer),
             _ => None,
         }
     }
