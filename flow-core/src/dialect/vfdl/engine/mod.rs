@@ -86,6 +86,7 @@ impl Engine for Runner {
     type State = Session;
 
     const NAME: &'static str = "VFDL's flow engine";
+    const SENDS_MESSAGES: bool = true;
 
     fn start(&self, setup: &Setup, turn: &mut Turn<'_>) -> Result<Session, Halt> {
         let (first, why) = match setup.node {
