@@ -19,8 +19,8 @@ async fn each_format_runs_to_its_end_with_a_restart_after_every_event() {
         (say("ada@example.com"), "end"),
     ];
     let superdialog = vec![
-        (tool("welcome_to_look_up", json!({ "tracking_number": "{{company}}\0" })), "look_up"),
-        (tool("global_to_hand_over", json!({})), "hand_over"),
+        (say("One moment"), "welcome"),
+        (tool("welcome_to_look_up", json!({ "tracking_number": "{{company}}\0" })), "hand_over"),
     ];
     let vfdl = vec![
         (tool("note_problem", json!({ "problem": "{name}\0" })), "contact_details"),
