@@ -34,5 +34,7 @@ pub mod tree;
 pub mod view;
 pub mod words;
 
+#[doc(inline)]
+pub use dialect::{superdialog::api as superdialog, vfdl::api as vfdl};
 pub use document::Document;
 pub use tree::Key;

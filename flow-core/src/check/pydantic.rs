@@ -21,9 +21,14 @@ pub fn is_truthy(at: At<'_>) -> bool {
 
 /// What a bool field makes of a value, if it takes it.
 pub fn lax_bool(at: At<'_>) -> Option<bool> {
-    match at.value() {
+    bool_of(at.value())
+}
+
+/// As `lax_bool`, for a value that is in no tree.
+pub fn bool_of(value: &Value) -> Option<bool> {
+    match value {
         Value::Bool(value) => Some(*value),
-        Value::Number(_) => at.as_f64().filter(|number| [0.0, 1.0].contains(number)).map(|number| number == 1.0),
+        Value::Number(digits) => digits.parse::<f64>().ok().filter(|it| [0.0, 1.0].contains(it)).map(|it| it == 1.0),
         Value::Text(text) => {
             let is_among = |words: [&str; 6]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
             let is_true = is_among(["true", "yes", "on", "t", "y", "1"]);

@@ -4,10 +4,11 @@ mod examiner;
 mod manner;
 mod model;
 mod not_a_flow;
+mod opening;
 mod resemblance;
-mod superdialog;
+pub(crate) mod superdialog;
 mod turing;
-mod vfdl;
+pub(crate) mod vfdl;
 
 pub use examiner::Examiner;
 pub use model::{Briefings, Map, Model};

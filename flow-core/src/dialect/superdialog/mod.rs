@@ -1,5 +1,6 @@
 //! SuperDialog's graph flows.
 
+pub mod api;
 mod blank;
 mod catalog;
 mod check;

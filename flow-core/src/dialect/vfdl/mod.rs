@@ -1,5 +1,6 @@
 //! VFDL, the Voice Flow Definition Language: a state machine in YAML.
 
+pub mod api;
 mod catalog;
 mod check;
 mod clip;

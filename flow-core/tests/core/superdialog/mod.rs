@@ -1,3 +1,4 @@
+mod api;
 mod cards;
 mod conversion;
 mod editing;

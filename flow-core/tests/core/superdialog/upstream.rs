@@ -10,16 +10,16 @@ use std::process::{Command, Stdio};
 
 /// Texts for the package, each run with what must hold of their verdicts. Starting it takes seconds, so it starts once.
 #[derive(Default)]
-struct Batch(Vec<(Vec<String>, Box<Expectation>)>);
+pub struct Batch(Vec<(Vec<String>, Box<Expectation>)>);
 
 type Expectation = dyn Fn(&[Json]);
 
 impl Batch {
-    fn expect(&mut self, texts: Vec<String>, holds: impl Fn(&[Json]) + 'static) {
+    pub fn expect(&mut self, texts: Vec<String>, holds: impl Fn(&[Json]) + 'static) {
         self.0.push((texts, Box::new(holds)));
     }
 
-    fn run(self, python: std::ffi::OsString) {
+    pub fn run(self, python: std::ffi::OsString) {
         let mut child = Command::new(python)
             .args(["-c", include_str!("load.py")])
             .envs([("LITELLM_LOCAL_MODEL_COST_MAP", "True"), ("LITELLM_MODE", "PRODUCTION"), ("PYTHONUTF8", "1")])
@@ -39,7 +39,7 @@ impl Batch {
     }
 }
 
-fn model(verdict: &Json) -> &Json {
+pub fn model(verdict: &Json) -> &Json {
     verdict.get("model").unwrap_or_else(|| panic!("refused: {verdict}"))
 }
 

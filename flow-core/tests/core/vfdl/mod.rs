@@ -1,7 +1,9 @@
+mod api;
 mod cards;
 mod editing;
 mod faults;
 mod quirks;
+mod running;
 mod tools;
 
 const FLOW: &str = "\

@@ -1,12 +1,13 @@
 //! The model's turns, and what it is told.
 
+use super::moves;
 use super::python::filled;
 use super::run::Run;
 use super::session::Session;
 use super::state::State;
-use super::{Runner, moves};
 use crate::dialect::vfdl::schemas::offered_in;
 use crate::run::{Alternative, Choice, Decision, Halt, Json, Message, Prompt, Variables, Voice};
+use crate::tree::At;
 use crate::view::unused_name;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -14,35 +15,38 @@ use std::sync::Arc;
 /// How often the model may act again, unprompted, before the visitor has a turn.
 const MOST_ROUNDS: usize = 12;
 
-impl Runner {
-    fn base_prompt(&self) -> String {
-        let own = self.root().get("settings").and_then(|settings| settings.text("base_system_prompt"));
-        match own.unwrap_or_default().trim() {
-            "" => format!("You are a helpful assistant running the '{}' flow.", self.id()),
-            own => own.into(),
-        }
+fn base_prompt(root: At<'_>) -> String {
+    let own = root.get("settings").and_then(|settings| settings.text("base_system_prompt"));
+    match own.unwrap_or_default().trim() {
+        "" => format!("You are a helpful assistant running the '{}' flow.", root.text("id").unwrap_or_default()),
+        own => own.into(),
     }
+}
 
-    /// The first of the model's messages.
-    fn system_prompt(&self, state: State<'_>, session: &Session) -> String {
-        let hint = state.gate().map(|names| {
-            let tools =
-                |answer: &str| names.iter().map(|name| format!("`{answer}_{name}`")).collect::<Vec<_>>().join(" or ");
-            format!(
-                "\n\n[FLOW ENGINE]: Once you have {}, check with the user that you have it right. On a yes, call {}. \
-                 If they want a change, call {}. Stay on this step until you have called one of them.",
-                names.join(", "),
-                tools("confirm"),
-                tools("reject"),
-            )
-        });
+/// The first of the model's messages.
+pub fn current_prompt(root: At<'_>, session: &Session) -> Option<String> {
+    let state = State(root.tree().get(session.visit.state)?);
+    let hint = state.gate().map(|names| {
+        let tools =
+            |answer: &str| names.iter().map(|name| format!("`{answer}_{name}`")).collect::<Vec<_>>().join(" or ");
         format!(
-            "{}\n\n[CURRENT OBJECTIVE]\n{}{}",
-            self.base_prompt(),
-            objective(state, session),
-            hint.unwrap_or_default()
+            "\n\n[FLOW ENGINE]: Once you have {}, check with the user that you have it right. On a yes, call {}. \
+             If they want a change, call {}. Stay on this step until you have called one of them.",
+            names.join(", "),
+            tools("confirm"),
+            tools("reject"),
         )
-    }
+    });
+    Some(format!(
+        "{}\n\n[CURRENT OBJECTIVE]\n{}{}",
+        base_prompt(root),
+        objective(state, session),
+        hint.unwrap_or_default()
+    ))
+}
+
+pub fn current_tools(root: At<'_>, session: &Session) -> Vec<String> {
+    root.tree().get(session.visit.state).into_iter().flat_map(offered_in).map(Into::into).collect()
 }
 
 fn objective(state: State<'_>, session: &Session) -> String {
@@ -109,9 +113,9 @@ impl Run<'_, '_> {
         let only_reply = decision.otherwise.clone();
         let prompt = |history: &[Message]| {
             let own: FxHashSet<_> = offered_in(state.0).into_iter().collect();
-            let system = Message::System(runner.system_prompt(state, session));
+            let system = current_prompt(runner.root(), session).map(Message::System);
             Prompt {
-                messages: [system].into_iter().chain(history.iter().cloned()).collect(),
+                messages: system.into_iter().chain(history.iter().cloned()).collect(),
                 other_tools: runner.tools().values().filter(|tool| !own.contains(&*tool.name)).cloned().collect(),
             }
         };
@@ -123,7 +127,8 @@ impl Run<'_, '_> {
             Some(words) if words.trim().is_empty() => {}
             Some(words) => self.turn.say(state.key(), words, Voice::Model),
             None if calls.is_empty() => {
-                let text = if instruction.trim().is_empty() { runner.base_prompt() } else { instruction.trim().into() };
+                let text =
+                    if instruction.trim().is_empty() { base_prompt(runner.root()) } else { instruction.trim().into() };
                 self.turn.say(state.key(), text, Voice::Described);
             }
             None => {}

@@ -13,6 +13,9 @@ mod ui_event;
 pub mod validation;
 mod widgets;
 
+pub use agent::{current_prompt, current_tools};
+pub use session::Session;
+
 use super::check::machine::exits;
 use super::exits::Trigger;
 use super::schemas::{self, dictionary};
@@ -26,7 +29,6 @@ use compact_str::CompactString;
 use indexmap::IndexMap;
 use run::Run;
 use rustc_hash::{FxHashMap, FxHashSet};
-use session::{Phase, Session};
 use state::State;
 use std::sync::OnceLock;
 
@@ -105,10 +107,10 @@ impl Engine for Runner {
     }
 
     fn handle(&self, session: &mut Session, event: &Event, turn: &mut Turn<'_>) -> Result<(), Halt> {
-        let state = match self.state(session.visit.state).filter(|_| session.phase != Phase::Closed) {
+        let state = match self.state(session.visit.state).filter(|_| !session.is_closed()) {
             Some(state) => state,
             None if matches!(event, Event::Wait(_)) => return Ok(()),
-            None if session.phase == Phase::Closed => return Err(Fault::new("The conversation has ended.").into()),
+            None if session.is_closed() => return Err(Fault::new("The conversation has ended.").into()),
             None => return Err(Fault::new("The conversation's state has been deleted. Start again.").into()),
         };
         let mut run = Run::new(self, session, turn, state);
@@ -134,7 +136,7 @@ impl Engine for Runner {
             ..Standing::default()
         };
         match state {
-            _ if session.phase == Phase::Closed => standing.status = Status::Ended,
+            _ if session.is_closed() => standing.status = Status::Ended,
             Some(state) => {
                 standing.widgets.extend(widgets::on_screen(self, session, state));
                 standing.moves = moves::on_offer(self, state, &standing.widgets);

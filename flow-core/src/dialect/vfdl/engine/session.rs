@@ -53,4 +53,8 @@ impl Session {
             phase: Phase::Running,
         }
     }
+
+    pub fn is_closed(&self) -> bool {
+        self.phase == Phase::Closed
+    }
 }
