@@ -52,6 +52,17 @@ pub enum Widget {
     },
 }
 
+impl Widget {
+    /// What can be done with it.
+    pub fn moves(&self) -> &[Move] {
+        match self {
+            Self::Chips { options, .. } | Self::Approval { options, .. } => options,
+            Self::Form { submit, .. } => std::slice::from_ref(submit),
+            Self::Card { .. } => &[],
+        }
+    }
+}
+
 /// An event on offer. What is entered for its inputs is added by [`Event::with`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Move {

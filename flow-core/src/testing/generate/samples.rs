@@ -72,11 +72,7 @@ fn filled_in(offer: &Move) -> Vec<Event> {
 
 /// All that is worth doing next, with what a visitor would do first.
 pub(super) fn events(standing: &Standing, trials: Vec<Event>) -> Vec<Event> {
-    let on_screen = standing.widgets.iter().flat_map(|widget| match widget {
-        Widget::Chips { options, .. } | Widget::Approval { options, .. } => options.as_slice(),
-        Widget::Form { submit, .. } => std::slice::from_ref(submit),
-        Widget::Card { .. } => &[],
-    });
+    let on_screen = standing.widgets.iter().flat_map(Widget::moves);
     let offered = standing.moves.iter().filter(|offer| !matches!(offer.event, Event::SwitchFlow { .. }));
     let mut events: Vec<Event> =
         on_screen.flat_map(filled_in).chain(offered.flat_map(filled_in)).chain(trials).collect();

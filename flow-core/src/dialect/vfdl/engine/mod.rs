@@ -151,8 +151,7 @@ impl Engine for Runner {
     }
 
     fn trials(&self, session: &Session) -> Vec<Event> {
-        let state = self.state(session.visit.state);
-        state.map(|state| moves::trials(self, state, Engine::standing(self, session))).unwrap_or_default()
+        self.state(session.visit.state).and_then(|state| moves::arming_call(self, state)).into_iter().collect()
     }
 
     fn presets(&self, edge: Key) -> Vec<Variables> {

@@ -5,7 +5,7 @@ use super::state::{Exit, State};
 use crate::dialect::vfdl::check::machine::exits;
 use crate::dialect::vfdl::exits::Trigger;
 use crate::dialect::vfdl::schemas::offered_in;
-use crate::run::{Alternative, Event, Input, InputKind, Json, Move, Standing, Variables, Widget};
+use crate::run::{Alternative, Event, Input, InputKind, Move, Variables, Widget};
 use crate::tree::At;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -58,7 +58,7 @@ pub fn on_offer(runner: &Runner, state: State<'_>, widgets: &[Widget]) -> Vec<Mo
     };
     let on_screen: FxHashSet<&str> = widgets
         .iter()
-        .flat_map(moves_of)
+        .flat_map(Widget::moves)
         .filter_map(|own| if let Event::Ui { action, .. } = &own.event { Some(action.as_str()) } else { None })
         .collect();
     let event = |transition: At<'_>| {
@@ -70,47 +70,22 @@ pub fn on_offer(runner: &Runner, state: State<'_>, widgets: &[Widget]) -> Vec<Mo
     tools.into_iter().map(call).chain(actions.map(event)).collect()
 }
 
-fn moves_of(widget: &Widget) -> &[Move] {
-    match widget {
-        Widget::Chips { options, .. } | Widget::Approval { options, .. } => options,
-        Widget::Form { submit, .. } => std::slice::from_ref(submit),
-        Widget::Card { .. } => &[],
-    }
+/// A call that arms the state's gate, even where none of its tools takes the gate's values.
+pub fn arming_call(runner: &Runner, state: State<'_>) -> Option<Event> {
+    state.gate()?;
+    let mut names = offered_in(state.0).into_iter().chain(runner.tools().keys().map(Into::into));
+    let name = names.find(|name| state.gate_answer(name).is_none())?;
+    Some(Event::Tool { name: name.into(), args: arming_values(runner, state) })
 }
 
-/// Each move that has inputs with them filled in, and a call that arms the gate.
-pub fn trials(runner: &Runner, state: State<'_>, standing: Standing) -> Vec<Event> {
-    let moves = standing.moves.iter().chain(standing.widgets.iter().flat_map(moves_of));
-    let answered =
-        |own: &Move| own.event.clone().with(own.inputs.iter().map(|it| (it.name.clone(), sample(it))).collect());
-    let mut trials: Vec<Event> = moves.filter(|own| !own.inputs.is_empty()).map(answered).collect();
-    if state.gate().is_some() {
-        let mut names = offered_in(state.0).into_iter().chain(runner.tools().keys().map(Into::into));
-        let name = names.find(|name| state.gate_answer(name).is_none());
-        trials.extend(name.map(|name| Event::Tool { name: name.into(), args: arming_values(runner, state) }));
-    }
-    trials
-}
-
-/// A value for each variable of the state's gate.
+/// For each variable of the state's gate, a value that counts as given.
 pub fn arming_values(runner: &Runner, state: State<'_>) -> Variables {
     let inputs: Vec<Input> = tools(runner, state).iter().flat_map(|tool| Input::of_schema(&tool.parameters)).collect();
-    let value = |name: &str| match inputs.iter().find(|input| input.name == name) {
-        Some(input) => sample(input),
-        None => sample(&Input { name: name.into(), ..Input::default() }),
+    let value = |name: &str| match inputs.iter().find(|input| input.name == name).map(|input| &input.kind) {
+        Some(InputKind::OneOf(options)) => json!(options.iter().find(|option| !option.is_empty())),
+        Some(InputKind::Number) => json!(1),
+        Some(InputKind::Flag) => json!(true),
+        _ => json!(format!("sample {}", name.replace('_', " "))),
     };
     state.gate().into_iter().flatten().map(|name| (name.into(), value(name))).collect()
-}
-
-fn sample(input: &Input) -> Json {
-    match &input.kind {
-        InputKind::Text | InputKind::LongText => json!(format!("Example {}", input.name.replace('_', " "))),
-        InputKind::Email => json!("visitor@example.com"),
-        InputKind::Phone => json!("+44 20 7946 0000"),
-        InputKind::Date => json!("2030-01-15"),
-        InputKind::OneOf(options) => json!(options.first()),
-        InputKind::Number => json!(1),
-        InputKind::Flag => json!(true),
-        InputKind::Data => json!(["example"]),
-    }
 }

@@ -1,9 +1,10 @@
 //! What a call by the model does.
 
-use super::python::{self, is_truthy};
+use super::python;
 use super::run::Run;
 use super::state::Exit;
 use crate::check::names::{listed, quoted};
+use crate::dialect::python::is_true;
 use crate::dialect::vfdl::exits::Trigger;
 use crate::run::{Fault, Json, Message, Variables};
 use crate::tree::At;
@@ -92,7 +93,7 @@ impl<'r> Run<'r, '_> {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.session.variables.get(name).is_some_and(is_truthy)
+        self.session.variables.get(name).is_some_and(is_true)
     }
 
     /// The result of a call that stays in the state.
@@ -102,7 +103,7 @@ impl<'r> Run<'r, '_> {
             return cue.into();
         }
         let name = |field: At<'_>| {
-            let name = field.get("label").map(At::to_json).filter(is_truthy).or(field.get("id").map(At::to_json));
+            let name = field.get("label").map(At::to_json).filter(is_true).or(field.get("id").map(At::to_json));
             name.as_ref().map_or("?".into(), python::text)
         };
         let is_filled = |field: &At<'_>| field.text("id").is_some_and(|id| self.has(id));

@@ -1,9 +1,9 @@
 //! The artifact on screen, as a visitor meets it.
 
 use super::Runner;
-use super::python::is_truthy;
 use super::session::Session;
 use super::state::{Exit, State};
+use crate::dialect::python::is_true;
 use crate::dialect::vfdl::check::machine::SELECTED;
 use crate::run::{Event, Input, InputKind, Json, Move, Variables, Widget};
 
@@ -54,7 +54,7 @@ fn input(field: &Json, filled: &Variables) -> Option<Input> {
         label: label(field),
         hint: shown(&field["placeholder"]),
         kind,
-        is_required: is_truthy(&field["required"]),
+        is_required: is_true(&field["required"]),
         value: filled.get(&name).cloned().into(),
         name,
     })
@@ -82,7 +82,7 @@ fn items(list: &Json) -> impl Iterator<Item = &Json> {
 }
 
 fn label(item: &Json) -> String {
-    shown(if is_truthy(&item["label"]) { &item["label"] } else { &item["id"] })
+    shown(if is_true(&item["label"]) { &item["label"] } else { &item["id"] })
 }
 
 fn shown(value: &Json) -> String {

@@ -7,7 +7,7 @@ fn variables() -> Json {
     json!({
         "s": "Zoë", "q": "it's \"a\"\n\u{a0}\u{200b}é\u{301}😀\\\u{7f}", "p": "it's", "e": "", "n": 3, "m": -1234567, "z": 0, "big": u64::MAX,
         "f": 7.0, "g": -1234.5678, "h": 0.00001234, "i": 1e16, "j": -0.0004, "k": 99999.5, "o": 0.0, "u": 2.5e-300, "c": 955,
-        "t": true, "none": null, "l": ["x", 1, 2.5, [false]], "d": { "k": "v", "0": 1, "a b": { "c}": 2 } },
+        "t": true, "none": [null], "l": ["x", 1, 2.5, [false]], "d": { "k": "v", "0": 1, "a b": { "c}": 2 } },
         "two words": 2, "a-b": 1, "w": 6, "visitor": "{s} {{s}} {0} {",
     })
 }
@@ -35,12 +35,12 @@ fn filled(templates: &[String]) -> Vec<Json> {
 
 fn table() -> (Vec<String>, Vec<Json>) {
     let rows = [
-        ("{s} {n} {f} {t} {none} {l}", json!("Zoë 3 7.0 True None ['x', 1, 2.5, [False]]")),
+        ("{s} {n} {f} {t} {none[0]} {l}", json!("Zoë 3 7.0 True None ['x', 1, 2.5, [False]]")),
         ("{d}", json!("{'k': 'v', '0': 1, 'a b': {'c}': 2}}")),
         ("{two words}{a-b} {i} {h}", json!("21 1e+16 1.234e-05")),
         ("{{s}} ${s} {{{s}}}", json!("{s} $Zoë {Zoë}")),
         ("{d[k]} {l[0]} {s[2]} {d[a b][c}]}", json!("v x ë 2")),
-        ("{s!r} {s!a} {p!r} {none!s:>5}", json!("'Zoë' 'Zo\\xeb' \"it's\"  None")),
+        ("{s!r} {s!a} {p!r} {none[0]!s:>5}", json!("'Zoë' 'Zo\\xeb' \"it's\"  None")),
         (
             "{n:>4}|{g:.2f}|{m:,}|{n:03}|{s:*^{w}}|{t:d}|{f:.0%}|{c:#x}",
             json!("   3|-1234.57|-1,234,567|003|*Zoë**|1|700%|0x3bb"),
@@ -59,7 +59,7 @@ fn table() -> (Vec<String>, Vec<Json>) {
         ("{d.k}", json!(false)),
         ("{l[9]}", json!(false)),
         ("{s:.2f}", json!(false)),
-        ("{none:>5}", json!(false)),
+        ("{none[0]:>5}", json!(false)),
         ("{s:{w:{w}}}", json!(false)),
     ];
     rows.into_iter().map(|(template, outcome)| (template.to_owned(), outcome)).unzip()
@@ -93,7 +93,7 @@ fn python_agrees_with_us() {
     };
     let mut random = fastrand::Rng::with_seed(6);
     let mut pick = |options: &str| random.choice(options.split('|').collect::<Vec<_>>()).unwrap().to_owned();
-    let names = values(variables()).keys().cloned().collect::<Vec<_>>().join("|") + "|f|g|h|i|j|k|m|n";
+    let names = values(variables()).keys().cloned().collect::<Vec<_>>().join("|") + "|none[0]|f|g|h|i|j|k|m|n";
     let mut templates = table().0;
     templates
         .extend(names.split('|').flat_map(|name| ["", "!r", "!a"].map(|conversion| format!("{{{name}{conversion}}}"))));

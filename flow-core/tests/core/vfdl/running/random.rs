@@ -29,7 +29,12 @@ impl Fickle {
     }
 
     fn event(&mut self, conversation: &Conversation) -> Event {
-        let offered = conversation.standing().moves.into_iter().map(|it| it.event).chain(conversation.trials());
+        let Standing { moves, widgets, .. } = conversation.standing();
+        let offered = moves
+            .iter()
+            .chain(widgets.iter().flat_map(Widget::moves))
+            .map(|it| it.event.clone())
+            .chain(conversation.trials());
         let actions = ["form_submit", "option_select", "form_validation_error", "back", "x"];
         match (self.random.u8(..10), self.random.choice(offered.collect::<Vec<_>>())) {
             (..4, Some(offered)) => offered,

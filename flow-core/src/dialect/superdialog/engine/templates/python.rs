@@ -6,19 +6,10 @@ use crate::run::Json;
 use minijinja::value::{Serde, ValueKind};
 use minijinja::{Error, Value};
 
+pub use crate::dialect::python::{float_text, is_true};
+
 pub fn value(json: &Json) -> Value {
     Value::from(Serde(json))
-}
-
-pub fn is_true(json: &Json) -> bool {
-    match json {
-        Json::Null => false,
-        Json::Bool(flag) => *flag,
-        Json::Number(number) => number.as_f64() != Some(0.0),
-        Json::String(text) => !text.is_empty(),
-        Json::Array(items) => !items.is_empty(),
-        Json::Object(entries) => !entries.is_empty(),
-    }
 }
 
 pub(super) fn too_long() -> Error {
@@ -66,15 +57,6 @@ fn write_repr(value: &Value, depth: u8, out: &mut String) -> Result<(), Error> {
     }
     out.push_str(close);
     Ok(())
-}
-
-pub fn float_text(number: f64) -> String {
-    // Rust turns to an exponent at the same sizes, but writes it with no sign or padding.
-    let text = format!("{number:?}").to_lowercase();
-    match text.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
-        None => text,
-    }
 }
 
 /// The text with ASCII digits, and without the spaces around it and the underscores between its digits.

@@ -4,7 +4,7 @@ mod numbers;
 mod repr;
 mod spec;
 
-pub use repr::{is_truthy, text};
+pub use repr::text;
 
 use crate::check::names::quoted;
 use crate::dialect::vfdl::placeholders::{Flaw, Placeholder, scan};

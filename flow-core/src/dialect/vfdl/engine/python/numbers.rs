@@ -1,6 +1,7 @@
 //! Numbers as Python writes them, before they are padded.
 
 use super::spec::Spec;
+use crate::dialect::python::float_text;
 
 /// More than any float has.
 const MOST_DECIMALS: usize = 2_000;
@@ -40,7 +41,7 @@ pub fn float(number: f64, spec: &Spec) -> Option<Digits> {
         return None;
     }
     let mut text = match spec.kind.map(|kind| kind.to_ascii_lowercase()) {
-        None if spec.precision.is_none() => shortest(size),
+        None if spec.precision.is_none() => float_text(size),
         None => with_point(general(size, precision, 1, spec.is_alternate)),
         Some('g' | 'n') => general(size, precision, 0, spec.is_alternate),
         Some('e') => with_exponent(scientific(&format!("{size:.precision$e}"))),
@@ -58,14 +59,6 @@ pub fn float(number: f64, spec: &Spec) -> Option<Digits> {
     }
     let is_negative = number.is_sign_negative() && !(is_zero && spec.drops_zeros_sign);
     Some(Digits { is_negative, prefix: "", whole: text, rest, group: 3 })
-}
-
-/// Python's `repr`.
-pub fn shortest(number: f64) -> String {
-    match scientific(&format!("{number:e}")) {
-        (_, -4..16) => with_point(number.to_string()),
-        parts => with_exponent(parts),
-    }
 }
 
 /// With so many significant digits, and an exponent unless `spare` of them are left to follow the point.

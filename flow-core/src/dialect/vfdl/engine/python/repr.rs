@@ -1,18 +1,7 @@
 //! Values as Python writes them.
 
-use super::numbers::shortest;
+use crate::dialect::python::float_text;
 use crate::run::Json;
-
-pub fn is_truthy(value: &Json) -> bool {
-    match value {
-        Json::Null => false,
-        Json::Bool(flag) => *flag,
-        Json::Number(number) => number.as_f64() != Some(0.0),
-        Json::String(text) => !text.is_empty(),
-        Json::Array(items) => !items.is_empty(),
-        Json::Object(entries) => !entries.is_empty(),
-    }
-}
 
 /// Python's `str`.
 pub fn text(value: &Json) -> String {
@@ -24,7 +13,7 @@ pub fn repr(value: &Json) -> String {
         Json::Null => "None".into(),
         Json::Bool(flag) => if *flag { "True" } else { "False" }.into(),
         Json::Number(number) => {
-            number.as_f64().filter(|_| number.is_f64()).map_or_else(|| number.to_string(), shortest)
+            number.as_f64().filter(|_| number.is_f64()).map_or_else(|| number.to_string(), float_text)
         }
         Json::String(text) => in_quotes(text),
         Json::Array(items) => format!("[{}]", items.iter().map(repr).collect::<Vec<_>>().join(", ")),
