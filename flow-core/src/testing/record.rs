@@ -2,7 +2,7 @@
 
 use super::judge::{first_failure, holds, is_said};
 use super::naming::{Names, flow_name};
-use super::play::{CLOCK, CONVERSATION_ID, Played, has_ended};
+use super::play::{CLOCK, Played, has_ended};
 use super::suite::values_of;
 use super::{Decided, Failure, Runner, Test, TestStep};
 use crate::document::Document;
@@ -29,11 +29,12 @@ impl Runner<'_> {
         let mut variables = std::mem::take(&mut test.expect.variables);
         let replay = |test: &Test, now| self.play(test, &Mocks::new(), now).ok();
         let passes = |test: &Test| replay(test, CLOCK).is_some_and(|it| first_failure(test, &it).1.is_none());
-        if setup.conversation_id != CONVERSATION_ID && !passes(&test) {
+        if !passes(&test) {
+            // The flow may split by the conversation's id, or a model may have made up a choice to no effect.
             let pinned = Test { conversation_id: Some(setup.conversation_id.clone()), ..test.clone() };
-            if passes(&pinned) {
-                test = pinned;
-            }
+            let sifted = self.accepted(&test, &Mocks::new()).ok().filter(|it| it.steps.len() == test.steps.len());
+            let sifted = sifted.map(|it| Test { steps: it.steps, ..test.clone() });
+            test = [pinned].into_iter().chain(sifted).find(passes).unwrap_or(test);
         }
         // What comes out otherwise at another time, or without the model's words, is not to be expected.
         for last in [CLOCK, OTHER_CLOCK].into_iter().filter_map(|now| replay(&test, now)?.turns.pop()) {

@@ -160,7 +160,9 @@ pub(crate) fn flow_names(view: &View) -> Vec<(Key, String)> {
 pub(crate) fn follow_flows(change: &mut Transaction<'_>, view: &View, before: &[(Key, String)]) -> Result<(), Refusal> {
     for ((key, from), flow) in before.iter().zip(view.flows()) {
         let to = flow_name(flow);
-        if *key == flow.key && from != to {
+        // While two flows have one name, their tests cannot be told apart.
+        let is_shared = || before.iter().any(|(other, name)| other != key && (name == from || name == to));
+        if *key == flow.key && from != to && !is_shared() {
             Renaming { kind: Kind::Flow, from, to, flows: &[], nodes: &[] }.carry_out(change, view)?;
         }
     }

@@ -1,6 +1,6 @@
 use super::{BIKE, example, failures, with_tests};
 use flow_core::Document;
-use flow_core::run::{Conversation, Event, Mocks, Modelless, Program, Setup, Step};
+use flow_core::run::{Choice, Conversation, Effect, Event, Mocks, Modelless, Program, Setup, Step};
 use flow_core::testing::{Coverage, Runner, Suite, SuiteFile, Test};
 use serde_json::json;
 
@@ -78,4 +78,17 @@ fn a_recording_holds_no_secret() {
     assert!(!test.to_yaml().contains("a1B2") && !test.to_yaml().contains("x9Yq"), "{}", test.to_yaml());
     assert_eq!(json!(test.expect.variables), json!({"size": "large"}));
     assert!(Runner::new(&document).unwrap().run(&test, &Mocks::new()).passed());
+}
+
+#[test]
+fn a_choice_that_a_model_made_up_is_not_recorded() {
+    let (document, setup) = (Document::open(BIKE).unwrap(), Setup::default());
+    let host = &mut Modelless { mocks: &Mocks::new(), now: 0 };
+    let (conversation, mut opening) =
+        Conversation::start(&Program::of(&document).unwrap(), setup.clone(), host).unwrap();
+    let (at, verdict) =
+        (conversation.standing().place.unwrap(), Choice { id: "made_up".into(), ..Choice::default() }.into());
+    opening.effects.push(Effect::Decided { at, label: String::new(), verdict });
+    let test = Test::recorded("Made up", &document, &setup, &[Step { event: None, effects: opening.effects }]);
+    assert_eq!(Runner::new(&document).unwrap().run(&test, &Mocks::new()).failure, None);
 }
