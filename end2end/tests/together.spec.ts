@@ -257,3 +257,48 @@ test("signing out elsewhere is told at once, and signing in again resumes", asyn
   await page.request.get(server.newSignInLink());
   await expect(page.locator(".banner")).toHaveCount(0);
 });
+
+test("open pages follow a colleague's renaming, editing and binning, and unsent work waits for its author", async ({ edit, join, page, server }) => {
+  const editor = await edit(smallFlow(), "node=greet");
+  const colleague = await join("Editor Two", "editor");
+  const address = `/api/flows/${editor.id}`;
+  await listening(editor);
+  await colleague.page.request.patch(address, { data: { name: "Front desk" } });
+  await expect(page.getByRole("textbox", { name: "Flow name" })).toHaveValue("Front desk");
+  await colleague.page.request.delete(address);
+  await expect(page.locator(".banner")).toContainText("This flow is in the bin.");
+  await colleague.page.request.post(`${address}/restore`);
+  await expect(page.locator(".banner")).toHaveCount(0);
+
+  await colleague.page.goto(`/flows/${editor.id}/compare`);
+  await expect(button(colleague.page, "Whole flow")).toBeVisible();
+  await expect(button(colleague.page, "Compare again")).toHaveCount(0);
+  await write(editor, "Say hello.");
+  await button(colleague.page, "Compare again").click();
+  await expect(colleague.page.locator(".change")).toHaveCount(1);
+  await expect(button(colleague.page, "Compare again")).toHaveCount(0);
+
+  const comment = page.getByRole("textbox", { name: "New comment" });
+  await editor.press("c");
+  await comment.fill("Half a thought");
+  await editor.open("node=ask");
+  await page.getByRole("tab", { name: "Comments" }).click();
+  await expect(comment).toHaveValue("Half a thought");
+  await expect(page.locator(".new-thread-place")).toContainText("greet");
+
+  await page.getByRole("tab", { name: "Inspector" }).click();
+  await listening(editor);
+  await page.request.post("/api/sign-out");
+  await editor.field("instruction").fill("Typed by the owner");
+  await expect(editor.saveState).toHaveAttribute("data-save-state", "signed-out");
+  const reloaded = page.waitForEvent("load");
+  await page.context().addCookies(await colleague.context.cookies());
+  await reloaded;
+  await expect(editor.field("instruction")).toHaveValue(WORDING);
+  await page.getByRole("tab", { name: "Comments" }).click();
+  await expect(comment).toHaveValue("");
+  expect(await editor.exported()).not.toContain("Typed by the owner");
+  await page.request.get(server.newSignInLink());
+  await editor.open();
+  expect(await editor.exported()).toContain("Typed by the owner");
+});

@@ -14,6 +14,7 @@ use crate::store::{Contents, NewFlow, Store};
 use flow_core::Document;
 use flow_core::convert::stem_of;
 use flow_core::document::Snapshot;
+use flow_core::edit::inverse;
 use flow_core::layout::thumbnail;
 use flow_core::sync::{FlowSummary, Revision};
 use flow_core::team::PersonId;
@@ -119,6 +120,18 @@ impl Drafts {
         };
         self.documents.put(&flow.id, revision, document.clone());
         Ok((revision, document))
+    }
+
+    /// The draft as it stood at `revision`.
+    pub async fn document_at(&self, flow: &FlowSummary, revision: Revision) -> ApiResult<Arc<Document>> {
+        let (reached, mut document) = self.document(flow).await?;
+        if revision >= reached {
+            return if revision == reached { Ok(document) } else { Err(ApiError::Stale(reached)) };
+        }
+        let later = self.store.commits(&flow.id, revision + 1..=reached).await?;
+        let edits: Vec<_> = later.into_iter().flat_map(|commit| commit.edits).collect();
+        let rewound = heavy(move || Arc::make_mut(&mut document).apply(&inverse(&edits)).map(|()| document));
+        rewound.await?.map_err(ApiError::internal)
     }
 
     /// The draft at the revision of `flow` or a later one, made from `cached` if that is near enough.

@@ -15,8 +15,19 @@ impl Services {
         if occasion == Occasion::Pause {
             return Ok(self.keep_work(flow).await?.0);
         }
+        self.keep_version_until(flow, by, occasion, None).await
+    }
+
+    /// As `keep_version`, leaving out the edits after the revision `until`.
+    pub async fn keep_version_until(
+        &self,
+        flow: &FlowSummary,
+        by: &PersonId,
+        occasion: Occasion,
+        until: Option<Revision>,
+    ) -> ApiResult<Version> {
         for _ in 0..MAX_ATTEMPTS {
-            let spell = self.spell(&flow.id).await?;
+            let spell = self.spell_until(&flow.id, until).await?;
             // It keeps its name through the review.
             if spell.batches.is_empty() && (spell.latest.occasion, occasion) == (Occasion::Asked, Occasion::Review) {
                 return Ok(spell.latest);

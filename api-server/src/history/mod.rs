@@ -44,6 +44,8 @@ pub struct Stretch {
     pub old: Arc<Document>,
     pub new: Arc<Document>,
     pub authorship: Authorship,
+    /// The draft's, when the two were read.
+    pub revision: Revision,
 }
 
 /// The draft, and how it came from the latest version.
@@ -81,7 +83,7 @@ impl Services {
         from: VersionNumber,
         to: Option<VersionNumber>,
     ) -> ApiResult<Comparison> {
-        let Stretch { old, new, authorship } = self.stretch(flow, from, to).await?;
+        let Stretch { old, new, authorship, .. } = self.stretch(flow, from, to).await?;
         heavy(move || Comparison::of(&old, &new, &authorship)).await
     }
 
@@ -97,13 +99,13 @@ impl Services {
             let mut authorship = self.store.authorship(&flow.id, from + 1..=spell.latest.number).await?;
             let gather = move || {
                 authorship.extend(spell.authorship());
-                Stretch { old, new: spell.draft, authorship }
+                Stretch { old, new: spell.draft, authorship, revision: spell.revision }
             };
             return heavy(gather).await;
         };
         let new = self.version_document(&flow.id, to).await?;
         let authorship = self.store.authorship(&flow.id, from.min(to) + 1..=from.max(to)).await?;
-        Ok(Stretch { old, new, authorship })
+        Ok(Stretch { old, new, authorship, revision: flow.revision })
     }
 
     /// Who last changed each node of a version, or else of the draft.
@@ -138,10 +140,19 @@ impl Services {
     }
 
     async fn spell(&self, flow_id: &str) -> ApiResult<Spell> {
+        self.spell_until(flow_id, None).await
+    }
+
+    /// With the draft as it stood at `until`, which is stale once a later version has been made.
+    async fn spell_until(&self, flow_id: &str, until: Option<Revision>) -> ApiResult<Spell> {
         // In this order, so that the draft is never older than the version.
         let latest = self.store.latest_version(flow_id).await?.ok_or(ApiError::NoSuchFlow)?;
         let flow = self.store.flow(flow_id).await?.ok_or(ApiError::NoSuchFlow)?;
-        let (revision, draft) = self.drafts.document(&flow).await?;
+        let (revision, draft) = match until {
+            None => self.drafts.document(&flow).await?,
+            Some(until) if until < latest.revision => return Err(ApiError::Stale(flow.revision)),
+            Some(until) => (until, self.drafts.document_at(&flow, until).await?),
+        };
         let batches = self.store.timed_edits(flow_id, latest.revision + 1..=revision).await?;
         Ok(Spell { latest, revision, draft, batches })
     }

@@ -5,7 +5,7 @@ mod requests;
 mod standing;
 
 pub use publishing::Warrant;
-pub use requests::{Judgement, ReviewRequest};
+pub use requests::{Judgement, LaterEdits, ReviewRequest};
 pub use standing::{StakesCache, stakes_cache};
 
 use crate::Services;

@@ -16,10 +16,27 @@ use utoipa::ToSchema;
 pub struct ReviewRequest {
     /// The draft's revision that you saw. If the draft has moved on, the request is refused.
     revision: u64,
+    /// Ask for the draft as it was at `revision`, even if it has moved on. This is refused only if a version has been
+    /// made of the later edits.
+    #[serde(default)]
+    without_later_edits: bool,
     /// At most 4,000 characters. An update without one keeps the one before.
     message: Option<String>,
     /// An update without them keeps those before.
     reviewers: Option<Vec<PersonId>>,
+}
+
+/// What becomes of a request when the draft has been edited since its sender saw it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LaterEdits {
+    Refuse,
+    LeaveOut,
+}
+
+impl ReviewRequest {
+    fn later_edits(&self) -> LaterEdits {
+        if self.without_later_edits { LaterEdits::LeaveOut } else { LaterEdits::Refuse }
+    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -36,10 +53,11 @@ pub struct Judgement {
 
 impl Services {
     pub async fn request_review(&self, flow: &FlowSummary, by: &PersonId, asked: ReviewRequest) -> ApiResult<Review> {
+        let later = asked.later_edits();
         let message = bounded(&asked.message.unwrap_or_default())?;
         let reviewers = self.reviewers(asked.reviewers.unwrap_or_default()).await?;
         check_none_open(self.store.open_review(&flow.id).await?)?;
-        let version = self.version_to_publish(flow, by, asked.revision).await?;
+        let version = self.version_to_publish(flow, by, asked.revision, later).await?;
 
         let mut held = self.hold(flow).await?;
         check_none_open(held.open_review().await?)?;
@@ -60,6 +78,7 @@ impl Services {
         by: &PersonId,
         asked: ReviewRequest,
     ) -> ApiResult<Review> {
+        let later = asked.later_edits();
         let message = asked.message.as_deref().map(bounded).transpose()?;
         let reviewers = match asked.reviewers {
             Some(reviewers) => Some(self.reviewers(reviewers).await?),
@@ -69,7 +88,7 @@ impl Services {
         let kept = self.store.version(&flow.id, before).await?.ok_or(ApiError::NoSuchFlow)?;
         let version = match kept.revision == asked.revision {
             true => before,
-            false => self.version_to_publish(flow, by, asked.revision).await?,
+            false => self.version_to_publish(flow, by, asked.revision, later).await?,
         };
 
         let mut held = self.hold(flow).await?;
@@ -118,24 +137,24 @@ impl Services {
         self.settle(flow, held, review, by, Some(Deed::WithdrewReview { review: number })).await
     }
 
-    /// Keeps the draft as a version, if it stands at the revision that was `seen` and there is anything to publish.
+    /// Keeps the draft as a version, as it was at the revision that was `seen`, if there is anything to publish.
     pub async fn version_to_publish(
         &self,
         flow: &FlowSummary,
         by: &PersonId,
         seen: Revision,
+        later: LaterEdits,
     ) -> ApiResult<VersionNumber> {
         if flow.deleted_at.is_some() {
             return Err(ApiError::InBin);
         }
-        if flow.revision != seen {
+        if flow.revision != seen && later == LaterEdits::Refuse {
             return Err(ApiError::Stale(flow.revision));
         }
-        if !self.proposal(flow).await?.differs {
+        if !self.differed_at(flow, seen).await? {
             return Err(ApiError::NotNow("no-difference", "The draft is the same as the published version.".into()));
         }
-        let version = self.keep_version(flow, by, Occasion::Review).await?;
-        if version.revision == seen { Ok(version.number) } else { Err(ApiError::Stale(version.revision)) }
+        Ok(self.keep_version_until(flow, by, Occasion::Review, Some(seen)).await?.number)
     }
 
     /// In the team's order, each once.

@@ -1,10 +1,12 @@
 //! How a review, or the draft, stands against the published version.
 
 use crate::Services;
-use crate::drafts::Cache;
+use crate::drafts::{Cache, heavy};
+use crate::history::Stretch;
 use crate::http::error::{ApiError, ApiResult};
-use flow_core::compare::Comparison;
-use flow_core::sync::FlowSummary;
+use flow_core::Document;
+use flow_core::compare::{Authorship, Comparison};
+use flow_core::sync::{FlowSummary, Revision};
 use flow_core::team::{Gate, NamedFlow, Person, PersonId, Proposal, Review, ReviewStatus, Stakes, VersionNumber};
 use std::sync::Arc;
 
@@ -44,13 +46,18 @@ impl Services {
         Ok(ReviewStatus { flow, review, against, gate, may_judge, is_behind, last_looked })
     }
 
-    /// The draft may have moved past the revision that this names, and then a request for that one is refused.
+    /// Of the draft at exactly the revision that it names.
     pub async fn proposal(&self, flow: &FlowSummary) -> ApiResult<Proposal> {
-        let comparison = self.compare(flow, flow.published, None).await?;
+        let Stretch { old, new, authorship, revision } = self.stretch(flow, flow.published, None).await?;
+        let compare = move || {
+            let comparison = Comparison::of(&old, &new, &authorship);
+            (differs(&old, &new, &comparison), comparison)
+        };
+        let (differs, comparison) = heavy(compare).await?;
+        let flow = &FlowSummary { revision, ..flow.clone() };
         let stakes = Stakes::of(&comparison, &self.editors(flow, None).await?);
         let gate = Gate::of(&stakes, &[], &self.store.people().await?, self.store.approvals_needed().await?);
-        let differs = self.draft_differs(flow, &comparison).await?;
-        Ok(Proposal { revision: flow.revision, against: flow.published, differs, comparison, gate })
+        Ok(Proposal { revision, against: flow.published, differs, comparison, gate })
     }
 
     /// All who have changed the flow between the published version and another, or else the draft.
@@ -72,12 +79,15 @@ impl Services {
         Ok(editors)
     }
 
-    /// Whether the draft is other than the published version, be it only in its layout or its file's comments.
-    async fn draft_differs(&self, flow: &FlowSummary, comparison: &Comparison) -> ApiResult<bool> {
-        if !comparison.changes.is_empty() || !comparison.moved.is_empty() {
-            return Ok(true);
-        }
-        let published = self.version_document(&flow.id, flow.published).await?;
-        self.drafts.read(flow, move |_, draft| draft.export().ok() != published.export().ok()).await
+    /// Whether the draft at `revision` was other than the published version.
+    pub(super) async fn differed_at(&self, flow: &FlowSummary, revision: Revision) -> ApiResult<bool> {
+        let old = self.version_document(&flow.id, flow.published).await?;
+        let new = self.drafts.document_at(flow, revision).await?;
+        heavy(move || differs(&old, &new, &Comparison::of(&old, &new, &Authorship::default()))).await
     }
+}
+
+/// Be it only in their layout or their files' comments.
+fn differs(old: &Document, new: &Document, comparison: &Comparison) -> bool {
+    !comparison.changes.is_empty() || !comparison.moved.is_empty() || old.export().ok() != new.export().ok()
 }

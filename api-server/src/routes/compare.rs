@@ -38,11 +38,11 @@ pub async fn compare_flow(
     let from = sides.from.map_or(Ok(flow.published), |from| number(from, "`from` must be a version's number."))?;
     let to = sides.to.filter(|to| to != "draft").map(|to| number(to, "`to` must be a version's number, or `draft`."));
     let to = to.transpose()?;
-    let Stretch { old, new, authorship } = app.stretch(&flow, from, to).await?;
+    let Stretch { old, new, authorship, revision } = app.stretch(&flow, from, to).await?;
     heavy(move || {
         let (comparison, (snapshot, stand_ins)) =
             (Comparison::of(&old, &new, &authorship), Comparison::overlay(&old, &new));
-        let overlay = Draft { revision: flow.revision, flow, snapshot, you };
+        let overlay = Draft { revision, flow, snapshot, you };
         Json(Compared { from, to, comparison, overlay, stand_ins }).into_response()
     })
     .await

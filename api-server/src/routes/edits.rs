@@ -60,8 +60,15 @@ pub async fn list_edits(
     heavy(|| Json(commits).into_response()).await
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct MadeBy {
+    /// The id of the person who made the edits. The batch is refused if someone else is signed in.
+    author: Option<String>,
+}
+
 /// Applies a batch over whatever others have changed. Sending it again is harmless.
-#[utoipa::path(post, path = "/api/flows/{id}/edits", params(FlowPath, Since), request_body = Batch,
+#[utoipa::path(post, path = "/api/flows/{id}/edits", params(FlowPath, Since, MadeBy), request_body = Batch,
     security(("token" = ["editor"])),
     responses((status = OK, description = "The commits after `after`, ending with this batch's own", body = [Commit])))]
 pub async fn send_edits(
@@ -69,8 +76,12 @@ pub async fn send_edits(
     CanEdit(editor): CanEdit,
     FlowAccess(flow): FlowAccess,
     Query(since): Query<Since>,
+    Query(made_by): Query<MadeBy>,
     JsonBody(batch): JsonBody<Batch, MAX_BATCH_BYTES>,
 ) -> ApiResult<Response> {
+    if made_by.author.is_some_and(|author| author != editor.id.0) {
+        return Err(ApiError::NotAdmitted("someone-else", "These edits wait until their author signs in again."));
+    }
     if !(1..=MAX_BATCH_ID_BYTES).contains(&batch.id.0.len()) || batch.id.0.contains(char::is_control) {
         return Err(ApiError::BadRequest(format!("A batch's id must be 1 to {MAX_BATCH_ID_BYTES} bytes of text.")));
     }

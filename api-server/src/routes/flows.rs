@@ -11,7 +11,7 @@ use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
 use flow_core::convert::{safe_stem, stem_of};
 use flow_core::dialect::Template;
-use flow_core::sync::FlowSummary;
+use flow_core::sync::{FlowSummary, Topic};
 use flow_core::team::{Deed, Person};
 use flow_core::{Document, dialect};
 use serde::Deserialize;
@@ -108,6 +108,7 @@ pub async fn rename_flow(
 ) -> ApiResult<Json<FlowSummary>> {
     let name = names::flow_name(&body.name).ok_or_else(|| ApiError::BadRequest("A flow needs a name.".into()))?;
     app.store.rename_flow(&flow.id, &name).await?;
+    app.live.changed(&flow.id, Topic::Summary);
     let renamed = app.store.flow(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
     app.record(&editor.id, Some(&renamed), Deed::RenamedFlow { from: flow.name }).await?;
     Ok(Json(renamed))
@@ -156,6 +157,7 @@ pub async fn delete_flow(
         return Err(ApiError::NotInBin);
     }
     app.drafts.forget(&flow.id);
+    app.live.changed(&flow.id, Topic::Summary);
     app.record(&editor.id, Some(&flow), if deletion.forever { Deed::DestroyedFlow } else { Deed::BinnedFlow }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -170,6 +172,7 @@ pub async fn restore_flow(
     FlowAccess(flow): FlowAccess,
 ) -> ApiResult<Json<FlowSummary>> {
     app.store.move_flow(&flow.id, Shelf::InUse).await?;
+    app.live.changed(&flow.id, Topic::Summary);
     app.record(&editor.id, Some(&flow), Deed::UnbinnedFlow).await?;
     Ok(Json(FlowSummary { deleted_at: None, ..flow }))
 }

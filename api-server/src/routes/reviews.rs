@@ -4,7 +4,7 @@ use super::flows::FlowPath;
 use crate::App;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanAdminister, CanEdit, CanReview, FlowAccess, JsonBody, SignedIn};
-use crate::reviews::{Judgement, ReviewRequest, Warrant};
+use crate::reviews::{Judgement, LaterEdits, ReviewRequest, Warrant};
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
@@ -88,7 +88,7 @@ async fn publish_draft(
     if !is_alone(&app.store.people().await?) {
         return Err(ApiError::NotNow("needs-review", "The team has more than one member, so request a review.".into()));
     }
-    let version = app.version_to_publish(&flow, &editor.id, seen.revision).await?;
+    let version = app.version_to_publish(&flow, &editor.id, seen.revision, LaterEdits::Refuse).await?;
     Ok(Json(app.publish_version(&flow, &editor.id, version, seen.against, Warrant::Direct).await?))
 }
 

@@ -191,3 +191,14 @@ async fn replacing_the_source_keeps_the_nodes_keys_and_needs_the_current_revisio
     server.edit(&flow, "", "undo", inverse(&replaced[0].edits)).await;
     assert_eq!(server.export(&flow).await, FLOW.replace("Tea order", "Tea"));
 }
+
+#[tokio::test]
+async fn edits_that_name_their_author_are_not_saved_as_someone_else() {
+    let server = Server::start().await;
+    let flow = server.import(FLOW).await;
+    let (author, person) = server.joined_by("Editor", flow_core::team::Role::Editor).await;
+    let query = format!("?author={}", person.id.0);
+    server.edit(&flow, &query, "a", reword(PROMPT, "x")).await.refused(401, "someone-else");
+    assert_eq!(server.export(&flow).await, FLOW);
+    assert_eq!(author.edit(&flow, &query, "a", reword(PROMPT, "x")).await.json::<Vec<Commit>>()[0].author, person.id);
+}

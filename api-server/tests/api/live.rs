@@ -1,7 +1,7 @@
 use crate::support::{FLOW, PROMPT, Server, reword, reword_in};
 use api_server::store::TokenKind;
 use flow_core::Key;
-use flow_core::sync::{Commit, Ending, Presence, Push, Report, Whereabouts};
+use flow_core::sync::{Commit, Ending, Presence, Push, Report, Topic, Whereabouts};
 use flow_core::team::{PersonId, Role};
 use futures_util::{SinkExt, StreamExt};
 use tokio_tungstenite::tungstenite::client::ClientRequestBuilder;
@@ -207,4 +207,15 @@ async fn a_socket_that_is_not_read_holds_up_nobody_and_is_dropped() {
         }
     }
     assert_eq!(slow.closing().await, Some(CloseCode::Again));
+}
+
+#[tokio::test]
+async fn it_tells_of_a_flow_being_renamed_binned_and_restored() {
+    let server = Server::start().await;
+    let flow = server.import(FLOW).await;
+    let (mut tab, _) = Tab::open(&server, &flow).await;
+    for (method, rest) in [("PATCH", ""), ("DELETE", ""), ("POST", "/restore")] {
+        assert!(server.call(method, &format!("{flow}{rest}"), r#"{"name": "Drinks"}"#).await.status < 300);
+        assert_eq!(tab.news().await, Push::Changed(Topic::Summary));
+    }
 }

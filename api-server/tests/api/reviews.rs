@@ -1,7 +1,9 @@
 use crate::support::{FLOW, PROMPT, Reply, Server, reword, reword_in};
 use flow_core::edit::inverse;
 use flow_core::sync::FlowSummary;
-use flow_core::team::{Obstacle, Outlook, Person, Progress, Proposal, Review, ReviewState, ReviewStatus, Role};
+use flow_core::team::{
+    Obstacle, Outlook, Person, Progress, Proposal, Review, ReviewState, ReviewStatus, Role, Version,
+};
 use flow_core::tree::KeyMaker;
 use futures_util::future::join_all;
 use serde_json::{Value, json};
@@ -339,4 +341,43 @@ async fn a_rollback_voids_approvals_even_in_a_race_with_publishing() {
             assert_eq!(owner.published().await, FLOW);
         }
     }
+}
+
+#[tokio::test]
+async fn a_request_can_be_of_exactly_what_was_seen_while_a_colleague_types() {
+    for owner in Desk::on_each_database().await {
+        let editor = owner.joined_by("Editor", Role::Editor).await;
+        let as_seen = |revision: u64| json!({ "revision": revision, "without_later_edits": true });
+        let reviewed = async || {
+            let version = owner.status().await.review.version;
+            owner.get(&format!("/versions/{version}/export")).await.text().to_owned()
+        };
+        owner.reword(PROMPT, "Offer chai.").await;
+        editor.reword("Tea order", "Dri").await;
+        editor.reword("Dri", "Drinks").await;
+        owner.send("POST", "/reviews", as_seen(0)).await.refused(409, "no-difference");
+        owner.send("POST", "/reviews", as_seen(9)).await.refused(409, "stale-revision");
+        assert!(owner.send("POST", "/reviews", as_seen(1)).await.json::<ReviewStatus>().is_behind);
+        assert_eq!(reviewed().await, FLOW.replace(PROMPT, "Offer chai."));
+        // What was left out is not theirs to answer for, and is still in the draft.
+        assert_eq!(editor.approve().await, Progress::Ready);
+        assert!(owner.server.export(&owner.flow).await.contains("Drinks"));
+
+        owner.send("PATCH", "/reviews/1", as_seen(2)).await.json::<ReviewStatus>();
+        assert_eq!(reviewed().await, FLOW.replace(PROMPT, "Offer chai.").replace("Tea order", "Dri"));
+        owner.send("PATCH", "/reviews/1", as_seen(1)).await.refused(409, "stale-revision");
+    }
+}
+
+#[tokio::test]
+async fn a_named_version_keeps_its_name_through_a_review() {
+    let owner = Desk::of_owner(Server::start().await, FLOW).await;
+    let reviewer = owner.joined_by("Reviewer", Role::Reviewer).await;
+    owner.reword(PROMPT, "Offer chai.").await;
+    let named: Version = owner.send("POST", "/versions", json!({ "name": "Winter menu" })).await.json();
+    assert_eq!(owner.request(&[]).await.json::<ReviewStatus>().review.version, named.number);
+    reviewer.approve().await;
+    let published = owner.publish().await.json::<FlowSummary>().published;
+    let version: Version = owner.get(&format!("/versions/{published}")).await.json();
+    assert_eq!(version.name.as_deref(), Some("Winter menu"));
 }

@@ -2,8 +2,8 @@
 
 use super::{Between, Changes};
 use crate::session::Fetched;
-use crate::ui::icon;
 use crate::ui::theme::ThemeMenu;
+use crate::ui::{button, icon};
 use flow_core::sync::Topic;
 use flow_core::team::{VersionNumber, VersionPage};
 use leptos::prelude::*;
@@ -40,6 +40,11 @@ pub fn pickers(changes: Changes) -> AnyView {
         };
         view! { <select class="input" aria-label=label on:change=go>{options}</select> }
     };
+    let is_outdated = move || between.to.is_none() && session.company.has_draft_moved.get();
+    let outdated = || {
+        let again = button("button small", Some("refresh-cw"), "Compare again", || drop(window().location().reload()));
+        view! { <span class="truncate">"The draft has changed since."</span>{again} }
+    };
     view! {
         <h1 class="changes-title">"Changes"</h1>
         <div class="changes-pickers">
@@ -48,6 +53,7 @@ pub fn pickers(changes: Changes) -> AnyView {
             {picker("Compare to", between.to, true)}
         </div>
         <span class="spacer" />
+        <div class="changes-outdated" role="status">{move || is_outdated().then(outdated)}</div>
         <ThemeMenu />
         <a class="button" href=session.summary.with_untracked(|flow| format!("/flows/{}", flow.id))>"Open the draft"</a>
     }

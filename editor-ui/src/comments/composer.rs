@@ -29,6 +29,8 @@ pub(super) fn composer(comments: Comments, slot: Slot, done: Callback<()>) -> An
         let text = unsent.read().text.clone();
         area.get().into_iter().filter(|area| area.value() != text).for_each(|area| area.set_value(&text));
     });
+    let changes = move || (unsent.track(), comments.target.track());
+    Effect::watch(changes, move |_, _, _| comments.keep_unsent(slot.get_value()), false);
     let typed = move |event| {
         if is_new && comments.target.read_untracked().is_none() {
             comments.target.set(Some(untrack(|| comments.target_of(comments.selected()))));
@@ -49,6 +51,7 @@ pub(super) fn composer(comments: Comments, slot: Slot, done: Callback<()>) -> An
     };
     let cancel = move || {
         unsent.set(Unsent::fresh());
+        comments.keep_unsent(slot.get_value());
         done.run(());
     };
     let pressed = move |event: KeyboardEvent| {

@@ -63,6 +63,7 @@ impl Comments {
                 return unsent.update(|unsent| (unsent.is_sending, unsent.failure) = (false, failure));
             };
             unsent.set(Unsent::fresh());
+            self.keep_unsent(slot.clone());
             if slot == Slot::NewThread {
                 self.target.set(None);
                 self.chosen.set(Some(thread.id.clone()));

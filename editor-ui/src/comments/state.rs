@@ -28,7 +28,7 @@ pub(super) enum Load {
 }
 
 /// What a new thread will be on. The place is as it was when it was picked, in case it is deleted meanwhile.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) struct Target {
     pub anchor: Anchor,
     pub place: ThreadPlace,
@@ -58,7 +58,7 @@ pub struct Comments {
 
 impl Comments {
     pub(super) fn new(session: Session, show_panel: Rc<dyn Fn()>) -> Self {
-        let threads = RwSignal::new(Vec::new());
+        let (threads, unsent) = (RwSignal::new(Vec::new()), UnsentTexts::new(session));
         let comments = Self {
             session,
             team: Team::current(),
@@ -67,8 +67,8 @@ impl Comments {
             chosen: RwSignal::default(),
             leading: RwSignal::default(),
             filter: RwSignal::default(),
-            target: RwSignal::default(),
-            unsent: UnsentTexts::default(),
+            target: RwSignal::new(unsent.kept_target()),
+            unsent,
             pinned: Memo::new(move |_| pins_of(&threads.read())),
             pin_points: RwSignal::default(),
             show_panel: StoredValue::new_local(show_panel),
@@ -127,6 +127,12 @@ impl Comments {
     /// What has been typed stays with the place that it was typed about.
     fn has_typed(self) -> bool {
         !self.unsent.of(Slot::NewThread).read_untracked().text.is_empty()
+    }
+
+    /// So that it outlives the page.
+    pub(super) fn keep_unsent(self, slot: Slot) {
+        let target = self.target.get_untracked().filter(|_| slot == Slot::NewThread);
+        self.unsent.keep(slot, target);
     }
 
     /// Makes it the place of the next thread, unless one is being written.

@@ -8,7 +8,7 @@ use super::{choices, data, form, keyed, members, notes, text_box};
 use crate::comments::field_button;
 use crate::presence::{attending, name_tags};
 use crate::session::set_if_changed;
-use crate::team::hue;
+use crate::team::Team;
 use crate::ui::Dialog;
 use flow_core::catalog::Control;
 use flow_core::check::Severity;
@@ -65,7 +65,7 @@ pub fn field(bound: Bound, dress: Dress) -> AnyView {
             <div
                 class="field"
                 class:inline=widget == Widget::Toggle
-                data-person=move || others.read().first().map(hue)
+                data-person=move || others.read().first().map(|other| Team::current().hue(other).get())
                 on:focusin=move |_| set_if_changed(focused, bound.input.try_with(|input| input.address.clone()))
                 on:focusout=move |_| set_if_changed(focused, None)
             >

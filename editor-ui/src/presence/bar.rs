@@ -1,5 +1,5 @@
 use super::people_of;
-use crate::session::{Command, Link, Session};
+use crate::session::{Command, Link, Session, set_if_changed};
 use crate::team::Team;
 use crate::ui::{Menu, icon, toast};
 use flow_core::team::PersonId;
@@ -17,6 +17,12 @@ pub fn avatars(session: Session) -> AnyView {
     Effect::watch(move || session.selection.track(), move |_, _, _| company.field.set(None), false);
 
     let people = Memo::new(move |_| people_of(company.others.read().iter()));
+    Effect::new(move || {
+        let mut present = people.get();
+        present.push(session.you.read().id.clone());
+        present.sort();
+        set_if_changed(team.present, present);
+    });
     let face = move |id: &PersonId| {
         let (named, sought) = (id.clone(), id.clone());
         let label = move || format!("Go to {}", team.name(&named));

@@ -8,7 +8,7 @@ pub use bar::avatars;
 pub use inspector::{attending, here_too};
 pub use outlines::{Outline, Shape, outlines};
 
-use crate::team::{Team, hue};
+use crate::team::Team;
 use flow_core::sync::Presence;
 use flow_core::team::PersonId;
 use leptos::prelude::*;
@@ -27,7 +27,7 @@ fn people_of<'t>(tabs: impl Iterator<Item = &'t Presence>) -> Vec<PersonId> {
 /// Their names, each on its colour.
 pub fn name_tags(people: &[PersonId]) -> AnyView {
     const MOST: usize = 3;
-    let tag = |id: &PersonId| view! { <span class="name-tag" data-person=hue(id)>{Team::current().named(id)}</span> };
+    let tag = |id: &PersonId| view! { <span class="name-tag" data-person=Team::current().hue(id)>{Team::current().named(id)}</span> };
     let more =
         (people.len() > MOST).then(|| view! { <span class="name-tag">{format!("+{}", people.len() - MOST)}</span> });
     (people.iter().take(MOST).map(tag).collect_view(), more).into_any()

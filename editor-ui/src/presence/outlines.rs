@@ -2,7 +2,7 @@
 
 use super::name_tags;
 use crate::session::Session;
-use crate::team::hue;
+use crate::team::Team;
 use flow_core::geometry::{Point, Rect};
 use flow_core::team::PersonId;
 use leptos::prelude::*;
@@ -41,6 +41,6 @@ fn outline(Outline { shape, person, named }: &Outline) -> AnyView {
     let Point { x, y } = area.min;
     let style = format!("left:{x}px;top:{y}px;width:{}px;height:{}px", area.width(), area.height());
     let line = path.map(|path| view! { <svg style=format!("left:{}px;top:{}px", -x, -y)><path d=path /></svg> });
-    view! { <div class=class data-person=hue(person) style=style>{line}<div class="name-tags">{name_tags(named)}</div></div> }
+    view! { <div class=class data-person=Team::current().hue(person) style=style>{line}<div class="name-tags">{name_tags(named)}</div></div> }
         .into_any()
 }

@@ -42,6 +42,8 @@ struct Form {
     message: RwSignal<String>,
     reviewers: RwSignal<Vec<PersonId>>,
     submission: Submission,
+    /// Once a request has been refused, a colleague may be typing, and might never pause for the next.
+    has_tried: StoredValue<bool>,
 }
 
 pub fn request_dialog(session: Session, close: Callback<()>) -> AnyView {
@@ -71,6 +73,7 @@ fn dialog(session: Session, outlook: Outlook, close: Callback<()>) -> AnyView {
         message: RwSignal::new(message),
         reviewers: RwSignal::new(reviewers),
         submission: Submission::new(session),
+        has_tried: StoredValue::new(false),
     };
     // After a refusal too, since the usual cause is that the draft has moved on.
     Effect::new(move |done: Option<()>| {
@@ -81,7 +84,7 @@ fn dialog(session: Session, outlook: Outlook, close: Callback<()>) -> AnyView {
     let (label, is_direct) = (aim.label(), aim == Aim::Publish);
     let consequence = match aim {
         Aim::Publish => "Agents that fetch the published file will get these changes.",
-        Aim::Request => "Reviewers see the draft as it is now. Later edits stay out until you update the request.",
+        Aim::Request => "Reviewers see the changes listed here. Later edits stay out until you update the request.",
         Aim::Update(_) => {
             "The request will hold the draft as it is now. If that has changed, it must be approved again."
         }
@@ -148,7 +151,12 @@ impl Form {
         let people = untrack(|| self.team.people());
         let mut reviewers = self.reviewers.get_untracked();
         reviewers.retain(|id| people.iter().any(|person| person.id == *id && can_review(person)));
-        let request = json!({ "revision": revision, "message": self.message.get_untracked(), "reviewers": reviewers });
+        let request = json!({
+            "revision": revision,
+            "without_later_edits": std::mem::replace(&mut *self.has_tried.write_value(), true),
+            "message": self.message.get_untracked(),
+            "reviewers": reviewers,
+        });
         let show_review = move |status: Value| {
             status["review"]["number"].as_u64().into_iter().for_each(|number| go_to(&address(&flow_id, number as u32)));
         };

@@ -103,7 +103,8 @@ impl Session {
             let mut replica = shared.replica.borrow_mut();
             (replica.revision(), if self.is_read_only_now() { None } else { replica.next_to_send() })
         };
-        let path = self.api_path(&format!("/edits?after={revision}"));
+        // Tabs share their sign-in, which may have become someone else's.
+        let path = self.api_path(&format!("/edits?after={revision}&author={}", self.you.read_untracked().id.0));
         match batch {
             Some(batch) => Some(self.send(&path, batch).await),
             None if self.must_fetch() => Some(self.fetch(&path).await),

@@ -3,7 +3,7 @@
 use super::{Holding, Session, set_if_changed};
 use crate::api;
 use flow_core::edit::Address;
-use flow_core::sync::{Ending, FlowSummary, Presence, Push, Report, Topic, Whereabouts};
+use flow_core::sync::{Commit, Ending, FlowSummary, Presence, Push, Report, Revision, Topic, Whereabouts};
 use flow_core::team::Role;
 use futures_channel::oneshot;
 use gloo::events::EventListener;
@@ -41,6 +41,8 @@ pub struct Company {
     pub others: RwSignal<Vec<Presence>>,
     /// The field that has the focus in this tab.
     pub field: RwSignal<Option<Address>>,
+    /// In a comparison, whether the draft has been edited since it was made.
+    pub has_draft_moved: RwSignal<bool>,
 }
 
 #[derive(Default)]
@@ -51,6 +53,7 @@ pub(super) struct Line {
     wake: Cell<Option<oneshot::Sender<()>>>,
     alarm: Cell<Option<Timeout>>,
     is_report_due: Cell<bool>,
+    summaries_asked: Cell<u64>,
 }
 
 impl Session {
@@ -119,6 +122,27 @@ impl Session {
         }
     }
 
+    fn fetch_summary(self) {
+        let turn = self.shared().line.summaries_asked.get() + 1;
+        self.shared().line.summaries_asked.set(turn);
+        spawn_local(async move {
+            match api::get::<FlowSummary>(&self.api_path("")).await {
+                _ if self.shared().line.summaries_asked.get() != turn => {}
+                Ok(FlowSummary { name, deleted_at, .. }) => {
+                    set_if_changed(self.summary, FlowSummary { name, deleted_at, ..self.summary.get_untracked() });
+                }
+                Err(api::ApiError::Refused(problem)) if problem.code == "not-found" => self.end(Ending::FlowGone),
+                Err(_) => {}
+            }
+        });
+    }
+
+    fn note_revision(self, revision: Revision) {
+        if self.holding == Holding::Comparison && revision > self.shared().replica.borrow().revision() {
+            set_if_changed(self.company.has_draft_moved, true);
+        }
+    }
+
     fn end(self, ending: Ending) {
         set_if_changed(self.company.link, Link::Ended(ending));
         if ending == Ending::Removed {
@@ -130,6 +154,10 @@ impl Session {
         let Company { link, others, .. } = self.company;
         let is_shown = |tab: &Presence| self.holding == Holding::Draft && tab.person != self.you.read_untracked().id;
         match push {
+            // The page becomes theirs, and what is unsaved waits in its author's outbox.
+            Push::Welcome { you, .. } | Push::You(you) if you.id != self.you.read_untracked().id => {
+                _ = window().location().reload();
+            }
             Push::Welcome { revision, you, present } => {
                 self.shared().line.socket.replace(Some(socket.clone()));
                 set_if_changed(self.you, you);
@@ -140,10 +168,16 @@ impl Session {
                     *inbox = Default::default();
                     inbox.announce(revision);
                 });
+                self.fetch_summary();
+                self.note_revision(revision);
                 self.report_soon();
+            }
+            Push::Commit(Commit { revision, .. }) | Push::Revision(revision) if self.holding != Holding::Draft => {
+                self.note_revision(revision);
             }
             Push::Commit(commit) => self.arrive(|inbox| inbox.hear(commit)),
             Push::Revision(revision) => self.arrive(|inbox| inbox.announce(revision)),
+            Push::Changed(Topic::Summary) => self.fetch_summary(),
             Push::Changed(topic) => self.refresh(topic),
             Push::Present(presence) if is_shown(&presence) => others.update(|others| {
                 others.retain(|other| other.tab != presence.tab);

@@ -26,8 +26,12 @@ impl Session {
         let path = format!("/api/flows/{id}");
         let mut body = api::get_bytes(&format!("{path}/draft")).await.map_err(OpenError::Api)?;
         let editor = Outbox::any_left_behind(id).then(|| super::read_only::editor_of(&body)).flatten();
-        let outboxes = editor.map(|editor| Outbox::left_behind(id, &editor)).unwrap_or_default();
-        let recovery = Recovery::send(outboxes, &path).await;
+        let recovery = match editor {
+            Some(editor) => {
+                Recovery::send(Outbox::left_behind(id, &editor), &format!("{path}/edits?author={}", editor.0)).await
+            }
+            None => Recovery::default(),
+        };
         if !recovery.emptied.is_empty() {
             body = api::get_bytes(&format!("{path}/draft?afresh")).await.map_err(OpenError::Api)?;
         }
@@ -116,7 +120,7 @@ impl Recovery {
         for outbox in outboxes {
             let mut refused = Vec::new();
             for batch in outbox.read() {
-                match api::send::<Vec<Commit>>(Method::POST, &format!("{path}/edits"), &batch).await {
+                match api::send::<Vec<Commit>>(Method::POST, path, &batch).await {
                     Ok(_) => {}
                     Err(error) => match error.conflict() {
                         Some(conflict) => refused.push((batch, conflict)),

@@ -1,16 +1,15 @@
 //! Who is who, on any page.
 
 use crate::api;
-use flow_core::team::{Person, PersonId, Role};
+use flow_core::team::{Person, PersonId, Role, hue};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-
-/// How many colours `.avatar` has.
-const HUES: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Team {
     pub you: RwSignal<Person>,
+    /// Those who have this page's draft open, in order.
+    pub present: RwSignal<Vec<PersonId>>,
     people: RwSignal<Vec<Person>>,
     /// The names that have been asked for, so that one that stays unknown is asked for once.
     asked: StoredValue<Vec<PersonId>>,
@@ -18,7 +17,12 @@ pub struct Team {
 
 impl Team {
     pub fn provide(you: RwSignal<Person>) -> Self {
-        let team = Self { you, people: RwSignal::new(Vec::new()), asked: StoredValue::default() };
+        let team = Self {
+            you,
+            present: RwSignal::default(),
+            people: RwSignal::new(Vec::new()),
+            asked: StoredValue::default(),
+        };
         provide_context(team);
         team
     }
@@ -62,9 +66,15 @@ impl Team {
         }
     }
 
+    /// Which of the style sheet's `--person-N` colours is theirs.
+    pub fn hue(self, id: &PersonId) -> Signal<usize> {
+        let id = id.clone();
+        Signal::derive(move || hue(&id, &self.present.read()))
+    }
+
     /// Their initials in their colour.
     pub fn avatar(self, id: &PersonId) -> AnyView {
-        let (hue, id) = (hue(id), id.clone());
+        let (hue, id) = (self.hue(id), id.clone());
         let name = Memo::new(move |_| self.name(&id));
         let initials =
             move || name.read().split_whitespace().take(2).filter_map(|word| word.chars().next()).collect::<String>();
@@ -77,9 +87,4 @@ impl Team {
         let id = id.clone();
         view! { <bdi class="person-name">{move || self.name(&id)}</bdi> }.into_any()
     }
-}
-
-/// Which of the style sheet's `--person-N` colours is theirs.
-pub fn hue(id: &PersonId) -> usize {
-    id.0.bytes().fold(0, |sum, byte| (sum * 31 + usize::from(byte)) % HUES)
 }

@@ -20,7 +20,7 @@ enum Trouble {
 #[component]
 pub fn Banner() -> impl IntoView {
     let session = Session::current();
-    // A refusal is the first that this tab hears of a flow being binned in another, and a save of its return.
+    // Without its socket, a refusal is the first that this tab hears of a flow being binned, and a save of its return.
     Effect::new(move |was_refused: Option<bool>| {
         let is_refused = matches!(*session.save_state.read(), SaveState::Refused(_));
         if was_refused.is_some_and(|was_refused| was_refused != is_refused) {

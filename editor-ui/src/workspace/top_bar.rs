@@ -95,6 +95,13 @@ fn FlowName() -> impl IntoView {
     let session = Session::current();
     let stored = move || session.summary.with_untracked(|summary| summary.name.clone());
     let typed = RwSignal::new(stored());
+    // Someone else's renaming shows, unless another name is being typed here.
+    let follow = move |name: &String, before: Option<&String>, _| {
+        if before == Some(&typed.get_untracked()) {
+            typed.set(name.clone());
+        }
+    };
+    Effect::watch(move || session.summary.read().name.clone(), follow, false);
     let commit = move |_| {
         let name = typed.get_untracked().trim().to_owned();
         if name.is_empty() || name == stored() {

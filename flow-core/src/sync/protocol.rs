@@ -92,8 +92,10 @@ pub enum Topic {
     Versions,
     /// Its reviews, and which version is published.
     Reviews,
+    /// Its name, and whether it is in the bin.
+    Summary,
 }
 
 impl Topic {
-    pub const ALL: [Self; 3] = [Self::Comments, Self::Versions, Self::Reviews];
+    pub const ALL: [Self; 4] = [Self::Comments, Self::Versions, Self::Reviews, Self::Summary];
 }
