@@ -13,6 +13,7 @@ pub mod outbound;
 mod reviews;
 mod routes;
 pub mod store;
+mod testing;
 mod webhook;
 
 pub use accounts::{api_token, reset_link};
@@ -38,6 +39,7 @@ struct Services {
     drafts: Arc<Drafts>,
     stakes: reviews::StakesCache,
     conversations: conversations::Conversations,
+    reports: testing::Reports,
     live: Live,
     site: Site,
     webhook: Option<Webhook>,
@@ -73,6 +75,7 @@ pub async fn router_with(
     let app = Arc::new(Services {
         drafts: Drafts::new(store.clone(), live.clone()),
         stakes: reviews::stakes_cache(),
+        reports: testing::reports(),
         history: Default::default(),
         conversations: Default::default(),
         live,

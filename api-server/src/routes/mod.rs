@@ -18,6 +18,7 @@ mod people;
 mod published;
 mod reviews;
 pub mod sign_in;
+mod tests;
 mod thumbnail;
 mod versions;
 
@@ -57,6 +58,7 @@ pub fn all() -> Router<App> {
         .merge(reviews::routes())
         .merge(conversations::routes())
         .routes(routes!(compare::compare_flow))
+        .merge(tests::routes())
         .routes(routes!(diagram::get_diagram))
         .routes(routes!(thumbnail::get_thumbnail))
         .routes(routes!(edits::replace_source))

@@ -31,7 +31,7 @@ pub struct VersionPath {
 }
 
 /// The version that the path names, with its flow.
-pub struct VersionAccess(FlowSummary, Version);
+pub struct VersionAccess(pub FlowSummary, pub Version);
 
 impl FromRequestParts<App> for VersionAccess {
     type Rejection = ApiError;

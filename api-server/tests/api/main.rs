@@ -24,4 +24,5 @@ mod roles;
 mod secrets;
 mod store;
 mod support;
+mod tests;
 mod webhook;

@@ -41,6 +41,19 @@ impl Suite {
     }
 }
 
+impl Test {
+    /// One test, as [`Test::to_yaml`] writes it.
+    pub fn read(text: &str) -> Result<Self, ReadError> {
+        match syntax::read(text, &[]) {
+            Ok((_, tree)) => Reader { text }.test(tree.root()),
+            Err(error) if [reading::EMPTY_FILE.code, reading::NOT_A_FLOW.code].contains(&error.code.as_str()) => {
+                Err(ReadError { message: "a test needs a `name` and its `steps`".into(), ..error })
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
+
 impl SuiteFile {
     pub fn read(text: &str) -> Result<Self, ReadError> {
         if text.len() > MAX_FILE_BYTES {
