@@ -23,6 +23,7 @@ pub mod script;
 pub mod session;
 pub mod source;
 pub mod team;
+pub mod testing;
 pub mod ui;
 pub mod variables;
 pub mod worker;

@@ -10,7 +10,7 @@ use crate::session::{Command, Selection};
 use crate::ui::keys::CTRL;
 use crate::ui::theme::{self, THEMES};
 use crate::workspace::{CANVAS, Frame, Picture, Sheet, Side, VIEWS, offered_tabs};
-use crate::{clipboard, flows, history};
+use crate::{clipboard, flows, history, testing};
 use flow_core::catalog::NodeKind;
 use flow_core::preview::Act;
 use leptos::prelude::*;
@@ -128,6 +128,15 @@ const COMMANDS: &[Row] = &[
         .when(has_findings),
     edit("Fix all that is safe to fix", "wrench", |frame| leptos::task::spawn_local(frame.session.fix_all()))
         .when(has_findings),
+    edit("Generate tests for the uncovered edges", "sparkles", |frame| {
+        frame.show_tab(testing::TAB);
+        frame.tests.generate();
+    }),
+    row("Show or hide the tests' coverage", testing::ICON, |frame| frame.tests.toggle_coverage(frame))
+        .when(|frame| frame.tests.has_results()),
+    edit("Import tests…", "upload", testing::choose_file),
+    row("Download the tests", "download", |frame| frame.tests.download())
+        .when(|frame| testing::has_suite(frame.session)),
     row("Show or hide the left panel", "panel-left", |frame| frame.panels.toggle(Side::Left)),
     row("Show or hide the inspector", "panel-right", |frame| frame.panels.toggle(Side::Right)),
     row("Keyboard shortcuts", "keyboard", |frame| frame.sheet.set(Some(Sheet::Shortcuts))),

@@ -2,6 +2,7 @@
 
 use super::excerpt::{self, Line};
 use super::library::{Created, Library, Prompt, Shelf};
+use super::with_tests::{self, Part};
 use crate::api::{self, ApiError};
 use crate::ui::{icon, toast, words};
 use flow_core::limits::MAX_FILE_BYTES;
@@ -24,6 +25,12 @@ pub struct Rejection {
     pub excerpt: Vec<Line>,
 }
 
+impl Rejection {
+    fn of(filename: String, cause: String) -> Self {
+        Self { filename, cause, line: None, excerpt: Vec::new() }
+    }
+}
+
 impl Library {
     pub fn import_files(self, list: Option<FileList>) {
         let files: Vec<File> =
@@ -36,13 +43,26 @@ impl Library {
 
     pub(super) async fn import_each(self, files: Vec<File>) {
         let (mut created, mut rejections) = (Vec::new(), Vec::new());
-        for file in &files {
+        let parts = with_tests::parts(&files.iter().map(File::name).collect::<Vec<_>>());
+        let files_as = |wanted: Part| {
+            files.iter().enumerate().zip(&parts).filter(move |(_, part)| **part == wanted).map(|it| it.0)
+        };
+        for (index, file) in files_as(Part::Flow) {
             self.progress.set(Some(format!("Importing {}…", file.name())));
-            match upload(file.name(), file).await {
+            let (flow, tests) = (upload(file.name(), file, None).await, files_as(Part::TestsOf(index)));
+            for (_, tests) in tests {
+                rejections.extend(match &flow {
+                    Ok(flow) => upload(tests.name(), tests, Some(flow)).await.err(),
+                    Err(_) => Some(Rejection::of(tests.name(), "These tests have no flow to go with.".into())),
+                });
+            }
+            match flow {
                 Ok(flow) => created.push(flow),
                 Err(rejection) => rejections.push(rejection),
             }
         }
+        let stray = "This is a file of tests. Choose it together with its flow, or open the flow and import it in the Tests tab.";
+        rejections.extend(files_as(Part::StrayTests).map(|(_, file)| Rejection::of(file.name(), stray.into())));
         self.progress.set(None);
         match (created.as_slice(), rejections.is_empty()) {
             ([only], true) => return self.open(only),
@@ -60,7 +80,7 @@ impl Library {
             return;
         }
         spawn_local(async move {
-            let answer = upload(PASTED_NAME.into(), &bytes).await;
+            let answer = upload(PASTED_NAME.into(), &bytes, None).await;
             self.progress.set(None);
             match answer {
                 Ok(created) => self.open(&created),
@@ -70,13 +90,18 @@ impl Library {
     }
 }
 
-async fn upload(filename: String, bytes: &Blob) -> Result<Created, Rejection> {
+/// As a new flow, or as the tests of one.
+async fn upload(filename: String, bytes: &Blob, tests_of: Option<&Created>) -> Result<Created, Rejection> {
     let path = format!("/api/flows/import?filename={}", js_sys::encode_uri_component(&filename));
-    let reject = |cause| Rejection { filename, cause, line: None, excerpt: Vec::new() };
+    let reject = |cause| Rejection::of(filename, cause);
     if bytes.size() > MAX_FILE_BYTES as f64 {
         return Err(reject(format!("This file is larger than the limit of {} MB.", MAX_FILE_BYTES >> 20)));
     }
-    let error = match api::upload(&path, bytes).await {
+    let answer = match tests_of {
+        Some(flow) => api::put_file(&format!("/api/flows/{}/tests", flow.id), bytes).await,
+        None => api::upload(&path, bytes).await,
+    };
+    let error = match answer {
         Ok(created) => return Ok(created),
         Err(error) => error,
     };

@@ -11,6 +11,7 @@ pub mod shell;
 mod tile;
 mod together;
 mod welcome;
+mod with_tests;
 
 use crate::api::ApiError;
 use crate::people;

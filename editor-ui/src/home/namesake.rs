@@ -13,7 +13,7 @@ use web_sys::File;
 pub type Chosen = StoredValue<File, LocalStorage>;
 
 /// Without its case, or the ` (2)` that a browser gives to a second download.
-fn plain(filename: &str) -> String {
+pub(super) fn plain(filename: &str) -> String {
     let parts = filename.rsplit_once(" (").and_then(|(stem, rest)| Some((stem, rest.split_once(')')?)));
     match parts.filter(|(_, (number, _))| number.parse::<u16>().is_ok()) {
         Some((stem, (_, ending))) => [stem, ending].concat().to_lowercase(),

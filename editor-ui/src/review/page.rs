@@ -87,7 +87,7 @@ fn screen(status: ReviewStatus) -> AnyView {
         sitting.follow(changes.session);
         header::header(sitting, changes.session)
     };
-    let side: Slot = Box::new(move |_| panel::panel(sitting));
+    let side: Slot = Box::new(move |changes| panel::panel(sitting, changes.session));
     let slots = Slots { header: Box::new(header), side: Some(("Review", side)) };
     changes::page(&flow_id, Between { from: since.unwrap_or(seen.against), to: Some(seen.version) }, slots)
 }

@@ -4,13 +4,16 @@ use super::checks::checks;
 use super::labels::Mood;
 use super::page::{Prompt, Sitting};
 use super::timeline::{reviewers, timeline};
+use crate::session::Session;
 use crate::team::Team;
+use crate::testing::{self, Subject};
 use crate::ui::words::since;
 use crate::ui::{button, icon};
 use flow_core::team::{ReviewState, ReviewStatus, Role};
 use leptos::prelude::*;
 
-pub fn panel(sitting: Sitting) -> AnyView {
+pub fn panel(sitting: Sitting, session: Session) -> AnyView {
+    let tests = testing::summary(session, Subject::Version(sitting.seen.version), sitting.seen.against);
     let status = sitting.status;
     let section = move |heading: &'static str, build: fn(&ReviewStatus) -> Option<AnyView>| {
         move || build(&status.read()).map(|content| view! { <section><h3>{heading}</h3>{content}</section> })
@@ -19,6 +22,7 @@ pub fn panel(sitting: Sitting) -> AnyView {
         <div class="review-panel" tabindex="0" role="group" aria-label="About this review">
             <section>{move || request(sitting, &status.read())} {notice(sitting)}</section>
             {section("Before it can be published", |status| status.gate.as_ref().map(checks))}
+            <section><h3>"Tests"</h3>{tests}</section>
             {section("Reviewers", |status| Some(reviewers(status)))}
             {section("Timeline", |status| Some(timeline(status)))}
         </div>

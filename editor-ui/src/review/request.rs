@@ -9,6 +9,7 @@ use crate::api::{self, Method};
 use crate::go_to;
 use crate::session::Session;
 use crate::team::Team;
+use crate::testing::{self, Subject};
 use crate::ui::{Dialog, button};
 use flow_core::sync::Topic;
 use flow_core::team::{Outlook, Person, PersonId, Proposal, Review, can_review};
@@ -101,9 +102,10 @@ fn dialog(session: Session, outlook: Outlook, close: Callback<()>) -> AnyView {
     let changes = move || match &*form.proposal.read() {
         None => view! { <p class="review-loading" role="status"><span class="spinner" />"Comparing…"</p> }.into_any(),
         Some(Err(why)) => alert(why),
-        Some(Ok(proposal)) if proposal.differs => {
-            untrack(|| (preview(&session.summary.read().id, proposal), checks(&proposal.gate)).into_any())
-        }
+        Some(Ok(proposal)) if proposal.differs => untrack(|| {
+            let tests = testing::summary(session, Subject::Draft(proposal.revision), proposal.against);
+            (preview(&session.summary.read().id, proposal), checks(&proposal.gate), tests).into_any()
+        }),
         Some(Ok(_)) => preview_of_nothing(),
     };
     let hint = "What has changed, and why?";

@@ -76,6 +76,7 @@ impl Session {
             _ => {}
         }
         self.shared().checked_at.set(Some(asked_at));
+        self.checks.notify();
         self.version.get_untracked() == asked_at
     }
 

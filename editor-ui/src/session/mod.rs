@@ -68,6 +68,8 @@ pub struct Session {
     pub chosen: RwSignal<Option<Finding>>,
     /// Fires each time that the designer asks to see that one.
     pub jumps: Trigger,
+    /// Fires each time that the file has been checked.
+    pub checks: Trigger,
     /// What is picked out on the canvas.
     pub lighting: RwSignal<Option<Arc<Lighting>>>,
     /// The canvas's zoom, for showing. Change it with a `Command`.

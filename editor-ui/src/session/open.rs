@@ -86,6 +86,7 @@ impl Session {
             rules: RwSignal::default(),
             chosen: RwSignal::new(None),
             jumps: Trigger::new(),
+            checks: Trigger::new(),
             lighting: RwSignal::new(None),
             zoom: RwSignal::new(1.0),
             company: Default::default(),

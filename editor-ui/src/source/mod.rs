@@ -5,12 +5,12 @@ mod draft;
 mod notice;
 mod shelf;
 
+pub use code_editor::{CodeEditor, Happening, Mark, Module};
 pub use draft::Draft;
 pub use notice::notice;
 
 use crate::session::Session;
 use crate::ui::{Notice, button};
-use code_editor::Module;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;

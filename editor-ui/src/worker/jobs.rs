@@ -1,6 +1,7 @@
 //! What the page asks of the worker, and how each is answered.
 
 use super::running::Running;
+use super::testing::{TestAnswer, TestJob};
 use flow_core::check::{Finding, Fixed, Rule, Waiver};
 use flow_core::convert::{ConvertError, Converted, File};
 use flow_core::document::{Listing, Unapplied};
@@ -50,6 +51,7 @@ pub enum Job {
     WriteSheet,
     Draw(Drawing),
     Preview(Box<preview::Request>),
+    Test(TestJob),
     ReviewSheet(String),
     Export {
         filename: String,
@@ -69,6 +71,7 @@ pub enum Answer {
     Sheet(String),
     Drawn(Diagram),
     Previewed(Box<preview::Update>),
+    Tested(TestAnswer),
     Reviewed(Review),
     Retyped(Result<Option<Edit>, Unapplied>),
     Faults(Vec<Finding>),
@@ -150,6 +153,7 @@ impl Request {
                 let program = running.program(document);
                 Answer::Previewed(Box::new(running.preview.act(*request, document, program)))
             }
+            Job::Test(job) => job.answer(document, running),
             Job::WriteSheet => Answer::Sheet(sheet::write(document)?),
             Job::ReviewSheet(file) => Answer::Reviewed(Review::of(document, &file)?),
             Job::Listing => Answer::Listing(document.listing()?),

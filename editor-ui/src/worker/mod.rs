@@ -4,7 +4,9 @@ mod client;
 mod host;
 mod jobs;
 mod running;
+mod testing;
 
 pub use client::Worker;
 pub use host::serve;
 pub use jobs::{Answer, ExportFailure, Exported, Job, RuleText};
+pub use testing::{TestAnswer, TestJob};

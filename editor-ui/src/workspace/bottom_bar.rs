@@ -6,7 +6,8 @@ use leptos::prelude::*;
 
 #[component]
 pub fn BottomBar() -> impl IntoView {
-    let Frame { session, panels, shows_problems, view, .. } = Frame::current();
+    let frame = Frame::current();
+    let Frame { session, panels, shows_problems, view, .. } = frame;
     let tally = Memo::new(move |_| session.findings.read().as_deref().map(Tally::of));
     let counts = move || match tally.get().map(Tally::parts) {
         None => "Checking…".into_any(),
@@ -40,6 +41,7 @@ pub fn BottomBar() -> impl IntoView {
             >
                 {counts}
             </button>
+            {crate::testing::tally(frame)}
             <span class="spacer" />
             <div class="canvas-tools" hidden=move || view.get() != CANVAS>
                 {hint::first_run_hint()}

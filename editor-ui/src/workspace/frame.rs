@@ -7,6 +7,7 @@ use super::views::CANVAS;
 use crate::inspector::focus_soon;
 use crate::problems::Problems;
 use crate::session::{Session, set_if_changed};
+use crate::testing::Tests;
 use leptos::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -34,6 +35,7 @@ pub struct Frame {
     pub sheet: RwSignal<Option<Sheet>>,
     pub shows_problems: RwSignal<bool>,
     pub problems: Problems,
+    pub tests: Tests,
     pub shows_commands: RwSignal<bool>,
     pub(super) dragging: Dragging,
 }
@@ -49,6 +51,7 @@ impl Frame {
             sheet: RwSignal::new(None),
             shows_problems: RwSignal::new(false),
             problems: Problems::default(),
+            tests: Tests::new(session),
             shows_commands: RwSignal::new(false),
             dragging: Dragging::default(),
         }

@@ -28,6 +28,7 @@ pub const TABS: &[Pane] = &[
     Pane { id: finder::SEARCH_TAB, label: "Search", icon: "text-search", build: finder::search },
     Pane { id: "variables", label: "Variables", icon: "variable", build: || VariablesPanel().into_any() },
     Pane { id: flows::TAB, label: "Flows", icon: "workflow", build: flows::list },
+    crate::testing::PANE,
 ];
 
 pub const INSPECTOR: &str = "inspector";

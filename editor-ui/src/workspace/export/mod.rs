@@ -3,6 +3,7 @@
 mod edition;
 mod picture;
 mod raster;
+mod suite;
 
 pub use picture::Picture;
 
@@ -25,19 +26,26 @@ const PREVIEW_LINE_BYTES: usize = 240;
 /// A format to convert to, or none for the file itself.
 type Target = Option<(&'static Format, Option<Syntax>)>;
 
+/// What is exported in place of the flow's file.
+#[derive(Clone, Copy, PartialEq)]
+enum Extra {
+    Tests,
+    Picture(Picture),
+}
+
 #[component]
 pub fn ExportDialog(#[prop(optional)] picture: Option<Picture>, on_close: Callback<()>) -> impl IntoView {
-    // While a picture is chosen, `target` is not shown.
-    let picture = RwSignal::new(picture);
+    // While an extra is chosen, `target` is not shown.
+    let extra = RwSignal::new(picture.map(Extra::Picture));
     let target = RwSignal::<Target>::new(None);
-    let content = move || edition::chooser(Session::current(), move |chosen| panes(chosen, target, picture, on_close));
+    let content = move || edition::chooser(Session::current(), move |chosen| panes(chosen, target, extra, on_close));
     view! { <Dialog title="Export" wide=true on_close=on_close>{content()}</Dialog> }
 }
 
 fn panes(
     session: Session,
     target: RwSignal<Target>,
-    picture: RwSignal<Option<Picture>>,
+    extra: RwSignal<Option<Extra>>,
     on_close: Callback<()>,
 ) -> AnyView {
     let outcome = RwSignal::new(None);
@@ -49,7 +57,7 @@ fn panes(
         if last_asked.write_value().replace(asked) != Some(asked) {
             outcome.set(None);
         }
-        if picture.get().is_some() {
+        if extra.get().is_some() {
             return;
         }
         spawn_local(async move {
@@ -67,14 +75,20 @@ fn panes(
         let (label, help) = to.map_or(own, |format| (format.label, format.help));
         let choose = move || {
             target.set(to.map(|format| (format, format.syntaxes.first().copied())));
-            picture.set(None);
+            extra.set(None);
         };
-        option(to.map(|format| format.id), label, help, move || picture.get().is_none() && format.get() == to, choose)
+        option(to.map(|format| format.id), label, help, move || extra.get().is_none() && format.get() == to, choose)
     };
     let drawn = move |this: Picture| {
         let (id, label, help) = this.about();
-        option(Some(id), label, help, move || picture.get() == Some(this), move || picture.set(Some(this)))
+        let this = Some(Extra::Picture(this));
+        option(Some(id), label, help, move || extra.get() == this, move || extra.set(this))
     };
+    let is_tests = move || extra.get() == Some(Extra::Tests);
+    let tests = (crate::testing::has_suite(session) || is_tests()).then(|| {
+        let help = "The tests and mocks, to keep beside the file.";
+        option(Some("tests"), "Tests", help, is_tests, move || extra.set(Some(Extra::Tests)))
+    });
     let formats = untrack(|| session.with_document(|document| document.dialect().formats()));
     let result = move || match outcome.get() {
         None => waiting(),
@@ -86,14 +100,16 @@ fn panes(
         Some(Err(ExportFailure::Failed(why))) => failure(&why),
     };
     let syntax = move || format.get().filter(|format| format.syntaxes.len() > 1).map(|format| syntaxes(format, target));
-    let pane = move || match picture.get() {
-        Some(picture) => untrack(|| picture::pane(session, picture)),
+    let pane = move || match extra.get() {
+        Some(Extra::Tests) => untrack(|| suite::pane(session)),
+        Some(Extra::Picture(picture)) => untrack(|| picture::pane(session, picture)),
         None => (syntax, result).into_any(),
     };
     view! {
         <div class="export">
             <nav class="export-formats" aria-label="Format">
                 {choice(None)}
+                {tests}
                 {(!formats.is_empty()).then(|| view! { <h3>"Convert to"</h3> })}
                 {formats.iter().map(|format| choice(Some(format))).collect_view()}
                 <h3>"Draw as"</h3>

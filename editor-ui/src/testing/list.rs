@@ -1,0 +1,81 @@
+//! Every test, with those that fail first.
+
+use super::Tests;
+use crate::inspector::focus_soon;
+use crate::session::set_if_changed;
+use crate::ui::{ListBox, Options, icon};
+use flow_core::Key;
+use leptos::prelude::*;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use web_sys::KeyboardEvent;
+
+pub const LIST: &str = "test-list";
+const ROW_HEIGHT: usize = 30;
+
+#[derive(Clone, PartialEq)]
+pub struct Row {
+    pub key: Key,
+    name: String,
+    /// None until it has run.
+    passed: Option<bool>,
+}
+
+pub fn rows(tests: Tests) -> Memo<Vec<Row>> {
+    Memo::new(move |_| {
+        let report = tests.report.read();
+        let results = report.iter().flat_map(|report| &report.tests);
+        let passed: FxHashMap<Key, bool> = results.map(|test| (test.key, test.result.passed())).collect();
+        let row = |key, name: &String| Row { key, name: name.clone(), passed: passed.get(&key).copied() };
+        let rows: Vec<Row> =
+            tests.session.with_document(|it| it.tests().into_iter().map(|(key, test)| row(key, &test.name)).collect());
+        let (mut rows, rest): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(|row| row.passed == Some(false));
+        rows.extend(rest);
+        rows
+    })
+}
+
+pub fn mark(passed: Option<bool>) -> AnyView {
+    let (symbol, state) = match passed {
+        Some(true) => ("circle-check", "passed"),
+        Some(false) => ("circle-x", "failed"),
+        None => ("circle-dashed", "running"),
+    };
+    view! { <span class="test-mark" data-state=state role="img" aria-label=state>{icon(symbol)}</span> }.into_any()
+}
+
+pub fn list(tests: Tests, rows: Memo<Vec<Row>>) -> AnyView {
+    let list = ListBox::new(LIST, ROW_HEIGHT, Signal::derive(move || rows.read().len()));
+    Effect::new(move || {
+        let chosen = tests.chosen.get();
+        set_if_changed(list.active, rows.read().iter().position(|row| Some(row.key) == chosen));
+    });
+    let choose = move |index: usize| {
+        let key = rows.read_untracked().get(index).map(|row| row.key);
+        key.into_iter().for_each(|key| tests.choose(key));
+    };
+    let pressed = move |event: KeyboardEvent| match (list.step(&event, &|_| true), event.key().as_str()) {
+        (Some(index), _) => choose(index),
+        (None, "Enter") => focus_soon(".test-actions button".into()),
+        (None, "Delete" | "Backspace") => {
+            // Or it would delete what is selected on the canvas.
+            event.prevent_default();
+            let chosen = tests.chosen.get_untracked().filter(|_| !tests.session.is_read_only_now());
+            chosen.into_iter().for_each(|key| tests.delete(key));
+        }
+        _ => {}
+    };
+    let row = move |index: usize| {
+        let row = Memo::new(move |_| rows.read().get(index).cloned());
+        let face = |Row { name, passed, .. }| {
+            view! { {mark(passed)} <span class="truncate" dir="auto" title=name.clone()>{name.clone()}</span> }
+        };
+        (move || row.get().map(face)).into_any()
+    };
+    let options = Options {
+        row: Arc::new(row),
+        is_selected: Callback::new(move |index| list.active.get() == Some(index)),
+        choose: Callback::new(move |(index, _)| choose(index)),
+    };
+    view! { <div class="test-rows" on:keydown=pressed>{list.view("Tests", options)}</div> }.into_any()
+}

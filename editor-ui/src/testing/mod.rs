@@ -1,0 +1,22 @@
+//! Conversations as tests: their tab, their tally, what they cover, and how they show in a review.
+
+mod actions;
+mod coverage;
+mod details;
+mod lighting;
+mod list;
+mod panel;
+mod state;
+mod summary;
+mod yaml;
+
+pub use actions::{has_suite, suite_file};
+pub use panel::{choose_file, tally};
+pub use state::Tests;
+pub use summary::{Subject, summary};
+
+use crate::workspace::Pane;
+
+pub const TAB: &str = "tests";
+pub const ICON: &str = "flask-conical";
+pub const PANE: Pane = Pane { id: TAB, label: "Tests", icon: ICON, build: panel::panel };
