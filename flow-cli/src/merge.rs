@@ -5,6 +5,7 @@ use flow_core::Document;
 use flow_core::check::reading;
 use flow_core::merge::{Markers, Workers, merge};
 use std::path::PathBuf;
+use std::thread;
 
 #[derive(clap::Args)]
 pub struct Merge {
@@ -22,11 +23,19 @@ pub struct Merge {
     path: Option<PathBuf>,
 }
 
+/// Not a pool: three files on two cores are done sooner if they take turns than if one waits.
 struct Threads;
 
 impl Workers for Threads {
     fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
-        rayon::join(a, b)
+        thread::scope(|scope| {
+            let (other, own) = (scope.spawn(b), a());
+            (own, other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    }
+
+    fn discard<T>(&self, spent: T) {
+        std::mem::forget(spent);
     }
 }
 
@@ -39,9 +48,9 @@ impl Merge {
         let untouched = |why: &dyn std::fmt::Display| {
             Failure::Fault(format!("{name} was not merged: {why}. It is still our version, without their changes"))
         };
-        let (base, (ours, theirs)) = rayon::join(
+        let (base, (ours, theirs)) = Threads.join(
             || Input::read(&self.base),
-            || rayon::join(|| Input::read(&self.ours), || Input::read(&self.theirs)),
+            || Threads.join(|| Input::read(&self.ours), || Input::read(&self.theirs)),
         );
         let is_added = base.document.as_ref().is_err_and(|fault| fault.code == reading::EMPTY_FILE.code);
         let base = if is_added { Some(None) } else { self.opened(base, "base").map(Some) };

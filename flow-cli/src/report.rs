@@ -11,6 +11,7 @@ use flow_core::secrets::mask_file;
 use flow_core::syntax::{Position, ReadError};
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Fault {
@@ -53,7 +54,7 @@ impl From<ReadError> for Fault {
 pub struct Input {
     pub name: String,
     /// As far as it can be shown.
-    pub text: String,
+    pub text: Arc<str>,
     pub document: Result<Document, Fault>,
 }
 
@@ -61,20 +62,22 @@ impl Input {
     /// `-` is standard input.
     pub fn read(path: &Path) -> Self {
         let read = read_bytes(path);
-        let text = String::from_utf8_lossy(read.as_deref().unwrap_or_default()).into_owned();
-        let document = match read {
+        let lossy = || String::from_utf8_lossy(read.as_deref().unwrap_or_default());
+        let document = match &read {
             Err(error) => Err(unreadable(error)),
             // The cut may have split a character, which is not the fault to name.
-            Ok(bytes) if bytes.len() > MAX_FILE_BYTES => Document::open(&text).map_err(Fault::from),
+            Ok(bytes) if bytes.len() > MAX_FILE_BYTES => Document::open(&lossy()).map_err(Fault::from),
             Ok(bytes) => Document::from_bytes(bytes).map_err(Fault::from),
         };
+        let text = document.as_ref().map_or_else(|_| lossy().into(), |document| document.source().text.clone());
         Self { name: path.display().to_string(), text, document }
     }
 }
 
 /// At most one byte more than a file may have.
 pub fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    let size = path.metadata().map_or(0, |file| file.len().min(MAX_FILE_BYTES as u64));
+    let mut bytes = Vec::with_capacity(size as usize + 1);
     let mut read = |source: &mut dyn Read| source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
     match path == Path::new("-") {
         true => read(&mut std::io::stdin()),

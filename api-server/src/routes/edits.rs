@@ -127,7 +127,7 @@ pub async fn replace_source(
 ) -> ApiResult<Json<ImportedOver>> {
     let seed = getrandom::u64().map_err(StoreError::from)?;
     let replace = move |_, document: &Document| {
-        let upload = Document::from_bytes(bytes.into())?.source().text.clone();
+        let upload = Document::from_bytes(bytes)?.source().text.clone();
         document.replace_source(&upload, &mut KeyMaker::seeded(seed))
     };
     let batch = Batch { id: BatchId(format!("source-{seed:x}")), edits: vec![app.drafts.read(&flow, replace).await??] };

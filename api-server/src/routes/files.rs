@@ -39,7 +39,7 @@ pub async fn import_flow(
     Query(import): Query<Import>,
     Upload(bytes): Upload,
 ) -> ApiResult<Response> {
-    let document = heavy(|| Document::from_bytes(bytes.into())).await??;
+    let document = heavy(|| Document::from_bytes(bytes)).await??;
     created(&app, &editor, app.drafts.create(&editor.id, document, &import.filename, None).await?).await
 }
 

@@ -10,6 +10,7 @@ use flow_core::check::Checked;
 use flow_core::compare::{Authorship, Comparison};
 use flow_core::tree::KeyMaker;
 use flow_core::words::counted;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -98,9 +99,11 @@ impl Diff {
 /// The two checks cost the most, so each has a thread.
 fn compared(old: Document, new: Document) -> Comparison {
     let check = |document: &Document| -> Checked { document.checked(document.waivers()).unwrap_or_default() };
+    // The program ends soon after, and freeing two large documents takes time.
+    let old = ManuallyDrop::new(old);
     thread::scope(|scope| {
         let before = scope.spawn(|| check(&old));
-        let new = new.keyed_like(&old, &mut KeyMaker::seeded(0));
+        let new = ManuallyDrop::new(new.keyed_like(&old, &mut KeyMaker::seeded(0)));
         thread::scope(|scope| {
             let after = scope.spawn(|| check(&new));
             let checks = || [before.join().unwrap_or_default(), after.join().unwrap_or_default()];

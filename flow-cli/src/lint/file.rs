@@ -104,7 +104,7 @@ impl Options {
         let more = fixed.len().saturating_sub(self.max_shown);
         report.asides.extend((more > 0).then(|| printable(&format!("fixed {more} more in {name}"))));
         report.totals.fixed = fixed.len();
-        Ok(Some(Input { name, text, document: Ok(reopened) }))
+        Ok(Some(Input { name, text: text.into(), document: Ok(reopened) }))
     }
 
     fn list(&self, name: &Path, masked: impl FnOnce() -> String, mut faults: Vec<Fault>, mut report: Report) -> Report {

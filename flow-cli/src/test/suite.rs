@@ -71,7 +71,7 @@ impl Report {
 
     fn opened(&mut self, Input { name, text, document }: Input) -> Result<Document, Obstacle> {
         self.flow_file = Some(name.clone());
-        document.map_err(|fault| Obstacle { file: name, text, fault: Box::new(fault) })
+        document.map_err(|fault| Obstacle { file: name, text: text.to_string(), fault: Box::new(fault) })
     }
 }
 
@@ -96,7 +96,7 @@ impl super::Test {
     fn tested(&self, path: &Path, flows: &[PathBuf], report: &mut Report) -> Result<(), Obstacle> {
         report.name = path.display().to_string();
         let bytes = read_bytes(path).map_err(|error| report.obstacle(unreadable(error)))?;
-        report.text = flow_core::syntax::text_of(bytes).map_err(|error| report.obstacle(error))?;
+        report.text = flow_core::syntax::text_of(&bytes).map_err(|error| report.obstacle(error))?.into();
         let file = SuiteFile::read(&report.text).map_err(|error| report.obstacle(error))?;
         let mut inputs: Vec<Input> = match &file.suite.file {
             Some(named) => vec![Input::read(&path.with_file_name(named))],

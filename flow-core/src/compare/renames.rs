@@ -3,11 +3,11 @@
 use super::side::{Side, Sides};
 use super::walk::{Difference, Differs, Pair};
 use crate::references::words::spelt_out;
-use crate::references::{Access, Evidence, Kind, Mention, Part, mentions};
+use crate::references::{Access, Evidence, Kind, Mention, Part, Scope};
 use crate::tree::{At, Key};
-use crate::view::Flow;
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
 
 pub(super) struct Rename<'d> {
     pub kind: Kind,
@@ -18,40 +18,39 @@ pub(super) struct Rename<'d> {
 }
 
 /// A name, with the entry within which it means one thing.
-type Symbol = (Kind, Key, CompactString);
+type Symbol<'d> = (Kind, Key, &'d str);
 
 #[derive(Default)]
-struct Index {
-    /// The mentions in each entry's name and in its value, in order.
-    texts: FxHashMap<Key, Vec<(Symbol, Mention)>>,
-    symbols: FxHashSet<Symbol>,
+struct Index<'d> {
+    /// The mentions in the name and the value of each entry that differs, in order.
+    texts: FxHashMap<Key, Vec<(Symbol<'d>, &'d Mention)>>,
 }
 
-impl Index {
-    fn of(side: &Side<'_>) -> Self {
-        let (mut index, flows) = (Self::default(), side.document.view().flows());
-        let (sharing, apart): (Vec<&Flow>, Vec<&Flow>) =
-            flows.iter().partition(|flow| flow.shape.grammar().shares_names);
-        let sets = apart.chunks(1).map(|flows| (flows, flows[0].key)).chain([(&sharing[..], Key::ROOT)]);
-        for (flows, shared) in sets {
-            for mention in mentions(side.document.root(), flows) {
-                let scope = match mention.kind {
-                    Kind::Variable | Kind::Tool => shared,
-                    Kind::Node => mention.flow,
-                    Kind::Edge => mention.named_edge.unwrap_or(mention.entry),
-                    Kind::Flow => Key::ROOT,
-                };
-                let symbol = (mention.kind, scope, mention.name.clone());
-                if matches!(mention.kind, Kind::Variable | Kind::Tool) {
-                    index.symbols.insert(symbol.clone());
-                }
-                index.texts.entry(mention.entry).or_default().push((symbol, mention));
-            }
+fn symbols<'d>(side: &Side<'d>) -> impl Iterator<Item = (Symbol<'d>, &'d Mention)> {
+    side.document.scopes().flat_map(|Scope { flows, mentions }| {
+        let shares_names = flows.iter().any(|flow| flow.shape.grammar().shares_names);
+        mentions.iter().map(move |mention| {
+            let scope = match mention.kind {
+                Kind::Variable | Kind::Tool if shares_names => Key::ROOT,
+                Kind::Variable | Kind::Tool | Kind::Node => mention.flow,
+                Kind::Edge => mention.named_edge.unwrap_or(mention.entry),
+                Kind::Flow => Key::ROOT,
+            };
+            ((mention.kind, scope, mention.name.as_str()), mention)
+        })
+    })
+}
+
+impl<'d> Index<'d> {
+    fn of(side: &Side<'d>, entries: impl Iterator<Item = At<'d>>) -> Self {
+        let mut texts: FxHashMap<Key, Vec<_>> = entries.map(|at| (at.key(), Vec::new())).collect();
+        for (symbol, mention) in symbols(side) {
+            texts.entry(mention.entry).and_modify(|found| found.push((symbol, mention)));
         }
-        index
+        Self { texts }
     }
 
-    fn within(&self, at: At<'_>, part: Part) -> impl Iterator<Item = &(Symbol, Mention)> {
+    fn within(&self, at: At<'_>, part: Part) -> impl Iterator<Item = &(Symbol<'d>, &'d Mention)> {
         self.texts.get(&at.key()).into_iter().flatten().filter(move |(_, mention)| mention.part == part)
     }
 }
@@ -59,8 +58,8 @@ impl Index {
 #[derive(Default)]
 pub(super) struct Renames<'d> {
     pub all: Vec<Rename<'d>>,
-    by_old_name: FxHashMap<Symbol, usize>,
-    old: Index,
+    by_old_name: FxHashMap<Symbol<'d>, usize>,
+    old: Index<'d>,
 }
 
 fn texts<'d>(difference: &Difference<'d>) -> Option<(Pair<'d>, Part, [&'d str; 2])> {
@@ -76,7 +75,10 @@ impl<'d> Renames<'d> {
         if differences.iter().all(|difference| texts(difference).is_none()) {
             return Self::default();
         }
-        let (old, new) = (Index::of(&sides.old), Index::of(&sides.new));
+        let entries = |age: usize| differences.iter().filter_map(texts).map(move |(pair, ..)| pair[age]);
+        let (old, new) = (Index::of(&sides.old, entries(0)), Index::of(&sides.new, entries(1)));
+        let [in_old, in_new] = [&sides.old, &sides.new]
+            .map(|side| LazyCell::new(|| symbols(side).map(|(symbol, _)| symbol).collect::<FxHashSet<_>>()));
         let (mut all, mut by_old_name, mut taken) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
         for (pair, part, _) in differences.iter().filter_map(texts) {
             for ((from, was), (to, is)) in old.within(pair[0], part).zip(new.within(pair[1], part)) {
@@ -85,13 +87,13 @@ impl<'d> Renames<'d> {
                     // While either name is on both sides, some uses did not follow, and each must be seen.
                     Kind::Variable | Kind::Tool => {
                         was.access != Access::Reads
-                            && !new.symbols.contains(&(was.kind, to.1, was.name.clone()))
-                            && !old.symbols.contains(&(was.kind, from.1, is.name.clone()))
+                            && !in_new.contains(&(was.kind, to.1, from.2))
+                            && !in_old.contains(&(was.kind, from.1, to.2))
                     }
                     Kind::Node | Kind::Edge | Kind::Flow => was.access.declares() && is.access.declares(),
                 };
                 if is_rename && !by_old_name.contains_key(from) && taken.insert(to) {
-                    by_old_name.insert(from.clone(), all.len());
+                    by_old_name.insert(*from, all.len());
                     all.push(Rename { kind: was.kind, from: was.name.clone(), to: is.name.clone(), at: pair[1] });
                 }
             }

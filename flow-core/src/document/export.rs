@@ -11,10 +11,22 @@ impl Document {
 
     /// The exported text and its tree, which has this document's keys and that text's spans.
     pub(crate) fn written(&self) -> Result<(String, Tree), WriteError> {
-        let (source, tree) = (self.source(), &self.content.tree);
+        self.writing(&self.content.tree)
+    }
+
+    /// As `written`, for another state of its tree.
+    pub(crate) fn writing(&self, tree: &Tree) -> Result<(String, Tree), WriteError> {
+        let text = &self.source().text;
         if !tree.is_edited() {
-            return Ok((source.text.to_string(), tree.clone()));
+            return Ok((text.to_string(), tree.clone()));
         }
-        syntax::rewrite(&source.text, self.syntax(), source.keys.as_deref(), tree, &dialect::embedded_names())
+        let old = self.original().ok_or_else(|| WriteError("the stored keys do not fit the stored text".into()))?;
+        syntax::rewrite(text, &self.content.parsed, old, tree, &dialect::embedded_names())
+    }
+
+    /// The tree as it was read. The source has been read once already, so it reads again.
+    pub(super) fn original(&self) -> Option<Tree> {
+        let source = self.source();
+        source.keying(self.content.parsed.tree(&source.text, &dialect::embedded_names())?)
     }
 }

@@ -16,7 +16,7 @@ use crate::dialect::{self, Dialect};
 use crate::edit::{Conflict, Edit, Rebase};
 use crate::geometry::Point;
 use crate::limits::{MAX_FILE_BYTES, MAX_NODES};
-use crate::syntax::{self, ReadError, Syntax};
+use crate::syntax::{self, Parsed, ReadError, Syntax};
 use crate::testing::Kept;
 use crate::tree::{At, Key, Tree};
 use crate::view::{Touched, View};
@@ -28,7 +28,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) struct Content {
     /// The text that export splices into.
     pub source: Source,
-    pub syntax: Syntax,
+    pub parsed: Parsed,
     pub dialect: &'static dyn Dialect,
     pub tree: Tree,
     /// Positions that the file has no place for.
@@ -41,13 +41,15 @@ pub(crate) struct Content {
 
 impl Content {
     pub fn read(source: Source) -> Result<Self, ReadError> {
-        let (syntax, tree) = source.read()?;
+        let (parsed, tree) = syntax::read_to_rewrite(&source.text, &dialect::embedded_names())?;
+        let misfit = || ReadError::at("", 0, "wrong-keys", "the stored keys do not fit the stored text");
+        let tree = source.keying(tree).ok_or_else(misfit)?;
         let dialect = dialect::recognise(tree.root()).map_err(|why| {
             ReadError::at(&source.text, tree.root().span().start as usize, reading::NOT_A_FLOW.code, why)
         })?;
         Ok(Self {
             source,
-            syntax,
+            parsed,
             dialect,
             tree,
             layout: FxHashMap::default(),
@@ -71,8 +73,8 @@ pub struct Document {
 
 impl Document {
     /// Opens a file as it was saved.
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, ReadError> {
-        Self::open(&syntax::text_of(bytes)?)
+    pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Self, ReadError> {
+        Self::open(syntax::text_of(bytes.as_ref())?)
     }
 
     pub fn open(text: &str) -> Result<Self, ReadError> {
@@ -102,7 +104,7 @@ impl Document {
     }
 
     pub fn syntax(&self) -> Syntax {
-        self.content.syntax
+        self.content.parsed.syntax()
     }
 
     pub fn root(&self) -> At<'_> {
@@ -136,11 +138,11 @@ impl Document {
 }
 
 impl Source {
-    /// The tree of this text, with its keys.
-    pub(crate) fn read(&self) -> Result<(Syntax, Tree), ReadError> {
-        let (syntax, tree) = syntax::read(&self.text, &dialect::embedded_names())?;
-        let Some(keys) = &self.keys else { return Ok((syntax, tree)) };
-        let misfit = || ReadError::at("", 0, "wrong-keys", "the stored keys do not fit the stored text");
-        Ok((syntax, tree.with_keys(keys).ok_or_else(misfit)?))
+    /// Gives its keys to the tree of its text. None if they do not fit.
+    fn keying(&self, tree: Tree) -> Option<Tree> {
+        match &self.keys {
+            Some(keys) => tree.with_keys(keys),
+            None => Some(tree),
+        }
     }
 }

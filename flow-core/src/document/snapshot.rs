@@ -54,9 +54,8 @@ impl Document {
     /// The source and the net changes since, from which `restore` makes an equal document.
     pub fn snapshot(&self) -> Snapshot {
         let Content { source, tree, .. } = &self.content;
-        // The source has been read once already, so it reads again.
-        let original = tree.is_edited().then(|| source.read().ok()).flatten();
-        let mut changes = original.map_or_else(Vec::new, |(_, original)| edit::diff(original, tree));
+        let original = tree.is_edited().then(|| self.original()).flatten();
+        let mut changes = original.map_or_else(Vec::new, |original| edit::diff(original, tree));
         changes.extend(self.kept_beside());
         Snapshot { source: source.clone(), changes }
     }

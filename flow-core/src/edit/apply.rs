@@ -136,7 +136,7 @@ impl Content {
     /// An embedded map is JSON, whatever the file is.
     fn syntax_within(&self, holder: Option<At<'_>>) -> Syntax {
         let is_embedded = holder.into_iter().flat_map(At::ancestors).any(|at| *at.value() == Value::EmbeddedMap);
-        if is_embedded { Syntax::Json } else { self.syntax }
+        if is_embedded { Syntax::Json } else { self.parsed.syntax() }
     }
 
     /// Whether a `Replace` made at `snapshot` applies as it is. One that cannot be read is left for `apply` to refuse.

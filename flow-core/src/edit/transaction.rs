@@ -120,7 +120,7 @@ impl<'d> Transaction<'d> {
     /// As `append`, for a copy of entries from any file. The caller sees to it that their name is unused.
     pub(crate) fn graft(&mut self, container: &Address, mut rows: Subtree) -> Result<Key, Refusal> {
         let (parent, after) = self.end_of(container, rows.first().is_some_and(|row| row.name.is_some()))?;
-        let syntax = self.content.syntax;
+        let syntax = self.content.parsed.syntax();
         for row in &mut rows {
             row.key = self.keys.key();
             // What only YAML has is text in JSON.

@@ -50,6 +50,11 @@ pub enum Unmergeable {
 /// Runs two jobs, at the same time if the host has threads.
 pub trait Workers: Sync {
     fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B);
+
+    /// Takes what is no longer needed. A program that is about to exit need not spend time on freeing it.
+    fn discard<T>(&self, spent: T) {
+        drop(spent);
+    }
 }
 
 /// `base` is none if both sides added the file.
@@ -78,14 +83,26 @@ pub fn merge(
     let mut disputes = Disputes::default();
     names::follow_renames(&mut sides, &mut disputes)?;
     let agreed = combine::combine(&sides, &mut disputes);
-    if disputes.is_empty() {
-        return Ok(Merged { text: write(&sides, agreed)?.text, conflicts: Vec::new() });
-    }
-    disputes.include_edges(&sides, &agreed);
-    let settled = |whose| write(&sides, disputes.settled(agreed.clone(), &sides, whose));
+    let merged = match disputes.is_empty() {
+        true => Merged { text: write(&sides, agreed)?.text, conflicts: Vec::new() },
+        false => with_conflicts(&sides, agreed, disputes, markers, workers)?,
+    };
+    workers.discard(sides);
+    Ok(merged)
+}
+
+fn with_conflicts(
+    sides: &Sides,
+    agreed: Tree,
+    mut disputes: Disputes,
+    markers: &Markers,
+    workers: &impl Workers,
+) -> Result<Merged, WriteError> {
+    disputes.include_edges(sides, &agreed);
+    let settled = |whose| write(sides, disputes.settled(agreed.clone(), sides, whose));
     let (for_us, for_them) = workers.join(|| settled(Whose::Ours), || settled(Whose::Theirs));
     let marked = markers.mark(for_us?, for_them?, &disputes.reordered());
-    let conflicts = conflict::describe(&disputes, &sides, &marked);
+    let conflicts = conflict::describe(&disputes, sides, &marked);
     Ok(Merged { text: marked.text, conflicts })
 }
 
@@ -96,14 +113,7 @@ struct Written {
 }
 
 fn write(sides: &Sides, tree: Tree) -> Result<Written, WriteError> {
-    let source = sides.ours.document.source();
-    let (text, tree) = match tree.is_edited() {
-        true => {
-            let (syntax, embedded) = (sides.ours.document.syntax(), crate::dialect::embedded_names());
-            crate::syntax::rewrite(&source.text, syntax, source.keys.as_deref(), &tree, &embedded)?
-        }
-        false => (source.text.to_string(), tree),
-    };
+    let (text, tree) = sides.ours.document.writing(&tree)?;
     let written = Written { text, tree };
     Ok(comments::with_theirs(&written, sides).unwrap_or(written))
 }

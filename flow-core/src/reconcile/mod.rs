@@ -21,7 +21,9 @@ const WORDED_ALIKE: f64 = 0.7;
 /// Entries are paired by id or name, then by equal content, then by likeness, then by their neighbours.
 /// What stays ambiguous counts as deleted and added.
 pub fn reconcile(old: &Document, new: &Document, keys: &mut KeyMaker) -> Vec<Key> {
-    let mut pairs = Pairs::default();
+    let (mut pairs, entries) = (Pairs::default(), new.root().tree().capacity());
+    pairs.old_keys.reserve(entries);
+    pairs.taken.reserve(entries);
     pairs.add(old.root(), new.root());
     for (old_flow, new_flow) in same_flows(old, new) {
         let nodes = same_nodes(old_flow, new_flow).into_iter().map(|(old, new)| (old.key, new.key));

@@ -2,7 +2,7 @@
 
 use super::{Access, Kind};
 use crate::edit::Address;
-use crate::tree::{At, Key};
+use crate::tree::{At, Key, Name};
 use std::ops::Range;
 
 pub struct Grammar {
@@ -20,9 +20,16 @@ impl Grammar {
         Self { meaning: |_| Meaning::NONE, shares_names: false, is_built_in: |_| false, objection: |_, _| None };
 }
 
+/// Stands in a path for an item of a list. Comparing with an empty text is many times slower on some processors.
+pub const ITEM: &str = "[item]";
+
+pub(super) fn step_to(at: At<'_>) -> &str {
+    at.full_name().map_or(ITEM, Name::as_str)
+}
+
 /// A place in a flow, which need not exist yet.
 pub struct Site<'t> {
-    /// The names that lead to it from the flow's entry. That of a list item is empty.
+    /// The names that lead to it from the flow's entry.
     pub path: Vec<&'t str>,
     /// The flow's entry, then that of each name in `path` as far as they exist.
     pub entries: Vec<At<'t>>,
@@ -33,7 +40,7 @@ impl<'t> Site<'t> {
         let depth = at.ancestors().take_while(|at| at.key() != flow).count();
         let mut entries: Vec<At<'t>> = at.ancestors().take(depth + 1).collect();
         entries.reverse();
-        Self { path: entries.iter().skip(1).map(|at| at.name()).collect(), entries }
+        Self { path: entries.iter().skip(1).copied().map(step_to).collect(), entries }
     }
 
     pub(super) fn at_address(base: At<'t>, address: &'t Address, flow: Key) -> Self {

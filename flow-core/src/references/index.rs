@@ -1,10 +1,30 @@
 //! Finding the references of whole flows.
 
+use super::grammar::step_to;
 use super::{Access, Evidence, Kind, Mention, Part, Site, Token};
+use crate::document::Document;
 use crate::tree::{At, Key};
 use crate::view::{Flow, Identity, Role, Start, View};
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Flows that share their variables and tools, with every reference in them.
+pub struct Scope<'d> {
+    pub flows: Vec<&'d Flow>,
+    pub mentions: &'d [Mention],
+}
+
+impl Document {
+    /// In the order of its flows. The references are found once after each edit.
+    pub fn scopes(&self) -> impl Iterator<Item = Scope<'_>> {
+        let sets = || {
+            let sets = self.view.flows().chunk_by(|flow, _| flow.shape.grammar().shares_names);
+            sets.map(|flows| flows.iter().collect::<Vec<_>>())
+        };
+        let found = self.view.references.get_or_init(|| sets().map(|flows| mentions(self.root(), &flows)).collect());
+        sets().zip(found.iter()).map(|(flows, mentions)| Scope { flows, mentions })
+    }
+}
 
 /// The flows in which a name of that kind means what it does in `flow`.
 pub fn sharing<'v>(view: &'v View, flow: &'v Flow, kind: Kind) -> Vec<&'v Flow> {
@@ -60,7 +80,7 @@ pub(super) fn candidates(top: At<'_>, flow: &Flow, found: &mut Vec<Mention>) {
         if depth > 0 {
             site.path.truncate(above + usize::from(depth) - 1);
             site.entries.truncate(above + usize::from(depth));
-            site.path.push(at.name());
+            site.path.push(step_to(at));
             site.entries.push(at);
         }
         let meaning = meaning(&site);

@@ -12,8 +12,8 @@ pub(crate) mod words;
 mod writing;
 
 pub(crate) use grammar::trimmed;
-pub use grammar::{Evidence, Grammar, Holds, Language, Meaning, Site, Token};
-pub use index::{mentions, sharing};
+pub use grammar::{Evidence, Grammar, Holds, ITEM, Language, Meaning, Site, Token};
+pub use index::{Scope, mentions, sharing};
 pub use rename::Symbol;
 pub(crate) use rename::{declared_at, rename, rename_entry};
 pub(crate) use rewrite::write;

@@ -32,8 +32,7 @@ pub fn scan(text: &str, stretch: Range<usize>, kinds: &[Kind], found: &mut Vec<T
         });
     };
     let (prose, mut position) = (&text[stretch.clone()], 0);
-    while let Some(skipped) = prose[position..].find(|letter| letter != '-' && is_id_letter(letter)) {
-        let start = position + skipped;
+    while let Some(start) = next_word(prose, position) {
         let (before, rest) = prose.split_at(start);
         let word = rest[..rest.find(|letter| !is_id_letter(letter)).unwrap_or(rest.len())].trim_end_matches('-');
         let after = &rest[word.len()..];
@@ -61,6 +60,14 @@ pub fn scan(text: &str, stretch: Range<usize>, kinds: &[Kind], found: &mut Vec<T
             }
         }
     }
+}
+
+/// Where the next word starts, past those of small letters between spaces, which name nothing.
+fn next_word(prose: &str, position: usize) -> Option<usize> {
+    let rest = &prose.as_bytes()[position..];
+    let plain = rest.iter().position(|byte| !matches!(byte, b'a'..=b'z' | b' ')).unwrap_or(rest.len());
+    let position = position + rest[..plain].iter().rposition(|byte| *byte == b' ').unwrap_or(0);
+    Some(position + prose[position..].find(|letter| letter != '-' && is_id_letter(letter))?)
 }
 
 /// As in `done()`, `` `done(answer)` `` and `the "done" edge`.

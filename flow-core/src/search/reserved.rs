@@ -1,7 +1,7 @@
 //! The parts of the wording that name something. Replacing leaves them, since only renaming keeps a flow working.
 
 use crate::document::Document;
-use crate::references::{Kind, Part, language_at, mentions, sharing};
+use crate::references::{Kind, Part, language_at};
 use crate::tree::Key;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -15,15 +15,10 @@ pub struct Reserved(FxHashMap<Key, Vec<Range<usize>>>);
 
 impl Reserved {
     pub fn of(document: &Document) -> Self {
-        let (mut reserved, view) = (Self::default(), document.view());
-        for flow in view.flows() {
-            let flows = sharing(view, flow, Kind::Variable);
-            if flows.first().is_some_and(|first| first.key == flow.key) {
-                let found = mentions(document.root(), &flows).into_iter();
-                for mention in found.filter(|mention| mention.part == Part::Value && mention.kind != Kind::Node) {
-                    reserved.0.entry(mention.entry).or_default().push(mention.range);
-                }
-            }
+        let mut reserved = Self::default();
+        let found = document.scopes().flat_map(|scope| scope.mentions);
+        for mention in found.filter(|mention| mention.part == Part::Value && mention.kind != Kind::Node) {
+            reserved.0.entry(mention.entry).or_default().push(mention.range.clone());
         }
         reserved
     }

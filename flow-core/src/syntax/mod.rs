@@ -19,6 +19,7 @@ use crate::check::reading;
 use crate::limits::MAX_DEPTH;
 use crate::tree::{At, Name, Span, Tree, Value};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
@@ -108,12 +109,12 @@ impl Syntax {
 }
 
 /// A file as it was saved, which must be UTF-8.
-pub fn text_of(bytes: Vec<u8>) -> Result<String, ReadError> {
-    String::from_utf8(bytes).map_err(|error| {
-        if matches!(error.as_bytes(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..]) {
+pub fn text_of(bytes: &[u8]) -> Result<&str, ReadError> {
+    str::from_utf8(bytes).map_err(|error| {
+        if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..]) {
             return ReadError::at("", 0, reading::NOT_UTF8.code, UTF16);
         }
-        let good = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+        let good = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
         ReadError::at(
             &good,
             good.len(),
@@ -126,6 +127,34 @@ pub fn text_of(bytes: Vec<u8>) -> Result<String, ReadError> {
 /// Reads `text` as the syntax that its content shows. Text entries named in `embedded` that hold a
 /// JSON object become `Value::EmbeddedMap`.
 pub fn read(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), ReadError> {
+    read_to_rewrite(text, embedded).map(|(parsed, tree)| (parsed.syntax(), tree))
+}
+
+/// What `rewrite` needs to know of a text. YAML is slow to parse, so its outline is kept.
+#[derive(Clone)]
+pub(crate) enum Parsed {
+    Json,
+    Yaml(Arc<yaml::Outline>),
+}
+
+impl Parsed {
+    pub fn syntax(&self) -> Syntax {
+        match self {
+            Self::Json => Syntax::Json,
+            Self::Yaml(_) => Syntax::Yaml,
+        }
+    }
+
+    /// The tree of the text that it was read from.
+    pub fn tree(&self, text: &str, embedded: &[&str]) -> Option<Tree> {
+        match self {
+            Self::Json => json::read(text, embedded).ok(),
+            Self::Yaml(outline) => outline.expand(embedded).ok(),
+        }
+    }
+}
+
+pub(crate) fn read_to_rewrite(text: &str, embedded: &[&str]) -> Result<(Parsed, Tree), ReadError> {
     parse(text, embedded).map_err(|fault| ReadError::at(text, fault.offset, fault.code, fault.message))
 }
 
@@ -139,9 +168,13 @@ pub(crate) fn spelling<'t>(text: &'t str, at: At<'_>) -> Option<&'t str> {
     (at.as_shown() == Some(written) || !written.starts_with(['&', '!']) && is_current()).then_some(written)
 }
 
-fn parse(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), Fault> {
+fn parse(text: &str, embedded: &[&str]) -> Result<(Parsed, Tree), Fault> {
     let content = text[bom_length(text)..].trim_ascii_start();
-    let as_yaml = || Ok((Syntax::Yaml, yaml::read(text, embedded)?));
+    let as_yaml = || {
+        let outline = yaml::outline(text)?;
+        let tree = outline.expand(embedded)?;
+        Ok((Parsed::Yaml(Arc::new(outline)), tree))
+    };
     if text.bytes().take(2).any(|byte| byte == 0) {
         return Err(Fault::new(0, reading::NOT_UTF8.code, UTF16));
     }
@@ -161,7 +194,7 @@ fn parse(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), Fault> {
         });
     }
     let fault = match json::read(text, embedded) {
-        Ok(tree) => return Ok((Syntax::Json, tree)),
+        Ok(tree) => return Ok((Parsed::Json, tree)),
         Err(fault) => fault,
     };
     conflict::refuse_markers(text)?;

@@ -1,36 +1,28 @@
 //! Writing an edited tree into the text that it came from, and proving the result.
 
 use super::changes::Changes;
-use super::{Fault, Syntax, WriteError, json, parse, yaml};
+use super::{Parsed, WriteError, json, parse, yaml};
 use crate::tree::{At, Key, Tree};
 
 /// How often a splice that fails its proof is widened before the whole file is written afresh.
 const WIDENINGS: usize = 16;
 
-/// `keys` are those of the entries of `text`, unless an import gave them. Returns the new text, and its tree
-/// with the keys of `new`.
-pub fn rewrite(
+/// `old` is the tree of `text`. Returns the new text, and its tree with the keys of `new`.
+pub(crate) fn rewrite(
     text: &str,
-    syntax: Syntax,
-    keys: Option<&[Key]>,
+    parsed: &Parsed,
+    old: Tree,
     new: &Tree,
     embedded: &[&str],
 ) -> Result<(String, Tree), WriteError> {
-    let unreadable = |fault: Fault| WriteError(fault.message);
-    let outline = (syntax == Syntax::Yaml).then(|| yaml::outline(text)).transpose().map_err(unreadable)?;
-    let read = outline.as_ref().map_or_else(|| json::read(text, embedded), |outline| outline.expand(embedded));
-    let mut old = read.map_err(unreadable)?;
-    if let Some(keys) = keys {
-        old = old.with_keys(keys).ok_or_else(|| WriteError("the stored keys do not fit the stored text".into()))?;
-    }
     let mut changes = Changes::between(&old, new);
     if !changes.is_changed(new.root()) {
         return Ok((text.into(), old));
     }
     for attempt in 0.. {
-        let (written, starts) = match &outline {
-            None => (json::splice(text, old.root(), new.root(), &changes, embedded), Vec::new()),
-            Some(outline) => yaml::splice(text, outline, old.root(), new.root(), &changes, embedded),
+        let (written, starts) = match parsed {
+            Parsed::Json => (json::splice(text, old.root(), new.root(), &changes, embedded), Vec::new()),
+            Parsed::Yaml(outline) => yaml::splice(text, outline, old.root(), new.root(), &changes, embedded),
         };
         let culprit = match parse(&written, embedded) {
             Ok((_, read)) => match first_difference(new.root(), read.root()) {

@@ -15,8 +15,8 @@ impl Suite {
             return Ok(text.into());
         }
         let after = Self { tests: tests.to_vec(), ..before.clone() };
-        let read = syntax::read(text, &[]).ok().filter(|(_, tree)| tree.root().is_map());
-        let Some((syntax, old)) = read else {
+        let read = syntax::read_to_rewrite(text, &[]).ok().filter(|(_, tree)| tree.root().is_map());
+        let Some((parsed, old)) = read else {
             let remarks: String =
                 text.lines().filter(|line| line.contains('#')).flat_map(|line| [line, "\n"]).collect();
             return Ok(remarks + &after.to_yaml());
@@ -24,7 +24,7 @@ impl Suite {
         let mut reviser = Reviser { tree: old.clone(), keys: KeyMaker::seeded(0) };
         let data = |suite: &Self| json!({ "tests": suite.tests.iter().map(Test::written).collect::<Json>() });
         reviser.revise(old.root(), &data(&before), &data(&after));
-        let (written, _) = syntax::rewrite(text, syntax, None, &reviser.tree, &[])?;
+        let (written, _) = syntax::rewrite(text, &parsed, old, &reviser.tree, &[])?;
         match Self::read(&written).map_err(unreadable)? == after {
             true => Ok(written),
             false => Err(WriteError("the text would not read back as the same tests".into())),

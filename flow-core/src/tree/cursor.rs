@@ -1,4 +1,4 @@
-use super::{Index, Key, NONE, Name, Row, Slot, Span, Subtree, Tree, Value};
+use super::{Index, Key, NONE, Name, Row, Slot, Span, Subtree, Tree, Value, mark};
 use serde_json::Value as Json;
 use std::iter::successors;
 
@@ -114,7 +114,7 @@ impl<'t> At<'t> {
 
     /// The map entry of that name. Of repeated names the last wins, as in every upstream reader.
     pub fn get(self, name: &str) -> Option<Self> {
-        let last = self.last_child().filter(|_| self.is_map());
+        let last = self.last_child().filter(|_| self.slot().names & mark(name) != 0 && self.is_map());
         successors(last, |at| at.previous()).find(|at| at.name() == name)
     }
 

@@ -38,6 +38,13 @@ struct Slot {
     next: Index,
     first: Index,
     last: Index,
+    /// The `mark` of each name that a child has had. Most fields are absent, and this tells so at once.
+    names: u64,
+}
+
+fn mark(name: &str) -> u64 {
+    let [first, last] = [name.bytes().next(), name.bytes().next_back()].map(|byte| usize::from(byte.unwrap_or(0)));
+    1 << ((name.len() * 11 + first * 5 + last) % 64)
 }
 
 /// Entries linked in an arena, so that finding, inserting and removing by key take constant time.
@@ -76,6 +83,11 @@ impl Tree {
         Some(self)
     }
 
+    /// No fewer than its entries.
+    pub(crate) fn capacity(&self) -> usize {
+        self.slots.len()
+    }
+
     /// Every key, in document order.
     pub fn keys(&self) -> Vec<Key> {
         self.root().descendants().map(At::key).collect()
@@ -101,6 +113,7 @@ impl Tree {
         self.is_edited = true;
         let index = self.index_of(key)?;
         self.slot_mut(index).name = Some(name);
+        self.list_name(index);
         Some(())
     }
 
@@ -167,7 +180,8 @@ impl Tree {
     }
 
     fn allocate(&mut self, key: Key, name: Option<Name>, value: Value, span: Span) -> Index {
-        let slot = Slot { key, name, value, span, parent: NONE, previous: NONE, next: NONE, first: NONE, last: NONE };
+        let [parent, previous, next, first, last] = [NONE; 5];
+        let slot = Slot { key, name, value, span, parent, previous, next, first, last, names: 0 };
         let index = match self.vacant.pop() {
             Some(index) => {
                 *self.slot_mut(index) = slot;
@@ -187,6 +201,13 @@ impl Tree {
         self.slot_mut(index).parent = parent;
         self.join(parent, previous, index);
         self.join(parent, index, next);
+        self.list_name(index);
+    }
+
+    fn list_name(&mut self, child: Index) {
+        let Slot { name, parent, .. } = self.slot(child);
+        let (parent, mark) = (*parent as usize, mark(name.as_ref().map_or("", Name::as_str)));
+        self.slots.get_mut(parent).into_iter().for_each(|parent| parent.names |= mark);
     }
 
     fn unlink(&mut self, index: Index) {

@@ -17,9 +17,10 @@ pub use wording::{Piece, Wording};
 use crate::catalog::Control;
 use crate::dialect::Subject;
 use crate::document::Content;
+use crate::references::Mention;
 use crate::tree::{At, Key};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Default)]
 pub struct View {
@@ -27,6 +28,8 @@ pub struct View {
     /// The flow of each node.
     homes: FxHashMap<Key, usize>,
     linkings: u64,
+    /// Those of each scope, once something has asked.
+    pub(crate) references: OnceLock<Arc<[Vec<Mention>]>>,
 }
 
 /// What a batch of edits may have changed.
@@ -96,6 +99,7 @@ impl View {
     }
 
     pub(crate) fn refresh(&mut self, content: &Content, touched: &Touched) {
+        self.references.take();
         if touched.extent == Extent::Everything {
             *self = Self { linkings: self.linkings + 1, ..Self::of(content) };
         } else if touched.extent == Extent::Structure || self.patch(content, touched).is_none() {

@@ -23,7 +23,7 @@ impl Wording {
     /// the placeholder's length in bytes.
     pub fn with_variables(text: &str, variable: impl Fn(&str) -> Option<(&str, usize)>) -> Self {
         let mut pieces = Vec::new();
-        let mut run = String::new();
+        let mut run = String::with_capacity(text.len().min(MOST_CHARACTERS));
         let mut rest = text.trim();
         for _ in 0..MOST_CHARACTERS {
             let Some(next) = rest.chars().next() else { break };

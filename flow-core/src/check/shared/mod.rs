@@ -49,7 +49,7 @@ pub(super) fn check(document: &Document, waivers: &BTreeSet<Waiver>, found: &mut
     prompts::check(&context, found);
     secrets::check(document.root(), found);
     // These come last, since they keep quiet about what follows from other findings.
-    let reads = Reads::among(context.scopes.iter().map(|scope| scope.mentions.as_slice()));
+    let reads = Reads::among(context.scopes.iter().map(|scope| scope.mentions));
     let conducts = document.examiner().conduct(document.root(), document.view(), &reads);
     routes::check(document, &conducts, found);
     variables::check(&context, &conducts, found);

@@ -1,12 +1,13 @@
 //! A prompt that tells the model to use an exit or a tool which its node lacks.
 
 use super::calls::{Call, Cue, calls};
-use super::context::{Context, Scope};
+use super::context::Context;
 use crate::check::names::{did_you_mean, quoted};
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::Briefings;
 use crate::document::Document;
 use crate::references::Kind;
+use crate::references::Scope;
 use crate::tree::At;
 use rustc_hash::FxHashSet;
 use std::borrow::Cow;

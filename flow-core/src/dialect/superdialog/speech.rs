@@ -40,7 +40,7 @@ pub fn of_script(text: &str) -> Wording {
 }
 
 pub fn scripted_line(text: &str) -> Option<String> {
-    let after = |marker| Some(text.split_once(marker)?.1.trim_start());
+    let after = |marker| Some(around(text, marker)?.1.trim_start());
     let one_line = |rest: &str| quotation(rest).or_else(|| rest.lines().next().map(Into::into));
     let script = || {
         let (_, body) = after("--- ENGLISH SCRIPT")?.split_once("---")?;
@@ -51,9 +51,14 @@ pub fn scripted_line(text: &str) -> Option<String> {
     line.or_else(|| quotation(text.trim_start())).filter(|line| !line.trim().is_empty())
 }
 
+/// As `split_once`. Most texts have no marker, which `contains` tells several times as fast.
+fn around<'t>(text: &'t str, marker: &str) -> Option<(&'t str, &'t str)> {
+    text.contains(marker).then(|| text.split_once(marker))?
+}
+
 /// The text after a language's tag, up to the next tag or the stage directions.
 fn tagged_block<'t>(text: &'t str, tag: &str) -> Option<&'t str> {
-    let (before, rest) = text.split_once(tag)?;
+    let (before, rest) = around(text, tag)?;
     if before.ends_with('{') {
         return None;
     }
@@ -75,7 +80,7 @@ fn quotation(text: &str) -> Option<String> {
 fn without_preamble(instruction: &str) -> &str {
     let mut text = instruction.trim_start();
     loop {
-        let after_order = || text.split_once("\n\n").filter(|(first, _)| asks_for_silence(first)).map(|(_, rest)| rest);
+        let after_order = || around(text, "\n\n").filter(|(first, _)| asks_for_silence(first)).map(|(_, rest)| rest);
         match after_assignment(text).or_else(after_order).map(str::trim_start) {
             Some(rest) if !rest.is_empty() => text = rest,
             _ => return text,
@@ -93,13 +98,15 @@ fn after_assignment(text: &str) -> Option<&str> {
 /// The start of `text` without Jinja's statements and comments.
 fn without_statements(mut text: &str) -> String {
     let mut kept = String::new();
-    while let Some(next) = text.chars().next().filter(|_| kept.len() < MOST_BYTES) {
+    while !text.is_empty() && kept.len() < MOST_BYTES {
         let close = [("{%", "%}"), ("{#", "#}")].into_iter().find(|(open, _)| text.starts_with(open));
         text = match close {
             Some((_, close)) => text.split_once(close).map_or("", |(_, rest)| rest),
             None => {
-                kept.push(next);
-                &text[next.len_utf8()..]
+                let ahead = &text[..text.ceil_char_boundary(MOST_BYTES - kept.len())];
+                let (plain, rest) = text.split_at(ahead.find('{').map_or(ahead.len(), |brace| brace.max(1)));
+                kept.push_str(plain);
+                rest
             }
         };
     }

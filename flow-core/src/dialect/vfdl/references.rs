@@ -5,7 +5,7 @@ use super::placeholders;
 use crate::dialect::manner::tool_name_objection;
 use crate::references::Access::{self, Declares, Reads, Sets};
 use crate::references::Kind::{self, Flow, Tool, Variable};
-use crate::references::{Evidence, Grammar, Holds, Language, Meaning, Site, Token, lexer, words};
+use crate::references::{Evidence, Grammar, Holds, ITEM, Language, Meaning, Site, Token, lexer, words};
 use crate::tree::At;
 
 pub static GRAMMAR: Grammar =
@@ -84,18 +84,18 @@ fn in_state(site: &Site<'_>, field: &[&str]) -> Meaning {
         ["agent", "prompt"] => Meaning::text(&PROMPT),
         ["ui" | "confirmation_gate", "prompt"] => Meaning::text(&TEMPLATE),
         ["tools", _, "description"] => Meaning::text(&BRIEF),
-        ["agent", "tools", ""] => {
+        ["agent", "tools", ITEM] => {
             Meaning { name: None, value: tool(site.entry().and_then(At::as_str).unwrap_or(""), Reads) }
         }
         ["tools", name] => Meaning { name: tool(name, Declares), value: None },
         ["transitions", "on_tool_call", name] => Meaning { name: tool(name, Reads), value: None },
         ["tools", _, "parameters" | "auto_extract", _]
         | ["transitions", _, _, "set", _]
-        | ["on_enter" | "on_exit", "", "set", _] => Meaning::named(Variable, Sets),
-        ["ui", "fields", "", "id"]
+        | ["on_enter" | "on_exit", ITEM, "set", _] => Meaning::named(Variable, Sets),
+        ["ui", "fields", ITEM, "id"]
         | ["tools", _, "sets_variable"]
-        | ["transitions", "on_utterance", "", "capture_to"] => Meaning::naming(Variable, Sets),
-        ["confirmation_gate", "variables", ""] | ["transitions", _, _, "guard", .., "variable"] => {
+        | ["transitions", "on_utterance", ITEM, "capture_to"] => Meaning::naming(Variable, Sets),
+        ["confirmation_gate", "variables", ITEM] | ["transitions", _, _, "guard", .., "variable"] => {
             Meaning::naming(Variable, Reads)
         }
         _ => Meaning::NONE,

@@ -5,7 +5,7 @@ use crate::syntax::{Fault, json, span};
 use crate::tree::{Tree, TreeBuilder, Value};
 
 impl Outline {
-    pub fn expand(&self, embedded: &[&str]) -> Result<Tree, Fault> {
+    pub(in crate::syntax) fn expand(&self, embedded: &[&str]) -> Result<Tree, Fault> {
         let mut out = TreeBuilder::with_capacity(self.nodes.len());
         self.push(&mut out, 0, embedded)?;
         out.finish().ok_or_else(Fault::empty)

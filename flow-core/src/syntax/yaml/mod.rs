@@ -11,6 +11,7 @@ mod reword;
 mod splice;
 mod typing;
 
+pub(super) use outline::Outline;
 pub(crate) use outline::last_of_each;
 pub(super) use parse::outline;
 pub(super) use pen::print;
@@ -19,13 +20,8 @@ pub(super) use typing::{is_endless, is_other_than_text, is_timestamp};
 
 use super::Fault;
 use crate::check::reading;
-use crate::tree::Tree;
 
 pub(super) const INVALID: &str = reading::INVALID_YAML.code;
-
-pub(super) fn read(text: &str, embedded: &[&str]) -> Result<Tree, Fault> {
-    outline(text)?.expand(embedded)
-}
 
 fn invalid(offset: usize, why: &str) -> Fault {
     Fault::new(offset, INVALID, format!("this is not valid YAML: {why}"))

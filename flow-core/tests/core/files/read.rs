@@ -64,7 +64,7 @@ fn what_is_no_flow_is_named() {
     }
     refused("Buy milk and bread.\n", "1:1 not-a-flow", "holds text");
     refused("Dear all,\nthe plan is: none\n", "2:12 not-a-flow", "plain text");
-    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     for text in ["\u{feff}a: 1", "a: 1"] {
         assert!(Document::from_bytes(utf16(text)).err().unwrap().message.contains("UTF-16"));
     }

@@ -7,10 +7,11 @@ pub mod unset;
 pub mod unused;
 
 use super::common::{BAD_TEMPLATE, WRONG_TYPE};
-use super::context::{Context, Scope};
+use super::context::Context;
 use crate::check::conduct::{Act, Conduct};
 use crate::check::names::quoted;
 use crate::check::{Certainty, Diagnostic, Diagnostics};
+use crate::references::Scope;
 use crate::references::{Access, Inferred, Kind, Mention, supplied};
 use crate::tree::{At, Key};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -6,7 +6,7 @@ pub mod jinja;
 use crate::dialect::manner::tool_name_objection;
 use crate::references::Access::{Declares, Initialises, Reads, Sets};
 use crate::references::Kind::{self, Edge, Flow, Node, Tool, Variable};
-use crate::references::{Grammar, Language, Meaning, Site, Token, lexer, words};
+use crate::references::{Grammar, ITEM, Language, Meaning, Site, Token, lexer, words};
 
 pub const BUILT_IN: &[&str] =
     &["env", "userdata", "actions", "current_date", "current_time", "current_time_Asia_Kolkata"];
@@ -47,12 +47,12 @@ fn meaning(site: &Site<'_>) -> Meaning {
         ["system_prompt" | "systemPrompt"] | ["config" | "globalConfig", "system_prompt" | "systemPrompt"] => {
             Meaning::text(&PROMPT)
         }
-        ["environment_variables" | "env_vars", "", "key"] => Meaning::naming(Variable, Initialises),
+        ["environment_variables" | "env_vars", ITEM, "key"] => Meaning::naming(Variable, Initialises),
         ["environment_variables" | "env_vars", _] => Meaning::named(Variable, Initialises),
-        ["actions" | "global_actions", "", field @ ..] => in_action(field),
-        ["tools", "", "name"] | ["nodes", "", "tools", "", "name"] => Meaning::naming(Tool, Declares),
-        ["edges" | "global_edges", "", field @ ..] | ["nodes", "", "edges", "", field @ ..] => in_edge(field),
-        ["nodes", "", "data", field @ ..] | ["nodes", "", field @ ..] => in_node(field),
+        ["actions" | "global_actions", ITEM, field @ ..] => in_action(field),
+        ["tools", ITEM, "name"] | ["nodes", ITEM, "tools", ITEM, "name"] => Meaning::naming(Tool, Declares),
+        ["edges" | "global_edges", ITEM, field @ ..] | ["nodes", ITEM, "edges", ITEM, field @ ..] => in_edge(field),
+        ["nodes", ITEM, "data", field @ ..] | ["nodes", ITEM, field @ ..] => in_node(field),
         _ => Meaning::NONE,
     }
 }
@@ -61,8 +61,8 @@ fn in_node(field: &[&str]) -> Meaning {
     match field {
         ["instruction" | "instructions" | "prompt"] => Meaning::text(&PROMPT),
         ["static_text" | "staticResponse"] => Meaning::text(&TEMPLATE),
-        ["completion_criteria", "", "key"] => Meaning::naming(Variable, Sets),
-        ["actions" | "on_enter_actions" | "on_exit_actions", "", "action_id"] => Meaning::naming(Tool, Reads),
+        ["completion_criteria", ITEM, "key"] => Meaning::naming(Variable, Sets),
+        ["actions" | "on_enter_actions" | "on_exit_actions", ITEM, "action_id"] => Meaning::naming(Tool, Reads),
         _ => Meaning::NONE,
     }
 }
@@ -73,8 +73,10 @@ fn in_edge(field: &[&str]) -> Meaning {
         ["condition" | "label"] => Meaning::text(&CONDITION),
         ["guard"] => Meaning::text(&GUARD),
         ["input_schema" | "inputSchema", "properties", _] => Meaning::named(Variable, Sets),
-        ["input_schema" | "inputSchema", "required", ""] | ["criteria", "", "key"] => Meaning::naming(Variable, Sets),
-        ["actions", "", "action_id"] => Meaning::naming(Tool, Reads),
+        ["input_schema" | "inputSchema", "required", ITEM] | ["criteria", ITEM, "key"] => {
+            Meaning::naming(Variable, Sets)
+        }
+        ["actions", ITEM, "action_id"] => Meaning::naming(Tool, Reads),
         _ => Meaning::NONE,
     }
 }
@@ -82,10 +84,10 @@ fn in_edge(field: &[&str]) -> Meaning {
 fn in_action(field: &[&str]) -> Meaning {
     match field {
         ["id"] => Meaning::naming(Tool, Declares),
-        ["url" | "condition"] | ["headers", _] | ["headers", "", "value"] | ["body" | "body_template", ..] => {
+        ["url" | "condition"] | ["headers", _] | ["headers", ITEM, "value"] | ["body" | "body_template", ..] => {
             Meaning::text(&TEMPLATE)
         }
-        ["store_response_as"] | ["env_updates", "", "env_key"] => Meaning::naming(Variable, Sets),
+        ["store_response_as"] | ["env_updates", ITEM, "env_key"] => Meaning::naming(Variable, Sets),
         _ => Meaning::NONE,
     }
 }

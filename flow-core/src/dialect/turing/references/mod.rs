@@ -9,7 +9,7 @@ use super::template;
 use crate::references::Access::{Declares, Reads, Sets};
 use crate::references::Kind::{self, Edge, Flow, Tool, Variable};
 use crate::references::lexer;
-use crate::references::{Evidence, Grammar, Holds, Language, Meaning, Site, Token, trimmed};
+use crate::references::{Evidence, Grammar, Holds, ITEM, Language, Meaning, Site, Token, trimmed};
 use std::ops::Range;
 
 /// Slots belong to the agent, and a sub-flow runs on its caller's.
@@ -46,12 +46,12 @@ fn meaning(site: &Site<'_>) -> Meaning {
     let wrappers = site.path.iter().take_while(|name| ["chatFlow", "graph", DEFINITION].contains(name)).count();
     match &site.path[wrappers..] {
         ["id"] if site.path.iter().all(|name| ["chatFlow", "id"].contains(name)) => Meaning::naming(Flow, Declares),
-        ["slots", "", "name"] => Meaning::naming(Variable, Declares),
+        ["slots", ITEM, "name"] => Meaning::naming(Variable, Declares),
         [INHERITANCE, receiver] if *receiver != "*" => {
             Meaning { name: Some(Holds::Name(Variable, Sets)), value: Some(Holds::Name(Variable, Reads)) }
         }
-        ["edges", "", "id"] => Meaning::naming(Edge, Declares),
-        ["nodes", "", "data", field @ ..] | ["nodes", "", field @ ..] => in_node(field, &|node_type| {
+        ["edges", ITEM, "id"] => Meaning::naming(Edge, Declares),
+        ["nodes", ITEM, "data", field @ ..] | ["nodes", ITEM, field @ ..] => in_node(field, &|node_type| {
             site.holder(wrappers + 2).and_then(|node| NodeType::named(node.text("type")?)) == Some(node_type)
         }),
         _ => Meaning::NONE,
@@ -60,7 +60,7 @@ fn meaning(site: &Site<'_>) -> Meaning {
 
 fn in_node(field: &[&str], is: &dyn Fn(NodeType) -> bool) -> Meaning {
     match field {
-        ["label" | "aiInstruction"] | ["nodeVariants", "", "aiInstruction"] | ["humanApproval", "template"] => {
+        ["label" | "aiInstruction"] | ["nodeVariants", ITEM, "aiInstruction"] | ["humanApproval", "template"] => {
             Meaning::text(&TEMPLATE)
         }
         // A `slot` node stores its value as it is written.
@@ -68,12 +68,12 @@ fn in_node(field: &[&str], is: &dyn Fn(NodeType) -> bool) -> Meaning {
         ["conditionExpression"] => Meaning::text(&CONDITION),
         ["switchVariable"] => Meaning::text(&SLOT),
         ["outputVariable"] if is(NodeType::IteratePlan) => Meaning::naming(Variable, Reads),
-        ["outputVariable" | "slotName"] | ["formFields", "", "name"] | ["humanApproval", "approvalSlot"] => {
+        ["outputVariable" | "slotName"] | ["formFields", ITEM, "name"] | ["humanApproval", "approvalSlot"] => {
             Meaning::naming(Variable, Sets)
         }
-        ["subFlowId"] | ["switchOptions", "", "subFlowId"] => Meaning::naming(Flow, Reads),
+        ["subFlowId"] | ["switchOptions", ITEM, "subFlowId"] => Meaning::naming(Flow, Reads),
         ["functionName"] if is(NodeType::FunctionCall) => Meaning::naming(Tool, Reads),
-        ["requiredTools", ""] => Meaning::naming(Tool, Reads),
+        ["requiredTools", ITEM] => Meaning::naming(Tool, Reads),
         _ => Meaning::NONE,
     }
 }
