@@ -79,7 +79,13 @@ impl Services {
             return Err(ApiError::NotNow("in-bin", "This flow is in the bin. Restore it to run it.".into()));
         }
         let (stage, id) = (self.stage(&flow.id, flow.published).await?, new_conversation_id()?);
-        let chosen = new.flow.map(|name| stage.flow_named(&name)).transpose()?;
+        let chosen = match new.flow {
+            Some(name) => {
+                let found = self.version_document(&flow.id, flow.published).await?.flow_called(&name);
+                Some(found.map_err(|why| ApiError::Unprocessable("unknown-flow", format!("As published, {why}.")))?)
+            }
+            None => None,
+        };
         let setup = Setup { flow: chosen, node: None, variables: new.variables, conversation_id: id.clone() };
         let mut turn = Turn::new(self, stage, hearer);
         let conversation = turn.start(setup).await?;

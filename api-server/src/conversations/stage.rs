@@ -3,9 +3,9 @@
 use crate::Services;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
+use flow_core::Document;
 use flow_core::run::{Mocks, Program, Reporter};
 use flow_core::team::VersionNumber;
-use flow_core::{Document, Key};
 use std::sync::Arc;
 
 pub struct Stage {
@@ -14,7 +14,6 @@ pub struct Stage {
     pub reporter: Reporter,
     pub mocks: Mocks,
     pub file_bytes: usize,
-    flows: Vec<(String, Key)>,
 }
 
 impl Stage {
@@ -32,13 +31,7 @@ impl Stage {
             reporter,
             mocks: document.mocks().clone(),
             file_bytes: document.source().text.len(),
-            flows: document.view().flows().iter().map(|flow| (flow.id.to_string(), flow.key)).collect(),
         })
-    }
-
-    pub fn flow_named(&self, id: &str) -> ApiResult<Key> {
-        let unknown = || ApiError::Unprocessable("unknown-flow", format!("The published file has no flow `{id}`."));
-        self.flows.iter().find(|(own, _)| own == id).map(|(_, key)| *key).ok_or_else(unknown)
     }
 }
 

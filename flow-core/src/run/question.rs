@@ -13,6 +13,19 @@ pub enum Question {
     Call(Call),
 }
 
+impl Question {
+    /// Whether what a model writes in answer is meant for the visitor. A judge's is not: even `otherwise` is a tool to it.
+    pub fn is_answered_aloud(&self) -> bool {
+        match self {
+            Self::Compose(_) => true,
+            Self::Decide(Decision { alternatives, otherwise, .. }) => {
+                alternatives.iter().any(|it| Some(&it.id) == otherwise.as_ref() && it.parameters.is_null())
+            }
+            Self::Call(_) => false,
+        }
+    }
+}
+
 /// A question that the host has yet to answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Asked {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = StepReport))]
 pub struct Report {
-    /// The id of the flow that holds `node`.
+    /// The id of the flow that holds `node`, or its name if it has no id.
     pub flow: Option<String>,
     /// The id in the file of the node that the conversation is at.
     pub node: Option<String>,
@@ -106,7 +106,9 @@ pub struct Reporter {
 
 impl Reporter {
     pub fn of(document: &Document) -> Self {
-        let flow_ids = document.view().flows().iter().map(|flow| (flow.key, flow.id.to_string())).collect();
+        let flows = document.view().flows().iter();
+        let flow_ids =
+            flows.map(|flow| (flow.key, if flow.id.is_empty() { flow.label() } else { &flow.id }.to_owned())).collect();
         Self { flow_ids, secrets: Secrets::of(document.root()) }
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct NewConversation {
-    /// The id of one of the file's flows. Without it, the first.
+    /// The id or name of one of the file's flows. Without it, the first.
     pub flow: Option<String>,
     #[cfg_attr(feature = "openapi", schema(value_type = Object))]
     pub variables: Variables,

@@ -61,7 +61,9 @@ async fn words_for_the_visitor_are_kept_apart_from_instructions() {
     let server = Server::start().await;
     let (_, scripted) = start(&server, &server.import(SUPERDIALOG).await, json!({})).await;
     assert!(scripted.report.said[0].starts_with("Hello, this is Swiftpost.") && scripted.report.described.is_empty());
-    let (conversation, _) = start(&server, &server.import(TURING).await, json!({})).await;
+    let named = json!({ "flow": "Returns and exchanges" });
+    let (conversation, first) = start(&server, &server.import(TURING).await, named).await;
+    assert_eq!(first.report.flow.as_deref(), Some("Returns and exchanges"));
     let asked = send(&server, &conversation, json!({ "say": "A lamp" })).await.report;
     assert!(asked.said.is_empty() && asked.described[0].contains("rather exchange"), "{asked:?}");
     let [Shown::Chips { options, .. }] = &asked.widgets[..] else { panic!("{asked:?}") };
@@ -166,7 +168,7 @@ async fn a_time_out_falls_due_when_the_conversation_is_next_touched() {
 
 #[tokio::test]
 async fn a_flow_that_loops_still_gives_an_answer() {
-    let write = |id: &str| json!({ "id": id, "type": "writeSlot", "slotName": "x", "slotValue": "{{x}}{{x}}{{x}}ab" });
+    let write = |id: &str| json!({ "id": id, "type": "writeSlot", "slotName": "x", "slotValue": "Again" });
     let edges = [["start", "a"], ["a", "b"], ["b", "a"]].map(|[from, to]| json!({ "source": from, "target": to }));
     let turing = json!({ "name": "Loop", "nodes": [{ "id": "start", "type": "start" }, write("a"), write("b")], "edges": edges });
     let spin = "{% for a in range(9999) %}{% for b in range(9999) %}{{ a }}{% endfor %}{% endfor %}";
@@ -175,10 +177,10 @@ async fn a_flow_that_loops_still_gives_an_answer() {
         "edges": [{ "id": "again", "condition": "Always", "target_node_id": "a" }],
     }] });
     let server = Server::start().await;
-    for file in [turing, superdialog] {
-        let starts = format!("{}/conversations", server.import(&file.to_string()).await);
-        let reply = tokio::time::timeout(Duration::from_secs(120), server.call("POST", &starts, "")).await.unwrap();
-        assert!([201, 422].contains(&reply.status), "{}", reply.text());
+    for (file, warning) in [(turing, "at most 16 steps"), (superdialog, "too much work")] {
+        let (conversation, first) = start(&server, &server.import(&file.to_string()).await, json!({})).await;
+        assert!(first.report.warnings.concat().contains(warning), "{first:?}");
+        assert_eq!(send(&server, &conversation, json!({ "say": "Hello?" })).await.number, 1);
     }
 }
 

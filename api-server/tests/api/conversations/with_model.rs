@@ -1,5 +1,5 @@
 use super::socket::{Client, of_type};
-use super::{VFDL, node, post, post_once, start, steps};
+use super::{SUPERDIALOG, VFDL, node, post_once, send, start, steps};
 use crate::mock_model::{Line, MockModel, patience};
 use crate::support::{Database, Server};
 use api_server::{Model, ModelPatience};
@@ -48,8 +48,21 @@ async fn a_model_that_goes_round_and_round_is_stopped() {
     let server = Server::with_model(Database::sqlite(), mock.model().await).await;
     let flow = server.import(&VFDL.replace("note_problem: contact_details", "note_problem: welcome")).await;
     let (conversation, _) = start(&server, &flow, json!({})).await;
-    let reply = post(&server, &conversation, json!({ "say": "Hello" })).await;
-    assert!([200, 422].contains(&reply.status) && mock.received().len() <= 31, "{}", reply.text());
+    let step = send(&server, &conversation, json!({ "say": "Hello" })).await;
+    assert!(step.report.warnings.concat().contains("stopped") && mock.received().len() < 20, "{step:?}");
+}
+
+#[tokio::test]
+async fn what_a_judge_writes_is_not_streamed_to_the_visitor() {
+    let mock = MockModel::start([Line::Say("No exit fits")]);
+    let server = Server::with_model(Database::sqlite(), mock.model().await).await;
+    let mut client = Client::open(&server, &server.import(SUPERDIALOG).await, "").await;
+    assert_eq!(of_type(&client.until("step").await, "flow_state")[0]["state"], "welcome");
+    client.send(json!({ "type": "text", "text": "Hi" })).await;
+    let messages = client.until("step").await;
+    let judged = mock.received().iter().filter(|request| request.body["tools"].is_array()).count();
+    let drafts = messages.iter().filter(|it| it["text"] == "No " && it["is_final"] == false).count();
+    assert_eq!((judged, drafts), (1, mock.received().len() - 1));
 }
 
 #[tokio::test]
