@@ -46,7 +46,9 @@ async fn each_format_runs_to_its_end_with_a_restart_after_every_event() {
                 assert_eq!(node(seen.last().unwrap()), *reached, "after {event}");
             }
             let last: ConversationStep = server.get(&conversation).await.json();
-            assert_eq!((last.report.status, last.number as usize), (Phase::Ended, script.len()));
+            // VFDL's agent goes on talking in a last state.
+            let status = if *file == VFDL { Phase::Listening } else { Phase::Ended };
+            assert_eq!((last.report.status, last.number as usize), (status, script.len()));
             assert_eq!(
                 (&last.report.variables[*name], &last.report.variables["shop"]),
                 (&json!(value), &json!("North"))
