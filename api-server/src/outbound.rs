@@ -18,7 +18,7 @@ pub fn client_for(url: &Url) -> ClientBuilder {
     if is_loopback(url) { client.no_proxy() } else { client }
 }
 
-pub(crate) fn web_address(text: &str) -> Option<Url> {
+pub fn web_address(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 

@@ -2,6 +2,7 @@
 
 mod access;
 mod advice;
+mod chat;
 mod config;
 mod convert;
 mod diff;
@@ -44,6 +45,8 @@ enum Command {
     ResetLink(access::ResetLink),
     /// Print a new bearer token for the HTTP API
     Token(access::Token),
+    /// Hold a conversation with a flow, in the terminal or from a script
+    Chat(chat::Chat),
     /// Write a flow in another format
     Convert(convert::Convert),
     /// Say what differs in meaning between two flow files
@@ -69,6 +72,7 @@ fn main() -> ExitCode {
         Command::LoginLink(command) => with_runtime(command.run()),
         Command::ResetLink(command) => with_runtime(command.run()),
         Command::Token(command) => with_runtime(command.run()),
+        Command::Chat(command) => with_runtime(command.run()),
         Command::Convert(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Draw(command) => command.run(),

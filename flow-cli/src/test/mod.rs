@@ -1,7 +1,7 @@
 //! `turnwise test`.
 
 mod junit;
-mod pairs;
+pub mod pairs;
 mod suite;
 mod text;
 

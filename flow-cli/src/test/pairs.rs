@@ -73,7 +73,7 @@ fn flows_of(suite: &Path) -> Vec<PathBuf> {
 }
 
 /// Those whose `file:` names it, and those with none whose name fits.
-fn suites_of(flow: &Path) -> Vec<PathBuf> {
+pub fn suites_of(flow: &Path) -> Vec<PathBuf> {
     let is_own = |suite: &PathBuf| {
         let read = std::fs::read_to_string(suite).ok().and_then(|text| flow_core::testing::Suite::read(&text).ok());
         match read.and_then(|read| read.file) {

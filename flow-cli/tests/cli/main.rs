@@ -1,11 +1,14 @@
 //! The real binary, run as a user runs it.
 
+mod chat;
 mod convert;
 mod diff;
 mod draw;
 mod fix;
 mod lint;
 mod merge;
+#[path = "../../../api-server/tests/api/mock_model.rs"]
+pub mod mock_model;
 #[cfg(unix)]
 mod readme;
 mod rules;

@@ -2,6 +2,7 @@
 
 use super::{Advice, Diagnostic, Diagnostics, Severity};
 use crate::document::Document;
+use crate::run::Unrunnable;
 use crate::syntax::{Lines, Position, WriteError};
 use crate::tree::{At, Key};
 use crate::view::{Edge, Flow, Node};
@@ -63,6 +64,20 @@ impl Document {
         let mut findings: Vec<Finding> = found.0.into_iter().map(locate).collect();
         findings.sort_by_key(|finding| finding.position);
         Ok(findings)
+    }
+
+    /// Why the file cannot run, with its place.
+    pub fn finding_of(&self, Unrunnable { why, key }: &Unrunnable) -> Option<Finding> {
+        let (message, at) = (why.clone(), key.unwrap_or(Key::ROOT));
+        let mut found = Diagnostics::default();
+        found.0.push(Diagnostic {
+            code: "unrunnable",
+            severity: Severity::Error,
+            message,
+            at,
+            advice: Advice::default(),
+        });
+        self.locate(found).ok()?.pop()
     }
 
     /// The place of each entry that is a flow, a node or an edge.

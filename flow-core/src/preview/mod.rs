@@ -37,9 +37,16 @@ pub struct Preview {
     secrets: Option<Secrets>,
     /// Whether the file has changed since the last request.
     is_stale: bool,
+    is_live: bool,
 }
 
 impl Preview {
+    /// With mocks from outside the file. If it `is_live`, a call with an HTTP request is left open instead.
+    pub fn with_outside(mocks: Mocks, is_live: bool) -> Self {
+        let own_mocks = mocks.into_iter().map(|(name, mock)| (name, Some(mock))).collect();
+        Self { own_mocks, is_live, ..Self::default() }
+    }
+
     /// Call it after each change to the document.
     pub fn edited(&mut self) {
         (self.secrets, self.is_stale) = (None, true);
@@ -59,7 +66,7 @@ impl Preview {
         match program {
             Ok(program) => {
                 self.tape.iter_mut().for_each(|tape| tape.continue_on(&program));
-                let mut host = StandIn { mocks: self.mocks(document), decider, now };
+                let mut host = StandIn { mocks: self.mocks(document), decider, now, is_live: self.is_live };
                 if let Err(Fault { why, key }) = self.carry_out(act, document, &program, &mut host, &mut update) {
                     update.scene.trouble = Some(Trouble::at(document, key, why));
                 }

@@ -15,8 +15,12 @@ pub(super) fn replay(program: &Program, setup: &Setup, steps: &[Step]) -> Result
             _ => None,
         };
         // As if for a model, so that each decision is left open and becomes a stop.
-        let mut host =
-            StandIn { mocks: effects.iter().filter_map(mock).collect(), decider: Decider::Model, now: CLOCK };
+        let mut host = StandIn {
+            mocks: effects.iter().filter_map(mock).collect(),
+            decider: Decider::Model,
+            now: CLOCK,
+            is_live: false,
+        };
         let mut tape = match (held, event) {
             (Some(mut tape), Some(event)) => tape.perform(Deed::Send(event.clone()), &mut host).map(|()| tape)?,
             _ => Tape::start(program, setup.clone(), &mut host)?,

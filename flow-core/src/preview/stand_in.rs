@@ -8,6 +8,7 @@ pub(super) struct StandIn {
     pub mocks: Mocks,
     pub decider: Decider,
     pub now: Time,
+    pub is_live: bool,
 }
 
 impl Host for StandIn {
@@ -17,6 +18,7 @@ impl Host for StandIn {
 
     fn answer(&mut self, question: &Question) -> Option<Answer> {
         match question {
+            Question::Call(call) if self.is_live && call.request.is_some() => None,
             Question::Call(call) => Some(Answer::Responded(Response::mocked(&self.mocks, call))),
             _ if self.decider == Decider::Model => None,
             Question::Decide(decision) if !decision.is_unprompted => None,
