@@ -40,11 +40,12 @@ test("a SuperDialog call is tried with a mock, edited on the way, stepped back i
   });
 
   await test.step("a call without a mock gets one, and its step is taken again", async () => {
-    await page.getByRole("button", { name: /^From / }).click();
+    await button(page, "Choose where to start").click();
     await page.getByLabel("Start at").selectOption({ label: "The flow’s own start" });
     await button(page.getByRole("dialog"), "Start").click();
     await say(page, "It is AB12");
     await pick(page, "The caller gives a number");
+    await expect(page.getByLabel("tracking_number")).toHaveValue("It is AB12");
     await page.getByLabel("tracking_number").fill("AB12");
     await button(page, "Go on").click();
     await expect(now(page)).toHaveAttribute("data-node", "hand_over");
@@ -66,6 +67,9 @@ test("a SuperDialog call is tried with a mock, edited on the way, stepped back i
     await expect(deciding(page)).toBeVisible();
     await page.getByRole("button", { name: /^Variables \d/ }).click();
     await expect(page.getByRole("textbox", { name: "tracking_number" })).toHaveValue("AB12");
+    await page.getByRole("textbox", { name: "tracking_number" }).fill("CD34");
+    await page.keyboard.press("Enter");
+    await expect(page.locator(".preview-traces").last()).toContainText("tracking_number = CD34");
     await audit(page, "a decision");
     await runCommand(page, "Held for collection");
     await tab(page, "Inspector").click();
@@ -79,6 +83,9 @@ test("a SuperDialog call is tried with a mock, edited on the way, stepped back i
   await button(page, "Save as test").click();
   await expect(page.getByText("Saved as the test “Welcome → Held for collection”")).toBeVisible();
 
+  await button(page, "Open the tests").click();
+  await expect(page.getByRole("tabpanel", { name: "Tests" })).toContainText("Welcome → Held for collection");
+
   await button(page, "Step back").click();
   await expect(deciding(page)).toBeVisible();
   await button(page, "Step back").click();
@@ -88,6 +95,17 @@ test("a SuperDialog call is tried with a mock, edited on the way, stepped back i
   await expect(log(page).getByRole("alert")).toContainText("has been deleted");
   await editor.press("ControlOrMeta+z");
   await expect(log(page).getByRole("alert")).toHaveCount(0);
+
+  await test.step("on a version's page, a mock is for that preview alone", async () => {
+    await editor.saved();
+    await page.goto(`/flows/${editor.id}/versions/1?node=look_up`);
+    await button(page, "Preview from here").click();
+    await button(page, "Add a mock").click();
+    await expect(page.getByRole("dialog")).toContainText("only for this preview");
+    await button(page, "Time-out").click();
+    await button(page, "Save and try again").click();
+    await expect(log(page).locator("summary")).toContainText("Time-out");
+  });
 });
 
 test("E6: a VFDL flow is previewed by keyboard alone, through a decision and a form", async ({ page, edit }) => {
@@ -107,7 +125,9 @@ test("E6: a VFDL flow is previewed by keyboard alone, through a decision and a f
   await expect(message(page)).toBeFocused();
   for (const _ of ["other moves", "Continue", "phone", "name"]) await page.keyboard.press("Shift+Tab");
   await expect(log(page).getByLabel("Name")).toBeFocused();
-  await page.keyboard.type("Ada\t0123\n");
+  await page.keyboard.type("Ada");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("0123\n");
   await expect(spoken(page)).toContainText("Ask Ada whether");
   await expect(now(page)).toBeInViewport({ ratio: 1 });
   await expect(message(page)).toBeFocused();
@@ -137,6 +157,31 @@ test("a Turing flow offers chips and keeps a visitor's braces, and a loop does n
   await open(page);
   await expect(log(page).locator(".preview-alert")).not.toHaveCount(0);
   expect(await log(page).getByRole("listitem").count()).toBeLessThan(20);
+});
+
+test("the canvas follows into a sub-flow and out of it, where an operator approves", async ({ page, edit }) => {
+  const chain = (id: string, ...steps: [string, string, object?][]) => ({
+    id,
+    name: id,
+    graph: {
+      nodes: steps.map(([id, type, data], place) => ({ id, type, position: { x: place * 340, y: 0 }, data: { label: id, type, ...data } })),
+      edges: steps.slice(1).map(([target], place) => ({ id: `to-${target}`, source: steps[place][0], target })),
+    },
+  });
+  const humanApproval = { channel: "email", target: "desk@example.com", template: "Refund the order?" };
+  const flows = [
+    chain("main", ["begin", "start"], ["check", "subFlow", { subFlowId: "sign-off" }], ["pause", "suspend"], ["done", "end"]),
+    chain("sign-off", ["enter", "start"], ["ask", "humanApproval", { humanApproval }], ["leave", "end"]),
+  ];
+  await edit({ name: "refund.chat-flow.json", text: JSON.stringify(flows) });
+  await open(page);
+  await expect(now(page)).toHaveAttribute("data-node", "ask");
+  await button(page.getByRole("group", { name: "Approval" }), "Approve").click();
+  await expect(now(page)).toHaveAttribute("data-node", "pause");
+  await button(page, "Resume").click();
+  await expect(page.getByText("The conversation has ended.")).toBeVisible();
+  await button(log(page), "Go back to before this").first().click();
+  await expect(now(page)).toHaveAttribute("data-node", "ask");
 });
 
 test("a reviewer previews exactly the version under review, beside its changes", async ({ page, upload, join }) => {

@@ -156,7 +156,7 @@ pub fn progress(preview: Preview) -> AnyView {
                 .into_any()
         }
         Phase::Stopped => halted("warning", "The model was stopped. Nothing is lost."),
-        Phase::Failed(why) => halted("danger", &why),
+        Phase::Failed(why) => halted("danger", &format!("The model gave no answer. {why}")),
         Phase::Held => again("Ask the model again"),
     }
     })

@@ -6,8 +6,10 @@ use crate::inspector::keyed;
 use crate::session::set_if_changed;
 use crate::ui::{icon, prose, search_box, words};
 use flow_core::Key;
-use flow_core::preview::Act;
-use flow_core::run::{Alternative, Answer, Choice, Criteria, Decision, Input, Move, Variables, Verdict};
+use flow_core::preview::{Act, Body};
+use flow_core::run::{
+    Alternative, Answer, Choice, Criteria, Decision, Input, InputKind, Json, Move, Variables, Verdict,
+};
 use leptos::prelude::*;
 use std::sync::Arc;
 use wasm_bindgen::JsCast;
@@ -36,6 +38,7 @@ struct Offer {
 
 pub fn decision(preview: Preview, decision: Decision, weighs_criteria: bool) -> AnyView {
     let criteria = StoredValue::new(Criteria::Met);
+    let said = last_said(preview);
     let offer = |alternative: &Arc<Alternative>| {
         let Alternative { id, label, description, parameters, edge } = (**alternative).clone();
         let likely = decision.likely.as_ref().filter(|likely| likely.id == id);
@@ -46,7 +49,14 @@ pub fn decision(preview: Preview, decision: Decision, weighs_criteria: bool) -> 
             is_required: false,
             ..input
         };
-        let inputs = Input::of_schema(&parameters).into_iter().map(filled).collect();
+        let mut inputs: Vec<_> = Input::of_schema(&parameters).into_iter().map(filled).collect();
+        // A lone value is mostly just what the visitor said.
+        if let ([only @ Input { kind: InputKind::Text, value: Json::Null, .. }], Some(said)) = (&mut inputs[..], &said)
+            && parameters["required"][0] == only.name.as_str()
+            && decision.otherwise.as_ref() != Some(&id)
+        {
+            only.value = said.as_str().into();
+        }
         let is_likely = likely.is_some();
         let take = move |values: Variables| {
             let choice = Choice { id: id.clone(), values: given.clone().into_iter().chain(values).collect() };
@@ -77,6 +87,15 @@ pub fn decision(preview: Preview, decision: Decision, weighs_criteria: bool) -> 
         </div>
     }
     .into_any()
+}
+
+/// The visitor's words, if nothing has been said or decided since.
+fn last_said(preview: Preview) -> Option<String> {
+    let lines = preview.lines.read_untracked();
+    match &lines.iter().rfind(|(_, line)| !matches!(line.body, Body::Traces(_)))?.1.body {
+        Body::Visitor { text, values } if values.is_empty() => Some(text.clone()),
+        _ => None,
+    }
 }
 
 /// `close` is called on Escape, and once a move has been made.
@@ -142,14 +161,22 @@ fn row(preview: Preview, offer: Offer, index: usize, unfolded: RwSignal<Option<u
         let take = take.clone();
         inputs::form(inputs.clone(), "Go on".into(), Box::new(move |values| take(values)))
     });
-    let description = (!description.is_empty() && description != label).then_some(description);
+    let target = edge.and_then(|edge| preview.target_of(edge)).map(|(_, title)| title);
+    let hint = (!description.is_empty()).then(|| description.clone());
+    // A label may be no more than the beginning of its description.
+    let (label, description) = match description.starts_with(label.trim_end_matches('…').trim_end()) {
+        true => (description, None),
+        false => (label, hint.clone()),
+    };
+    let target = target.filter(|title| !description.as_ref().is_some_and(|it| it.contains(&format!("“{title}”"))));
+    let target = target.map(|title| view! { <em>{icon("arrow-right")}<bdi class="truncate">{title}</bdi></em> });
     let point = move || set_if_changed(preview.pointed, edge);
     view! {
         <li class:unfolded=is_unfolded on:pointerenter=move |_| point() on:focusin=move |_| point()>
             <button
                 type="button"
                 class="preview-offer"
-                title=description.clone()
+                title=hint
                 aria-expanded=move || has_inputs.then(|| is_unfolded().to_string())
                 data-next=move || index == 0 && unfolded.get().is_none()
                 on:click=chosen
@@ -157,7 +184,8 @@ fn row(preview: Preview, offer: Offer, index: usize, unfolded: RwSignal<Option<u
                 <span dir="auto">{label}</span>
                 {is_likely.then(|| view! { <b class="badge">"Likely"</b> })}
                 {has_inputs.then(|| icon("pencil-line"))}
-                {description.clone().map(|description| view! { <small dir="auto">{description}</small> })}
+                {description.map(|description| view! { <small dir="auto">{description}</small> })}
+                {target}
             </button>
             {form}
         </li>

@@ -49,10 +49,11 @@ pub fn dock(preview: Preview) -> AnyView {
         Docked::Decision(open, weighs_criteria) => decision::decision(preview, *open, weighs_criteria),
         Docked::Moves(moves) => decision::moves(preview, moves, close),
         Docked::Ended => view! {
-            <div class="preview-over">
+            // The focus is not on the button, so that one Enter too many does not wipe the conversation.
+            <div class="preview-over" tabindex="-1" data-next>
                 {more()}
                 <span>"The conversation has ended."</span>
-                <button type="button" class="button small" data-next on:click=move |_| preview.act(Act::Again(None))>
+                <button type="button" class="button small" on:click=move |_| preview.act(Act::Again(None))>
                     "Start again"
                 </button>
             </div>

@@ -52,7 +52,7 @@ pub fn link(preview: Preview, to: Key, text: String) -> AnyView {
 }
 
 fn values(values: &[(String, String)]) -> Option<AnyView> {
-    let pair = |(name, value): &(String, String)| view! { <dt dir="auto">{name.clone()}</dt><dd dir="auto">{value.clone()}</dd> };
+    let pair = |(name, value): &(String, String)| view! { <div><dt dir="auto">{name.clone()}</dt><dd dir="auto">{value.clone()}</dd></div> };
     (!values.is_empty())
         .then(|| view! { <dl class="preview-values">{values.iter().map(pair).collect_view()}</dl> }.into_any())
 }
@@ -127,7 +127,7 @@ fn trace(preview: Preview, Trace { kind, node, subject, text }: &Trace) -> AnyVi
             ("info", (prose(text), " ", node.map(|node| link(preview, node, "Show".into()))).into_any())
         }
     };
-    view! { <li>{icon(symbol)}<p>{content}</p></li> }.into_any()
+    view! { <li class:moved=*kind == TraceKind::Moved class:set=*kind == TraceKind::Set>{icon(symbol)}<p title=text.clone()>{content}</p></li> }.into_any()
 }
 
 pub fn outcome_label(outcome: Outcome) -> &'static str {

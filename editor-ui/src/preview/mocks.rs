@@ -2,7 +2,7 @@
 
 use super::Preview;
 use super::line::{outcome_badge, outcome_label};
-use crate::inspector::keyed;
+use crate::inspector::{focus_soon, keyed};
 use crate::ui::{Dialog, button, prose, segment};
 use flow_core::intent::Intent;
 use flow_core::preview::{Act, values};
@@ -91,6 +91,12 @@ pub fn dialog(preview: Preview, retry: Option<(CallSite, Option<usize>)>) -> Any
             "No real request is made: these answer in its place. They are kept beside the file, for the whole team."
         }
     };
+    let succeed = move || {
+        button("button ghost", Some("circle-check"), "Let the rest succeed", move || {
+            drafts.write().iter_mut().for_each(|draft| _ = draft.outcome.get_or_insert(Outcome::Success));
+            focus_soon(".preview-mocks + .dialog-actions .primary".into());
+        })
+    };
     let editor = move || {
         view! {
             <div class="preview-mocks">
@@ -101,6 +107,8 @@ pub fn dialog(preview: Preview, retry: Option<(CallSite, Option<usize>)>) -> Any
                 {keyed::switch(Memo::new(move |_| chosen.get()), move |index| editor(drafts, index))}
             </div>
             <div class="dialog-actions">
+                {keyed::when(move || count > 1 && drafts.read().iter().any(|draft| draft.outcome.is_none()), succeed)}
+                <span class="spacer" />
                 {button("button", None, "Cancel", close)}
                 {button("button primary", None, if stop.is_some() { "Save and try again" } else { "Save" }, save)}
             </div>

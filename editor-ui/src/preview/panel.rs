@@ -3,11 +3,14 @@
 use super::state::afresh;
 use super::{Preview, Sheet, asking, dock, lighting, line, mocks, setup, variables, widgets};
 use crate::inspector::keyed;
-use crate::ui::{button, icon, prose};
+use crate::ui::{button, icon, icon_button, prose};
 use flow_core::preview::{Act, Trouble};
+use flow_core::run::Status;
 use leptos::html::Div;
 use leptos::prelude::*;
-use web_sys::KeyboardEvent;
+use wasm_bindgen::JsCast;
+use wasm_bindgen::closure::Closure;
+use web_sys::{KeyboardEvent, ResizeObserver};
 
 /// So many lines are drawn, until more are asked for.
 const PAGE: usize = 300;
@@ -33,10 +36,10 @@ pub fn panel() -> AnyView {
         Some(Sheet::MockFor(call, stop)) => mocks::dialog(preview, Some((*call, stop))),
         None => ().into_any(),
     });
-    let has_no_past = preview.part(|scene| !scene.can_go_back);
+    let has_no_test = preview.part(|scene| scene.is_stuck || !scene.can_go_back && scene.status != Status::Ended);
     view! {
         <section class="preview" aria-label="Preview" on:keydown=pressed>
-            {tools(preview, has_no_past)}
+            {tools(preview)}
             {keyed::when(move || preview.shows_variables.get(), move || variables::drawer(preview))}
             {transcript(preview)}
             {dock::dock(preview)}
@@ -45,7 +48,7 @@ pub fn panel() -> AnyView {
                 <button
                     type="button"
                     class="button ghost small edits"
-                    disabled=has_no_past
+                    disabled=has_no_test
                     on:click=move |_| preview.act(Act::Record)
                 >
                     {icon("flask-conical")}
@@ -58,7 +61,8 @@ pub fn panel() -> AnyView {
     .into_any()
 }
 
-fn tools(preview: Preview, has_no_past: Memo<bool>) -> AnyView {
+fn tools(preview: Preview) -> AnyView {
+    let has_no_past = preview.part(|scene| !scene.can_go_back);
     let (variables, calls) = (preview.part(|scene| scene.variables.len()), preview.part(|scene| scene.calls.len()));
     let has_news = preview.part(|scene| scene.variables.iter().any(|variable| variable.is_changed));
     let mocks = move || button("button ghost small", Some("plug"), "Mocks", move || preview.show_sheet(Sheet::Mocks));
@@ -86,7 +90,8 @@ fn tools(preview: Preview, has_no_past: Memo<bool>) -> AnyView {
             >
                 {icon("step-back")}
             </button>
-            {crate::ui::icon_button("rotate-ccw", "Restart", move || preview.act(Act::Again(None)))}
+            {icon_button("rotate-ccw", "Restart", move || preview.act(Act::Again(None)))}
+            {icon_button("settings", "Choose where to start", move || preview.show_sheet(Sheet::Setup))}
         </header>
     }
     .into_any()
@@ -100,13 +105,17 @@ fn transcript(preview: Preview) -> AnyView {
         move || button("button small", None, "Show earlier turns", move || most.update(|most| *most += PAGE)),
     );
     let (widgets, trouble) = (preview.part(widgets::on_screen), preview.part(|scene| scene.trouble.clone()));
-    let is_open = preview.part(|scene| scene.open.is_some());
+    let show_end = move || {
+        log.try_get_untracked().flatten().into_iter().for_each(|log| log.set_scroll_top(log.scroll_height()));
+    };
     Effect::new(move || {
-        _ = (preview.lines.track(), preview.asking.track(), preview.shows_variables.track());
-        _ = (widgets.read(), trouble.read(), is_open.get());
-        request_animation_frame(move || {
-            log.try_get_untracked().flatten().into_iter().for_each(|log| log.set_scroll_top(log.scroll_height()));
-        });
+        _ = (preview.lines.track(), preview.asking.track(), widgets.read(), trouble.read());
+        request_animation_frame(show_end);
+    });
+    // What opens above or below must not cover the latest lines.
+    log.on_load(move |log| {
+        let resized = Closure::<dyn Fn()>::new(show_end).into_js_value();
+        ResizeObserver::new(resized.unchecked_ref()).into_iter().for_each(|observer| observer.observe(&log));
     });
     view! {
         <div class="preview-log" role="log" aria-label="Conversation" tabindex="0" node_ref=log>

@@ -59,11 +59,18 @@ pub fn dialog(preview: Preview) -> AnyView {
         }));
         close();
     };
+    let pressed = move |event: web_sys::KeyboardEvent| {
+        let is_in_list = event_target::<web_sys::Element>(&event).matches(".preview-presets input").unwrap_or(false);
+        if event.key() == "Enter" && is_in_list && !event.is_composing() {
+            event.prevent_default();
+            start();
+        }
+    };
     view! {
         <Dialog title="Start the preview" on_close=move |()| close()>
             {flow_picker(preview, flow, node)}
             {node_picker(preview, flow, node)}
-            {presets(preview, flow, node, typed)}
+            <div class="contents" on:keydown=pressed>{presets(preview, flow, node, typed)}</div>
             <div class="preview-field">
                 <label>
                     <span>"Conversation id"</span>
@@ -71,7 +78,7 @@ pub fn dialog(preview: Preview) -> AnyView {
                 </label>
                 <small>"Only matters where A/B variants are split by it."</small>
             </div>
-            <div class="dialog-actions">
+            <div class="dialog-actions preview-actions">
                 {button("button", None, "Cancel", close)}
                 {button("button primary", Some("play"), "Start", start)}
             </div>

@@ -2,8 +2,9 @@
 
 use super::asking::Asking;
 use crate::session::{Command, Session, set_if_changed};
-use crate::ui::{toast, toast_error};
+use crate::ui::{toast_error, toast_with_action};
 use crate::worker::{Answer, Job};
+use crate::workspace::Frame;
 use flow_core::Key;
 use flow_core::intent::Intent;
 use flow_core::preview::{Act, Decider, Line, Request, Scene, Update};
@@ -17,7 +18,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{HtmlElement, HtmlInputElement};
 
 /// The dialog that is open.
 #[derive(Clone, PartialEq)]
@@ -49,6 +50,8 @@ pub struct Preview {
 
 struct Inner {
     show_panel: Box<dyn Fn()>,
+    /// A review's page has none.
+    frame: Option<Frame>,
     version: Option<VersionNumber>,
     /// The session whose worker runs the flow, once it is open.
     runner: Cell<Option<Session>>,
@@ -62,6 +65,7 @@ impl Preview {
     pub(super) fn new(session: Session, version: Option<VersionNumber>, show_panel: Box<dyn Fn()>) -> Self {
         let inner = Inner {
             show_panel,
+            frame: use_context(),
             version,
             runner: Cell::new(None),
             queue: RefCell::default(),
@@ -228,8 +232,9 @@ impl Preview {
     fn keep(self, test: Test) {
         let added = self.session.perform(Intent::Tests(TestChange::Add(vec![test]))).and_then(|done| done.added);
         let name = added.and_then(|key| self.session.peek(|document, _| Some(document.test(key)?.name.clone()))?);
-        if let Some(name) = name {
-            toast(format!("Saved as the test “{name}”"));
+        if let Some((name, frame)) = name.zip(self.inner().frame) {
+            let show = move || frame.enter_tab(crate::testing::TAB);
+            toast_with_action(format!("Saved as the test “{name}”"), "Open the tests", show);
         }
     }
 }
@@ -244,6 +249,8 @@ pub(super) fn focus_next(insists: bool) {
         let next = document().query_selector(".preview-dock [data-next]").ok().flatten();
         let next = next.filter(|_| insists || has_focus("body, :disabled"));
         _ = next.as_ref().and_then(JsCast::dyn_ref).map(HtmlElement::focus);
+        // What a box holds at first is there to be typed over.
+        next.as_ref().and_then(JsCast::dyn_ref).into_iter().for_each(HtmlInputElement::select);
     });
 }
 

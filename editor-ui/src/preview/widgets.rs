@@ -41,7 +41,7 @@ fn widget(preview: Preview, widget: Widget) -> AnyView {
             ("Card", (title, words(text), points).into_any())
         }
         Widget::Approval { to, text, options } => {
-            let to = (!to.is_empty()).then(|| view! { <small dir="auto">{format!("Sent to {to}")}</small> });
+            let to = (!to.is_empty()).then(|| view! { <small dir="auto">{format!("It would go to {to}")}</small> });
             let heading = view! { <h3>{icon("shield-check")}"An operator is asked"</h3> };
             ("Approval", (heading, to, words(text), buttons("button small", options)).into_any())
         }

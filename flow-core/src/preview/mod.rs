@@ -13,7 +13,7 @@ pub use messages::{Act, Decider, Open, Request, Scene, Trouble, Update, Watched}
 pub use transcript::{Body, Exchange, Line, Trace, TraceKind};
 
 use crate::document::Document;
-use crate::run::{Effect, Event, Fault, Mocks, Program, Response, Setup, Status, Step, Unrunnable};
+use crate::run::{CallSite, Effect, Event, Fault, Mocks, Program, Response, Setup, Status, Step, Unrunnable};
 use crate::secrets::Secrets;
 use crate::testing::{CLOCK, Runner};
 use crate::tree::Key;
@@ -33,8 +33,9 @@ pub struct Preview {
     /// Those of the test that was opened. Its clock goes with them, so that no time seems to have passed.
     test_mocks: Option<Mocks>,
     transcript: Transcript,
-    /// None after an edit.
+    /// Both are None after an edit.
     secrets: Option<Secrets>,
+    calls: Option<Vec<CallSite>>,
     /// Whether the file has changed since the last request.
     is_stale: bool,
     is_live: bool,
@@ -49,7 +50,7 @@ impl Preview {
 
     /// Call it after each change to the document.
     pub fn edited(&mut self) {
-        (self.secrets, self.is_stale) = (None, true);
+        (self.secrets, self.calls, self.is_stale) = (None, None, true);
     }
 
     /// `program` is that of `document`.
@@ -70,7 +71,7 @@ impl Preview {
                 if let Err(Fault { why, key }) = self.carry_out(act, document, &program, &mut host, &mut update) {
                     update.scene.trouble = Some(Trouble::at(document, key, why));
                 }
-                update.scene.calls = program.calls();
+                update.scene.calls = self.calls.get_or_insert_with(|| program.calls()).clone();
                 update.scene.open = self.tape.as_mut().and_then(|tape| tape.open(&mut host));
             }
             Err(Unrunnable { why, key }) => {

@@ -4,7 +4,7 @@ use super::stand_in::StandIn;
 use super::{Decider, Open};
 use crate::run::{
     Answer, Asked, Choice, Conversation, Criteria, Decision, Effect, Event, Fault, Host, Mark, Program, Progress,
-    Question, Setup, Standing, Step, Verdict,
+    Question, Setup, Standing, Step, Verdict, Widget,
 };
 
 /// How many alternatives are tried to learn whether criteria count.
@@ -175,13 +175,7 @@ fn is_for_designer(asked: &Asked) -> bool {
 
 /// The label of the chip, button or move that sends `event`.
 fn label_of(event: &Event, standing: &Standing) -> Option<String> {
-    use crate::run::Widget::*;
-    let shown = standing.widgets.iter().flat_map(|widget| match widget {
-        Chips { options, .. } | Approval { options, .. } => options.as_slice(),
-        Form { submit, .. } => std::slice::from_ref(submit),
-        Card { .. } => &[],
-    });
-    let offered: Vec<_> = shown.chain(&standing.moves).collect();
+    let offered: Vec<_> = standing.widgets.iter().flat_map(Widget::moves).chain(&standing.moves).collect();
     let is_like = |other: &Event| match (event, other) {
         (Event::Tool { name, .. }, Event::Tool { name: other, .. }) => name == other,
         _ => false,
