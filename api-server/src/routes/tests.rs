@@ -79,7 +79,7 @@ async fn replace_tests(
     Query(IfAt { revision }): Query<IfAt>,
     Upload(bytes): Upload,
 ) -> ApiResult<Json<FlowSummary>> {
-    let suite = heavy(move || Suite::read(&syntax::text_of(bytes.into())?)).await??;
+    let suite = heavy(move || Suite::read(syntax::text_of(&bytes)?)).await??;
     app.replace_tests(&flow, &editor.id, suite, revision).await?;
     Ok(Json(app.store.flow(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?))
 }

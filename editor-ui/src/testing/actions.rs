@@ -87,7 +87,7 @@ impl Tests {
             return Err(format!("It is larger than the limit of {} MB.", MAX_SUITE_BYTES >> 20));
         }
         let bytes = JsFuture::from(file.array_buffer()).await.map_err(|_| "It cannot be read.")?;
-        let text = syntax::text_of(js_sys::Uint8Array::new(&bytes).to_vec()).map_err(|error| placed(&error))?;
+        let text = syntax::text_of(&js_sys::Uint8Array::new(&bytes).to_vec()).map_err(|error| placed(&error))?.into();
         match ask(self.session, TestJob::ReadSuite(text)).await? {
             TestAnswer::Suite(suite) if suite != Suite::default() => Ok(suite),
             TestAnswer::Unreadable(error) => Err(placed(&error)),
