@@ -110,9 +110,7 @@ fn loading_keeps_everything_in_every_shape() {
 
 #[test]
 fn the_package_loads_what_is_built() {
-    let Some(python) = std::env::var_os("TURNWISE_TEST_PYTHON") else {
-        return eprintln!("skipped: TURNWISE_TEST_PYTHON is not set");
-    };
+    let Some(python) = super::package::python() else { return };
     let mut batch = Batch::default();
     let built = [library(), Flow::new([Node::new("a").prompt("Chat.")], []).unwrap()];
     for (index, flow) in built.into_iter().chain(EVERY_FORM.map(|text| Flow::load(text).unwrap())).enumerate() {
@@ -121,7 +119,7 @@ fn the_package_loads_what_is_built() {
             assert!(index > 1 || is_within(&flow.to_value(), model(&verdicts[0])), "{}", verdicts[0]);
         });
     }
-    batch.run(python);
+    batch.run(&python);
 }
 
 /// Answers actions at once, and leaves the model's decisions open.

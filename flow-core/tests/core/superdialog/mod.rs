@@ -1,11 +1,17 @@
 mod api;
 mod cards;
 mod conversion;
+mod dialogues;
 mod editing;
 mod faults;
+mod package;
 mod quirks;
+mod rendering;
+mod running;
 mod shapes;
+mod tangles;
 mod upstream;
+mod upstream_runs;
 
 use flow_core::Document;
 use serde_json::Value as Json;

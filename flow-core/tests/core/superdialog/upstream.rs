@@ -6,7 +6,6 @@ use crate::support::{Editing, corpus};
 use flow_core::intent::Intent;
 use flow_core::syntax::Syntax;
 use serde_json::json;
-use std::process::{Command, Stdio};
 
 /// Texts for the package, each run with what must hold of their verdicts. Starting it takes seconds, so it starts once.
 #[derive(Default)]
@@ -19,17 +18,9 @@ impl Batch {
         self.0.push((texts, Box::new(holds)));
     }
 
-    pub fn run(self, python: std::ffi::OsString) {
-        let mut child = Command::new(python)
-            .args(["-c", include_str!("load.py")])
-            .envs([("LITELLM_LOCAL_MODEL_COST_MAP", "True"), ("LITELLM_MODE", "PRODUCTION"), ("PYTHONUTF8", "1")])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+    pub fn run(self, python: &std::ffi::OsStr) {
         let texts: Vec<&String> = self.0.iter().flat_map(|(texts, _)| texts).collect();
-        serde_json::to_writer(std::io::BufWriter::new(child.stdin.take().unwrap()), &texts).unwrap();
-        let verdicts: Vec<Json> = serde_json::from_slice(&child.wait_with_output().unwrap().stdout).unwrap();
+        let verdicts = package::ask(python, include_str!("load.py"), &json!(texts));
         assert_eq!(verdicts.len(), texts.len());
         eprintln!("the package judged {} files", texts.len());
         let mut rest = &verdicts[..];
@@ -230,9 +221,7 @@ const FULL: &str = r#"{
 
 #[test]
 fn the_package_agrees_with_us() {
-    let Some(python) = std::env::var_os("TURNWISE_TEST_PYTHON") else {
-        return eprintln!("skipped: TURNWISE_TEST_PYTHON is not set");
-    };
+    let Some(python) = package::python() else { return };
     let mut batch = Batch::default();
     let real = corpus("superdialog");
     for text in real.iter().map(|(_, text)| &**text).chain([template(), YAML]) {
@@ -258,5 +247,5 @@ fn the_package_agrees_with_us() {
         "route/edges/0/condition",
         "condition-left-to-model",
     );
-    batch.run(python);
+    batch.run(&python);
 }

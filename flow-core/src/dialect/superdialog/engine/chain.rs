@@ -3,11 +3,11 @@
 use super::graph::Exit;
 use super::judge::{Occasion, STAY};
 use super::machine::{MOST_SELF_LOOPS, Machine};
-use super::speech::Spoken;
+use super::speech::{Heard, Spoken};
 use super::templates::python;
 use crate::check::names::listed;
 use crate::dialect::superdialog::loaded::Class;
-use crate::run::{Choice, Effect, Halt, Voice};
+use crate::run::{Choice, Effect, Halt};
 use compact_str::CompactString;
 
 const MOST_HOPS: usize = 12;
@@ -44,12 +44,12 @@ impl<'m> Machine<'m, '_> {
             } else if let Some(exit) = self.exit_to_replay().filter(|_| is_instruction) {
                 self.replay(exit)?;
                 continue;
-            } else if let Some(spoken) = self.speak()? {
-                let asks = spoken.voice != Voice::Described && spoken.text.trim_end().ends_with('?');
-                if !node.moves_on || asks {
-                    return Ok(());
+            } else {
+                match self.speak()? {
+                    Heard::Nothing => {}
+                    Heard::Words => return Ok(()),
+                    Heard::InPassing(spoken) => heard = Some(spoken),
                 }
-                heard = Some(spoken);
             }
             match (self.route(prefilled)?, heard) {
                 (Routed::Moved, _) => continue,

@@ -6,6 +6,7 @@ use super::state::{Datum, Values};
 use super::templates::{Part, Read, Template, Work};
 use crate::dialect::superdialog::inferred::is_word_letter;
 use crate::run::{CallKind, CallSite, Json, Variables};
+use crate::tree::Key;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde_json::json;
@@ -121,7 +122,11 @@ fn candidates(sample: Option<&Json>) -> Vec<Json> {
 }
 
 /// For each exit of the node for which some were found, variables with which the data chooses it.
-pub fn deciding<'n>(flow: &Graph, node: &'n Node) -> Vec<(&'n Exit, Variables)> {
+pub fn deciding<'n>(flow: &Graph, node: &'n Node) -> &'n [(Key, Variables)] {
+    node.deciding.get_or_init(|| search(flow, node))
+}
+
+fn search(flow: &Graph, node: &Node) -> Vec<(Key, Variables)> {
     let tests = node.exits.iter().filter(|_| node.is_routed_by_data()).filter_map(Exit::data_test);
     let reads: Vec<&Read> = tests.flat_map(|test| test.template.reads()).take(MOST_READS).collect();
     let (mut random, mut found, work) = (fastrand::Rng::with_seed(0), FxHashMap::default(), Work::default());
@@ -146,5 +151,5 @@ pub fn deciding<'n>(flow: &Graph, node: &'n Node) -> Vec<(&'n Exit, Variables)> 
             break;
         }
     }
-    node.exits.iter().filter_map(|exit| Some((exit, found.remove(&exit.key)?))).collect()
+    node.exits.iter().filter_map(|exit| found.remove_entry(&exit.key)).collect()
 }

@@ -1,13 +1,14 @@
 //! A flow taken out of its file, in the form in which it is run.
 
 use super::action::Action;
+use super::prompts;
 use super::routing::DataTest;
 use super::scripted::Instruction;
 use super::templates::Template;
 use crate::check::pydantic::lax_integer;
 use crate::dialect::superdialog::loaded::{self, Class, Loaded, Step, moment, pairs, text};
 use crate::dialect::superdialog::{Form, check, tools};
-use crate::run::{Alternative, Json, Place};
+use crate::run::{Alternative, Json, Place, Variables};
 use crate::tools::ToolSchema;
 use crate::tree::{At, Key};
 use compact_str::CompactString;
@@ -49,6 +50,8 @@ pub struct Node {
     pub allows_skip: bool,
     pub max_turns: Option<i64>,
     pub tools: Vec<ToolSchema>,
+    /// See [`super::examples::deciding`].
+    pub deciding: OnceLock<Vec<(Key, Variables)>>,
     is_interruptible: bool,
     /// The ids that its own exits take from global ones.
     shadowed: FxHashSet<CompactString>,
@@ -112,7 +115,7 @@ impl<'t> Loader<'_, 't> {
             let is_filled_in = step.class != Class::Anywhere && description.contains("{{");
             Exit {
                 key,
-                wording: is_filled_in.then(|| Template::new(&description)),
+                wording: is_filled_in.then(|| prompts::template(&description)),
                 to: target.as_deref().and_then(|id| self.nodes.get(id).copied()),
                 target,
                 is_fallback: exit.is_fallback(),
@@ -149,6 +152,7 @@ impl<'t> Loader<'_, 't> {
             allows_skip: !flow.is_switched(step.at, "allow_skip", false),
             max_turns: flow.native(step.at, "max_turns").and_then(lax_integer),
             tools: flow.native_list(step.at, "tools").map(tools::custom).collect(),
+            deciding: OnceLock::new(),
             is_interruptible: step.class != Class::Final && !flow.is_switched(step.at, "interruptible", false),
             shadowed: exits.iter().filter_map(|exit| global_ids.get(exit.id())).cloned().collect(),
             exits,
@@ -209,7 +213,8 @@ impl Graph {
     /// The exit with that id, or else the first that leads to the node with that id.
     pub fn exit_named<'g>(&'g self, node: &'g Node, name: &str) -> Option<&'g Exit> {
         let with_id = |id: &str| self.valid_exits(node).find(|exit| exit.id() == id);
-        with_id(name).or_else(|| with_id(self.valid_exits(node).find(|it| it.target.as_deref() == Some(name))?.id()))
+        let mut leading_there = node.exits.iter().chain(&self.globals).filter(|it| it.target.as_deref() == Some(name));
+        with_id(name).or_else(|| leading_there.find_map(|exit| with_id(exit.id())))
     }
 
     /// What the default adapter offers a model before the visitor has spoken at the node.

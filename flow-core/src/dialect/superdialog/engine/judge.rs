@@ -78,16 +78,14 @@ impl Machine<'_, '_> {
             is_unprompted: false,
         };
         let mut verdict = self.turn.decide(decision, |history| prompter.for_choice(occasion, history))?;
-        if let Some(Choice { id, values }) = verdict.as_mut().map(|verdict| &mut verdict.choice) {
-            let exits = offered().map(|exit| (exit.id(), &exit.offer.parameters));
-            let tools = flow.tools_at(node).map(|tool| (tool.name.as_str(), &tool.parameters));
-            let stay = (STAY, &STAY_AND_REPLY.parameters);
-            exits
-                .chain(tools)
-                .chain([stay])
-                .find(|(name, _)| name == id)
-                .into_iter()
-                .for_each(|(_, it)| fit(values, it));
+        match verdict.as_mut().map(|verdict| &mut verdict.choice) {
+            Some(Choice { id, values }) if id == STAY => values.retain(|name, _| name == BRIEF_REPLY),
+            Some(Choice { id, values }) => {
+                let exits = offered().map(|exit| (exit.id(), &exit.offer.parameters));
+                let tools = flow.tools_at(node).map(|tool| (tool.name.as_str(), &tool.parameters));
+                exits.chain(tools).find(|(name, _)| name == id).into_iter().for_each(|(_, schema)| fit(values, schema));
+            }
+            None => {}
         }
         Ok(verdict)
     }

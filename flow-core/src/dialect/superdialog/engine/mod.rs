@@ -179,6 +179,6 @@ impl Engine for GraphEngine {
     fn presets(&self, edge: Key) -> Vec<Variables> {
         let source = self.sources.get(&edge).and_then(|node| self.find(*node));
         let found = source.into_iter().flat_map(|(flow, node)| examples::deciding(flow, node));
-        found.filter(|(exit, _)| exit.key == edge).map(|(_, variables)| variables).collect()
+        found.filter(|(exit, _)| *exit == edge).map(|(_, variables)| variables.clone()).collect()
     }
 }

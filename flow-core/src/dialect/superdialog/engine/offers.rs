@@ -46,7 +46,7 @@ pub fn trials(flow: &Graph, node: &Node) -> Vec<Event> {
     for (exit, to) in ways_out(flow, node) {
         let plain = choosing(exit.id(), examples::arguments(exit));
         let steered: Vec<Event> =
-            examples::deciding(flow, to).into_iter().map(|(_, values)| plain.clone().with(values)).collect();
+            examples::deciding(flow, to).iter().map(|(_, values)| plain.clone().with(values.clone())).collect();
         trials.extend([plain].into_iter().chain(steered));
     }
     trials.extend(node.max_turns.map(|_| choosing(STAY, Variables::new())));

@@ -4,7 +4,7 @@ use super::graph::{Exit, Graph, Node};
 use super::judge::Occasion;
 use super::scripted::in_language;
 use super::state::Values;
-use super::templates::{Template, Work};
+use super::templates::{Part, Template, Work};
 use crate::run::{Alternative, Json, Message, Prompt, Time};
 use crate::secrets::is_secret_name;
 use jiff::Timestamp;
@@ -40,6 +40,15 @@ pub struct Prompter<'p> {
     pub work: &'p Work,
 }
 
+/// In what only a model reads, a `/` between braces stands for `_`.
+pub fn template(source: &str) -> Template {
+    let piece = |piece: &str| match piece.rsplit_once("{{") {
+        Some((before, inside)) if inside.ends_with("}}") => [before, "{{", &inside.replace('/', "_")].concat(),
+        _ => piece.into(),
+    };
+    Template::new(&source.split_inclusive("}}").map(piece).collect::<String>())
+}
+
 fn secrets_in<'j>(name: &str, value: &'j Json, found: &mut Vec<&'j str>) {
     match value {
         Json::String(text) if is_secret_name(name) => found.push(text),
@@ -52,7 +61,7 @@ fn secrets_in<'j>(name: &str, value: &'j Json, found: &mut Vec<&'j str>) {
 impl Prompter<'_> {
     pub fn alternative(&self, exit: &Exit) -> Arc<Alternative> {
         let Some(wording) = &exit.wording else { return exit.offer.clone() };
-        let description = self.hiding_secrets()(&self.filled_in(wording.source()));
+        let description = self.hiding_secrets()(&self.rendered(wording));
         Arc::new(Alternative { description, ..Alternative::clone(&exit.offer) })
     }
 
@@ -98,11 +107,12 @@ impl Prompter<'_> {
         Offset::from_seconds(offset).unwrap_or(Offset::UTC).to_datetime(now).strftime(format).to_string()
     }
 
-    /// The choice of an exit has a context of its own, in which a `/` in a name stands for `_`.
     fn filled_in(&self, source: &str) -> String {
-        if !source.contains("{{") {
-            return source.into();
-        }
+        if source.contains("{{") { self.rendered(&template(source)) } else { source.into() }
+    }
+
+    /// The choice of an exit has a context of its own, with the environment apart and the time.
+    fn rendered(&self, template: &Template) -> String {
         let (all, environment) = (self.variables.to_value(), self.flow.environment.iter());
         let groups = [("env", Value::from_pairs(environment)), ("userdata", all.clone()), ("actions", all)];
         let times = [
@@ -112,12 +122,7 @@ impl Prompter<'_> {
         ];
         let variables = self.variables.iter().map(|(name, datum)| (name, datum.value()));
         let context = groups.into_iter().chain(variables).chain(times.map(|(name, time)| (name, time.into())));
-        let piece = |piece: &str| match piece.rsplit_once("{{") {
-            Some((before, inside)) if inside.ends_with("}}") => [before, "{{", &inside.replace('/', "_")].concat(),
-            _ => piece.into(),
-        };
-        let template = Template::new(&source.split_inclusive("}}").map(piece).collect::<String>());
-        template.render(Value::from_pairs(context), self.work).unwrap_or_else(|_| source.into())
+        template.render(Value::from_pairs(context), self.work).unwrap_or_else(|_| template.source().into())
     }
 
     /// Without the headers of results, and without what actions copy into the environment.
@@ -134,8 +139,8 @@ impl Prompter<'_> {
     /// Stars out what is named like a secret or goes into a header, wherever the flow has put it.
     fn hiding_secrets(&self) -> impl Fn(&str) -> String {
         let headers = self.flow.actions.iter().flat_map(|action| &action.headers);
-        let credentials: Vec<&str> = headers.map(|(_, value)| value.source()).collect();
-        let is_secret = |name: &str| is_secret_name(name) || credentials.iter().any(|header| header.contains(name));
+        let sent: Vec<&Part> = headers.flat_map(|(_, value)| value.reads()).filter_map(|it| it.path.first()).collect();
+        let is_secret = |name: &str| is_secret_name(name) || sent.contains(&&Part::Name(name.into()));
         let copies = self.flow.actions.iter().flat_map(|action| &action.copies);
         let copied = copies.filter_map(|copy| Some((&*copy.name, self.variables.get(&copy.name)?.json.as_str()?)));
         let settings = self.flow.environment.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain(copied);

@@ -10,21 +10,37 @@ use std::borrow::Cow;
 /// What the runtime says on staying at a node that has no wording.
 const LAST_RESORT: &str = "Could you tell me more?";
 
+/// What a visitor hears on arriving at a node.
+pub enum Heard {
+    Nothing,
+    /// They wait for a reply.
+    Words,
+    /// From a node that moves on by itself, unless it has asked a question.
+    InPassing(Spoken),
+}
+
+#[derive(Clone)]
 pub struct Spoken {
     pub text: String,
     pub voice: Voice,
 }
 
 impl Machine<'_, '_> {
-    /// None if nothing was said.
-    pub fn speak(&mut self) -> Result<Option<Spoken>, Halt> {
+    pub fn speak(&mut self) -> Result<Heard, Halt> {
         let spoken = match (self.node.class, &self.node.script, &self.node.instruction) {
-            (Class::Router, ..) | (_, None, None) => return Ok(None),
+            (Class::Router, ..) | (_, None, None) => return Ok(Heard::Nothing),
             (_, Some(line), _) if line.has_expressions() => word_for_word(self.render(line, format_args!("The line"))),
             (_, Some(line), _) => word_for_word(line.source()),
             (_, None, Some(instruction)) => self.words_for(instruction)?,
         };
-        Ok(self.say(spoken))
+        let asks = || spoken.voice != Voice::Described && spoken.text.trim_end().ends_with('?');
+        let heard = match spoken.text.is_empty() {
+            true => Heard::Nothing,
+            false if self.node.moves_on && !asks() => Heard::InPassing(spoken.clone()),
+            false => Heard::Words,
+        };
+        self.say(spoken);
+        Ok(heard)
     }
 
     pub fn stay(&mut self, why: String, reply: Option<String>) -> Result<(), Halt> {
@@ -46,10 +62,10 @@ impl Machine<'_, '_> {
         Ok(())
     }
 
-    fn say(&mut self, spoken: Spoken) -> Option<Spoken> {
-        let spoken = Some(spoken).filter(|spoken| !spoken.text.is_empty())?;
-        self.turn.say(self.state.node, spoken.text.clone(), spoken.voice);
-        Some(spoken)
+    fn say(&mut self, Spoken { text, voice }: Spoken) {
+        if !text.is_empty() {
+            self.turn.say(self.state.node, text, voice);
+        }
     }
 
     fn words_for(&mut self, Instruction { template, line }: &Instruction) -> Result<Spoken, Halt> {

@@ -10,7 +10,7 @@ use minijinja::value::Object;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct State {
@@ -75,9 +75,16 @@ impl Datum {
 type Pairs = Vec<(CompactString, Arc<Datum>)>;
 
 /// Named values in the order in which they were set.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(from = "Pairs", into = "Pairs")]
 pub struct Values(Arc<IndexMap<CompactString, Arc<Datum>, FxBuildHasher>>);
+
+impl Default for Values {
+    fn default() -> Self {
+        static NONE: LazyLock<Values> = LazyLock::new(|| Values(Arc::default()));
+        NONE.clone()
+    }
+}
 
 impl From<Pairs> for Values {
     fn from(pairs: Pairs) -> Self {

@@ -41,11 +41,13 @@ pub fn install(jinja: &mut Environment<'static>) {
     jinja.add_filter("default", default);
     jinja.add_filter("d", default);
     jinja.add_filter("map", map);
+    jinja.add_filter("unique", unique);
     jinja.add_filter("last", last);
     jinja.add_filter("int", int);
     jinja.add_filter("float", float);
     jinja.add_filter("tojson", tojson);
     jinja.add_filter("truncate", truncate);
+    jinja.add_filter("urlencode", urlencode);
     jinja.add_filter("wordcount", wordcount);
     jinja.add_filter("striptags", minijinja_contrib::filters::striptags);
     jinja.add_filter("filesizeformat", minijinja_contrib::filters::filesizeformat);
@@ -136,6 +138,15 @@ fn alike(state: &State, all: &Value, named: &Kwargs) -> Result<Value, Error> {
     Ok(all.into())
 }
 
+fn unique(state: &State, all: &Value, named: Kwargs) -> Result<Value, Error> {
+    let all = items(state, all)?;
+    let is_unhashable = |item: &Value| matches!(item.kind(), ValueKind::Map | ValueKind::Seq) && !item.is_tuple();
+    if !named.has("attribute") && all.iter().any(is_unhashable) {
+        return Err(refusal("`unique` cannot take lists or maps"));
+    }
+    filters::unique(state, all.into(), named)
+}
+
 fn last(state: &State, all: &Value) -> Result<Value, Error> {
     if all.downcast_object_ref::<Generator>().is_some() {
         return Err(refusal("`last` needs `list` before it"));
@@ -207,6 +218,26 @@ fn truncate(value: &Value, args: Rest<ValueOrKwargs>) -> Result<Value, Error> {
     let start: String = python::text(value)?.chars().take(room).collect();
     let words = start.rsplit_once(' ').filter(|_| !is_on(cuts_words)).map_or(&*start, |(words, _)| words);
     Ok([words, end].concat().into())
+}
+
+fn urlencode(state: &State, value: &Value) -> Result<String, Error> {
+    let encoded = |part: &Value| filters::urlencode(&python::text(part)?.into());
+    let pair = |item: Value| {
+        let both = if value.kind() == ValueKind::Map {
+            vec![item.clone(), value.get_item(&item)?]
+        } else {
+            items(state, &item)?
+        };
+        let [name, content] = &both[..] else { return Err(refusal("`urlencode` takes a text, a map or pairs")) };
+        let pair = format!("{}={}", encoded(name)?, encoded(content)?).replace('/', "%2F").replace("%20", "+");
+        state.consume_fuel(pair.len() as u64 / 64).map(|()| pair)
+    };
+    match value.kind() {
+        ValueKind::Map | ValueKind::Seq | ValueKind::Iterable => {
+            Ok(items(state, value)?.into_iter().map(pair).collect::<Result<Vec<_>, _>>()?.join("&"))
+        }
+        _ => encoded(value),
+    }
 }
 
 fn wordcount(value: &Value) -> Result<usize, Error> {

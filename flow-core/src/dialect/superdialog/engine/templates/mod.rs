@@ -123,7 +123,7 @@ impl Template {
     }
 
     fn compile(&self) -> Result<Box<Compiled>, Failure> {
-        let source = self.source.replace("\r\n", "\n").replace('\r', "\n");
+        let source = operators::with_unfoldable_products(&self.source.replace("\r\n", "\n").replace('\r', "\n"));
         let compiled = Compiled::try_new(source, |source| {
             let mut generator = CodeGenerator::new("", source);
             generator.compile_stmt(&parse(source)?);

@@ -5,7 +5,7 @@
 use super::filters::{Generator, LAZY, items};
 use super::refusal;
 use crate::limits::MAX_DEPTH;
-use minijinja::machinery::{Instruction, Instructions};
+use minijinja::machinery::{Instruction, Instructions, Token, tokenize};
 use minijinja::value::{Object, ObjectRepr, ValueKind};
 use minijinja::{Environment, Error, State, Value};
 use std::cmp::Ordering;
@@ -22,6 +22,20 @@ const COMPARISONS: [Comparison; 4] = [
     (&[">", "gt", "greaterthan"], Ordering::is_gt),
     (&[">=", "ge"], Ordering::is_ge),
 ];
+
+/// MiniJinja works out `[1] * 10**8 ~ ''` as it compiles, with no fuel. A factor that it cannot foresee stops that.
+pub fn with_unfoldable_products(source: &str) -> String {
+    let (mut text, mut copied, mut is_splat) = (String::new(), 0, false);
+    for (token, span) in tokenize(source, false, Default::default()).map_while(Result::ok) {
+        if matches!(token, Token::Mul) && !is_splat {
+            let end = span.end_offset as usize;
+            text.extend([&source[copied..end], " 1|abs *"]);
+            copied = end;
+        }
+        is_splat = matches!(token, Token::ParenOpen | Token::Comma);
+    }
+    text + &source[copied..]
+}
 
 pub fn as_in_python<'s>(compiled: &Instructions<'s>) -> Instructions<'s> {
     use Instruction::*;
@@ -41,6 +55,7 @@ pub fn as_in_python<'s>(compiled: &Instructions<'s>) -> Instructions<'s> {
             GetAttr(name) => {
                 swapped.push(MAP_METHODS.iter().find(|it| it[1..] == *name).map_or(own, |it| filter(it, 1)))
             }
+            Mul => swapped.extend([own, filter("(set)", 1)]),
             PushLoop(_) => swapped.extend([filter("(for)", 1), own]),
             StoreLocal(_) => swapped.extend([filter("(set)", 1), own]),
             SetAttr(_) => swapped.extend([Swap, filter("(set.)", 1), Swap, own]),
