@@ -54,6 +54,8 @@ pub(super) struct World<'w> {
     picks: Picks,
     /// The node of each question of the last turn, and how many answers it has.
     asked: Vec<(Key, usize)>,
+    /// In a test, a call has one response for the whole of a turn.
+    responded: Mocks,
 }
 
 impl<'w> World<'w> {
@@ -67,6 +69,7 @@ impl<'w> World<'w> {
             varied: FxHashMap::default(),
             picks: Picks::new(),
             asked: Vec::new(),
+            responded: Mocks::new(),
         }
     }
 
@@ -79,7 +82,7 @@ impl<'w> World<'w> {
         if self.budget == 0 {
             return None;
         }
-        (self.picks, self.asked) = (picks.to_vec(), Vec::new());
+        (self.picks, self.asked, self.responded) = (picks.to_vec(), Vec::new(), Mocks::new());
         let (event, outcome) = match cause {
             Cause::Start(setup) => (None, Conversation::start(self.program, setup.clone(), self)),
             Cause::Event(conversation, event) => {
@@ -154,15 +157,20 @@ impl Host for World<'_> {
                 self.decide(decision).map_or(Answer::NoModel, Answer::Decided)
             }
             Question::Decide(_) | Question::Compose(_) => Answer::NoModel,
+            Question::Call(call) if self.responded.contains_key(&call.name) => {
+                Answer::Responded(Response::mocked(&self.responded, call))
+            }
             Question::Call(call) => {
                 let mock = self.mocks.get(&call.name);
                 let skipped = usize::from(mock.is_none());
-                Answer::Responded(match self.pick(call.node, 4 - skipped) + skipped {
+                let response = match self.pick(call.node, 4 - skipped) + skipped {
                     0 => mock.cloned().unwrap_or_default(),
                     1 => Response::success(self.examples.get(&call.name).cloned().unwrap_or_default()),
                     2 => Response::failure("the service is down"),
                     _ => Response::timeout(),
-                })
+                };
+                self.responded.insert(call.name.clone(), response.clone());
+                Answer::Responded(response)
             }
         })
     }
