@@ -50,6 +50,6 @@ impl TestsFile {
     }
 
     fn text(&self) -> Result<Option<String>, Box<dyn Error>> {
-        Ok(if self.0.exists() { Some(text_of(read_bytes(&self.0)?)?) } else { None })
+        Ok(if self.0.exists() { Some(text_of(&read_bytes(&self.0)?)?.into()) } else { None })
     }
 }
