@@ -69,8 +69,8 @@ impl Model {
     ) -> Result<Answer, ModelFailure> {
         let no_question = || ModelFailure::new(FailureKind::Refused, "A model does not answer outside calls.");
         let request = Request::of(asked, secrets).ok_or_else(no_question)?;
-        let (options, may_speak) = (ChatOptions::default(), !request.needs_tool());
-        let options = if may_speak { options } else { options.with_tool_choice(ToolChoice::Required) };
+        let (options, may_speak) = (ChatOptions::default(), asked.question.is_answered_aloud());
+        let options = if request.needs_tool() { options.with_tool_choice(ToolChoice::Required) } else { options };
         let on_words = |words: &str| {
             if may_speak {
                 on_words(words);

@@ -103,6 +103,8 @@ async fn alternatives_go_as_tools_and_come_back_by_their_ids() {
         assert_eq!((talked.unwrap_err().kind, heard.len()), (FailureKind::Malformed, 0));
         let (spoke, heard) = ask(&model, &to_decide(Some("чай"))).await;
         assert_eq!(verdict(spoke), ("чай".into(), json!({}), Some(heard.concat())));
+        // A judge answers with a tool even to stay, so its words are not for the visitor.
+        assert_eq!(ask(&model, &to_decide(Some("green.tea"))).await.1, [""; 0]);
 
         let sent = mock.received();
         let offer =
