@@ -42,7 +42,7 @@ test("tests are generated, rerun after an edit, mended, rewritten, deleted and i
   await expect(button(page, "island → bye")).toBeVisible();
   await runCommand(page, "coverage");
   await expect(editor.card("ask")).toHaveClass(/lit-success/);
-  await expect(editor.card("island")).toHaveClass(/lit-warning/);
+  await expect(editor.card("island")).toHaveClass(/lit-danger/);
   await editor.press("Escape");
   await expect(page.getByRole("switch", { name: "Show coverage on the canvas" })).not.toBeChecked();
   expect(await editor.exported()).toBe(flow.text);
@@ -87,6 +87,10 @@ test("tests are generated, rerun after an edit, mended, rewritten, deleted and i
   await chooser.setFiles(chosen(file));
   await expect(rows(page)).toHaveText(["By hand"]);
   await expect(page.locator(".tests").getByRole("alert")).toHaveCount(0);
+  await page.getByLabel("A file of tests").setInputFiles(chosen({ ...file, text: file.text.replace("By hand", "Its twin") }));
+  await expect(tally(page)).toHaveText("2 of 2 tests fail");
+  await button(page, "Accept what happens now in every failing test").click();
+  await expect(tally(page)).toHaveText("2 tests pass");
 });
 
 test("tests come in with their flow, show in its review, and export from each version", async ({ page, join }) => {

@@ -134,6 +134,7 @@ const COMMANDS: &[Row] = &[
     }),
     row("Show or hide the tests' coverage", testing::ICON, |frame| frame.tests.toggle_coverage(frame))
         .when(|frame| frame.tests.has_results()),
+    edit(testing::ACCEPT_ALL, "check-check", |frame| frame.tests.accept_all()).when(|frame| frame.tests.several_fail()),
     edit("Import tests…", "upload", testing::choose_file),
     row("Download the tests", "download", |frame| frame.tests.download())
         .when(|frame| testing::has_suite(frame.session)),

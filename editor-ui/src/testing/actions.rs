@@ -48,6 +48,19 @@ impl Tests {
         });
     }
 
+    pub fn accept_all(self) {
+        spawn_local(async move {
+            match ask(self.session, TestJob::AcceptAll).await {
+                Ok(TestAnswer::Suite(suite)) if !suite.tests.is_empty() => {
+                    let done = format!("Accepted what happens now in {}", count(suite.tests.len(), "test"));
+                    self.change(TestChange::Import(suite), done);
+                }
+                Ok(_) => toast("No test was changed. One that cannot start must be mended in its YAML."),
+                Err(why) => toast_error(format!("No test was changed. {why}")),
+            }
+        });
+    }
+
     pub fn generate(self) {
         if self.is_generating.get_untracked() {
             return;

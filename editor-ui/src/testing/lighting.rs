@@ -8,7 +8,7 @@ use flow_core::Key;
 use leptos::prelude::*;
 use std::sync::Arc;
 
-const COVERAGE: &str = "Green is covered by a passing test, and amber is not";
+const COVERAGE: &str = "Green is covered by a passing test, and red is not";
 const PASSED: &str = "The path of the test";
 const FAILED: &str = "The path of the test, as far as where it fails";
 
@@ -62,7 +62,7 @@ impl Tests {
     fn coverage(self) -> Option<Lighting> {
         let report = self.report.read_untracked();
         let tallies = report.as_ref().map(|report| [&report.coverage.nodes, &report.coverage.edges])?;
-        let toned = tallies.into_iter().flat_map(|it| [(&it.covered, Tone::Success), (&it.uncovered, Tone::Warning)]);
+        let toned = tallies.into_iter().flat_map(|it| [(&it.covered, Tone::Success), (&it.uncovered, Tone::Danger)]);
         let tones = toned.flat_map(|(keys, tone)| keys.iter().map(move |key| (*key, tone))).collect();
         Some(Lighting { tones, dims_the_rest: false, caption: COVERAGE })
     }

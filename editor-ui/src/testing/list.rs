@@ -11,7 +11,7 @@ use std::sync::Arc;
 use web_sys::KeyboardEvent;
 
 pub const LIST: &str = "test-list";
-const ROW_HEIGHT: usize = 30;
+const ROW_HEIGHT: usize = 40;
 
 #[derive(Clone, PartialEq)]
 pub struct Row {
@@ -68,7 +68,7 @@ pub fn list(tests: Tests, rows: Memo<Vec<Row>>) -> AnyView {
     let row = move |index: usize| {
         let row = Memo::new(move |_| rows.read().get(index).cloned());
         let face = |Row { name, passed, .. }| {
-            view! { {mark(passed)} <span class="truncate" dir="auto" title=name.clone()>{name.clone()}</span> }
+            view! { {mark(passed)} <span class="test-name" dir="auto" title=name.clone()>{name.clone()}</span> }
         };
         (move || row.get().map(face)).into_any()
     };

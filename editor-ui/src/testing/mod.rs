@@ -19,4 +19,5 @@ use crate::workspace::Pane;
 
 pub const TAB: &str = "tests";
 pub const ICON: &str = "flask-conical";
+pub const ACCEPT_ALL: &str = "Accept what happens now in every failing test";
 pub const PANE: Pane = Pane { id: TAB, label: "Tests", icon: ICON, build: panel::panel };

@@ -1,6 +1,6 @@
 //! The Tests tab, and the tally that opens it.
 
-use super::{ICON, TAB, Tests, coverage, details, list};
+use super::{ACCEPT_ALL, ICON, TAB, Tests, coverage, details, list};
 use crate::inspector::keyed;
 use crate::ui::words::count;
 use crate::ui::{button, editing, icon, icon_button, prose};
@@ -34,11 +34,13 @@ pub fn panel() -> AnyView {
         .into_any()
     };
     let shown = Memo::new(move |_| tests.chosen.get().filter(|key| rows.read().iter().any(|row| row.key == *key)));
+    let accept_all = move || editing(icon_button("check-check", ACCEPT_ALL, move || tests.accept_all()));
     let body = move |is_empty| match is_empty {
         true => empty(frame),
         false => view! {
             <header>
                 <h2>{move || count(rows.read().len(), "test")}</h2>
+                {keyed::when(move || tests.several_fail(), accept_all)}
                 {editing(icon_button("upload", "Import tests…", move || choose_file(frame)))}
                 {icon_button("download", "Download the tests", move || tests.download())}
             </header>

@@ -49,6 +49,10 @@ impl Tests {
         self.report.read().is_some()
     }
 
+    pub fn several_fail(self) -> bool {
+        self.report.read().as_ref().is_some_and(|report| report.failed() > 1)
+    }
+
     fn run(self) {
         if self.work.get_value() != Work::Idle {
             return self.work.set_value(Work::Overtaken);

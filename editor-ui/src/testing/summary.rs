@@ -50,21 +50,36 @@ fn told(session: Session, subject: Subject, summary: TestSummary) -> AnyView {
             .then(|| format!("Coverage of edges goes from {}% to {}%.", edges_before.percent(), edges.percent())),
     ];
     let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join(" ");
-    let rows =
-        move || failures.iter().take(most.get()).map(|test| failure(session, subject, test.clone())).collect_view();
+    let mut ways: Vec<Vec<FailedTest>> = Vec::new();
+    for test in failures {
+        match ways.iter_mut().find(|way| (&way[0].why, way[0].before) == (&test.why, test.before)) {
+            Some(way) => way.push(test),
+            None => ways.push(vec![test]),
+        }
+    }
+    let listed = ways.len();
+    let rows = move || ways.iter().take(most.get()).map(|way| failure(session, subject, way)).collect_view();
     view! {
         <div class="test-verdict">
             <span class="contents" aria-hidden="true">{mark(Some(failed == 0))}</span>
             <p>{verdict(failed, tests)}". "<span class="muted">{remarks}</span></p>
         </div>
-        <ul hidden=failed == 0>{rows}</ul>
-        {keyed::show_more(Signal::derive(move || failed.saturating_sub(most.get())), most)}
         {meters(Some([nodes, edges]))}
+        <ul hidden=failed == 0>{rows}</ul>
+        {keyed::show_more(Signal::derive(move || listed.saturating_sub(most.get())), most)}
     }
     .into_any()
 }
 
-fn failure(session: Session, subject: Subject, FailedTest { name, why, node, before }: FailedTest) -> AnyView {
+/// Of tests that fail in the same way, as one change often makes many do.
+fn failure(session: Session, subject: Subject, alike: &[FailedTest]) -> AnyView {
+    let Some((first, others)) = alike.split_first() else { return ().into_any() };
+    let FailedTest { name, why, node, before } = first.clone();
+    let others = (!others.is_empty()).then(|| {
+        let name = |test: &FailedTest| view! { <p dir="auto">{test.name.clone()}</p> };
+        let label = format!("The same in {}", count(others.len(), "other test"));
+        view! { <details><summary>{label}</summary>{others.iter().map(name).collect_view()}</details> }
+    });
     let (mood, history) = match before {
         Before::Passed => ("bad", "Newly fails"),
         Before::Absent => ("waiting", "New test"),
@@ -79,10 +94,11 @@ fn failure(session: Session, subject: Subject, FailedTest { name, why, node, bef
     view! {
         <li>
             <header>
-                <strong class="truncate" dir="auto" title=name.clone()>{name.clone()}</strong>
+                <strong dir="auto">{name}</strong>
                 <span class="badge review-badge" data-mood=mood>{history}</span>
             </header>
             <p>{prose(&why)}</p>
+            {others}
             {links}
         </li>
     }

@@ -14,6 +14,8 @@ pub enum TestJob {
     Generate,
     /// That test, expecting what now happens.
     Accept(Key),
+    /// Those that fail, likewise. One whose conversation cannot start is left out.
+    AcceptAll,
     /// The YAML of one test.
     Write(Box<Test>),
     WriteSuite,
@@ -47,6 +49,12 @@ impl TestJob {
             Self::Accept(key) => {
                 let test = document.test(key).ok_or("That test has been deleted.")?;
                 TestAnswer::Test(Box::new(runner()?.accepted(test, document.mocks()).map_err(|failure| failure.why)?))
+            }
+            Self::AcceptAll => {
+                let (runner, mocks) = (runner()?, document.mocks());
+                let failing = document.tests().into_iter().filter(|(_, test)| !runner.run(test, mocks).passed());
+                let tests = failing.filter_map(|(_, test)| runner.accepted(test, mocks).ok()).collect();
+                TestAnswer::Suite(Suite { tests, ..Suite::default() })
             }
             Self::Write(test) => TestAnswer::Written(test.to_yaml()),
             Self::WriteSuite => TestAnswer::Written(document.suite_text()),

@@ -71,7 +71,9 @@ impl Stage {
             marks.retain(|mark| !matches!(mark, Mark::Line(..)));
         }
         let lit = |line: &Line| Some(Mark::Line(line.curve().into(), line.style, *lighting.tones.get(&line.key)?));
-        marks.extend(self.scene.lines.iter().filter(|line| line.is_jump).filter_map(lit));
+        // With the whole flow lit, those that are sound would bury the others.
+        let is_wanted = |mark: &Mark| lighting.dims_the_rest || !matches!(mark, Mark::Line(.., Tone::Success));
+        marks.extend(self.scene.lines.iter().filter(|line| line.is_jump).filter_map(lit).filter(is_wanted));
         if self.is_comparing() {
             // A line that is selected keeps the colour of its change.
             marks.retain(|mark| !matches!(mark, Mark::Line(.., Tone::Accent)));
