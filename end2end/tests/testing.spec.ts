@@ -95,10 +95,11 @@ test("tests are generated, rerun after an edit, mended, rewritten, deleted and i
 
 test("tests come in with their flow, show in its review, and export from each version", async ({ page, join }) => {
   await page.goto("/");
-  await page.getByLabel("Flow files to import").setInputFiles(chosen(suite));
-  await expect(dialog(page)).toContainText("This is a file of tests.");
+  const stray = { ...suite, name: "other.tests.yml" };
+  await page.getByLabel("Flow files to import").setInputFiles([suite, smallFlow(), stray, turing].map(chosen));
+  await expect(dialog(page)).toContainText(/Imported 2 other files.*other.tests.yml.*This is a file of tests./);
   await button(page, "Done").click();
-  await page.getByLabel("Flow files to import").setInputFiles([suite, turing].map(chosen));
+  await page.getByRole("link", { name: "Visit" }).click();
   await expect(tally(page)).toHaveText("2 tests pass");
   const editor = new Editor(page, new URL(page.url()).pathname.split("/")[2]);
   await button(page, "Publish").click();

@@ -2,7 +2,7 @@
 
 use super::state::Target;
 use crate::session::Session;
-use crate::session::storage::storage;
+use crate::session::storage::{own_prefix, storage};
 use flow_core::team::PersonId;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
@@ -85,14 +85,13 @@ impl UnsentTexts {
         serde_json::from_str(&storage()?.get_item(&self.name(slot)).ok()??).ok()
     }
 
-    /// People may share a browser, so each has their own.
     fn name(self, slot: &Slot) -> String {
         let (flow, you) = (self.session.summary.read_untracked(), self.session.you.read_untracked());
-        let slot = match slot {
+        let slot: String = match slot {
             Slot::NewThread => "new".into(),
             Slot::Reply { thread } => thread.clone(),
             Slot::Reword { thread, comment } => format!("{thread}.{comment}"),
         };
-        format!("turnwise.unsent.{}.{}.{slot}", flow.id, you.id.0)
+        own_prefix("unsent", &flow.id, &you.id) + &slot
     }
 }

@@ -1,6 +1,6 @@
 //! Batches that the server has not taken yet, kept in the browser so that they outlive the tab.
 
-use super::storage::{names_under, storage};
+use super::storage::{names_under, own_prefix, storage};
 use flow_core::sync::Batch;
 use flow_core::team::PersonId;
 
@@ -9,10 +9,8 @@ pub(super) struct Outbox {
     name: String,
 }
 
-/// People may share a browser, and nobody's edits must be saved under another's name.
 fn prefix(flow: &str, author: &PersonId) -> String {
-    let others = if *author == PersonId::owner() { String::new() } else { format!("-{}", author.0) };
-    format!("turnwise.outbox.{flow}{others}.")
+    own_prefix("outbox", flow, author)
 }
 
 impl Outbox {

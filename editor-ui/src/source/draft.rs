@@ -44,8 +44,11 @@ struct State {
 impl Draft {
     /// Takes up the text that an earlier tab has left.
     pub fn provide(session: Session) {
-        let (shelf, left) =
-            Shelf::open(&session.summary.with_untracked(|summary| summary.id.to_string()), !session.is_read_only_now());
+        let (shelf, left) = Shelf::open(
+            &session.summary.read_untracked().id,
+            &session.you.read_untracked().id,
+            !session.is_read_only_now(),
+        );
         let is_ahead = left.is_some();
         let (editor, spots, changes, pause, is_settling, wanted) = Default::default();
         let state =

@@ -1,6 +1,7 @@
 //! Typed text that is not in the flow yet, kept in the browser so that it outlives the tab.
 
-use crate::session::storage::{names_under, storage};
+use crate::session::storage::{names_under, own_prefix, storage};
+use flow_core::team::PersonId;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -18,9 +19,9 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    /// A new one, and if it `borrows`, the newest texts that another tab has left for that flow.
-    pub fn open(flow: &str, borrows: bool) -> (Self, Option<Texts>) {
-        let prefix = format!("turnwise.source.{flow}.");
+    /// A new one, and if it `borrows`, the newest texts that another tab of theirs has left for that flow.
+    pub fn open(flow: &str, author: &PersonId, borrows: bool) -> (Self, Option<Texts>) {
+        let prefix = own_prefix("source", flow, author);
         let read = |name: String| Some((serde_json::from_str::<Texts>(&storage()?.get_item(&name).ok()??).ok()?, name));
         let left = names_under(&prefix).pop().filter(|_| borrows).and_then(read);
         let borrowed = left.as_ref().map(|(texts, name)| (name.clone(), texts.typed.clone()));
