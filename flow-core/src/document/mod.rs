@@ -4,11 +4,13 @@ mod export;
 mod listing;
 mod notes;
 mod retype;
+mod sidecar;
 mod snapshot;
 
 pub use listing::{Listing, Spot};
 pub use notes::Note;
 pub use retype::Unapplied;
+pub use sidecar::{is_layout_name, layout_name};
 pub use snapshot::{Snapshot, Source};
 
 use crate::check::{Waiver, reading};

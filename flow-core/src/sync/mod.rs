@@ -1,11 +1,13 @@
 //! Keeping one draft the same on the server and in every tab.
 
+mod files;
 mod held;
 mod inbox;
 mod protocol;
 mod replica;
 mod socket;
 
+pub use files::{Folder, OnDisk, SILENCES_REFUSED, Unopened};
 pub use held::{Held, Resolution};
 pub use inbox::Inbox;
 pub use protocol::{Batch, BatchId, Commit, Draft, FlowSummary, Problem, Revision, Topic};

@@ -2,6 +2,7 @@
 //!
 //! [`Runner`] and [`Test::recorded`] load an engine, so in the browser only the worker may use them.
 
+mod beside;
 mod coverage;
 mod generate;
 mod judge;
@@ -21,6 +22,7 @@ pub use coverage::{Coverage, Tally};
 pub use generate::Generated;
 pub(crate) use kept::Kept;
 pub use kept::TestChange;
+pub(crate) use naming::{bare_stem, without};
 pub use naming::{flow_stem, is_suite_name, suite_name};
 pub(crate) use play::CLOCK;
 pub use read::{SuiteFile, TestLines};

@@ -8,9 +8,13 @@ const SUITE_ENDINGS: [&str; 2] = [".tests.yaml", ".tests.yml"];
 
 /// `lead.chat-flow.json` has `lead.tests.yaml`.
 pub fn suite_name(flow_file: &str) -> String {
+    [bare_stem(flow_file), SUITE_ENDINGS[0]].concat()
+}
+
+/// What the names of the files beside a flow start with.
+pub(crate) fn bare_stem(flow_file: &str) -> &str {
     let stem = flow_file.rsplit_once('.').map_or(flow_file, |(stem, _)| stem);
-    let stem = [".chat-flow", ".flow"].into_iter().find_map(|kind| without(stem, kind)).unwrap_or(stem);
-    [stem, SUITE_ENDINGS[0]].concat()
+    [".chat-flow", ".flow"].into_iter().find_map(|kind| without(stem, kind)).unwrap_or(stem)
 }
 
 /// `lead.tests.yaml` gives `lead`. None for the name of any other kind of file.
@@ -22,7 +26,7 @@ pub fn is_suite_name(file: &str) -> bool {
     flow_stem(file).is_some()
 }
 
-fn without<'n>(name: &'n str, ending: &str) -> Option<&'n str> {
+pub(crate) fn without<'n>(name: &'n str, ending: &str) -> Option<&'n str> {
     let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
     end.eq_ignore_ascii_case(ending).then_some(stem)
 }

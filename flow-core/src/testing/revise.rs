@@ -4,17 +4,21 @@ use super::{Suite, SuiteFile, Test};
 use crate::run::Json;
 use crate::syntax::{self, Syntax, WriteError};
 use crate::tree::{At, Key, KeyMaker, Name, Row, Tree, Value};
-use serde_json::json;
 
 impl Suite {
     /// `text` with these tests in place of its own, of which they are a revision with perhaps more at the end.
     pub fn revised(text: &str, tests: &[Test]) -> Result<String, WriteError> {
+        Self::revising(text, |before| Self { tests: tests.to_vec(), ..before.clone() })
+    }
+
+    /// `text` with the tests and mocks that `revise` makes of its own.
+    pub(super) fn revising(text: &str, revise: impl FnOnce(&Self) -> Self) -> Result<String, WriteError> {
         let unreadable = |error: syntax::ReadError| WriteError(error.to_string());
         let before = SuiteFile::read(text).map_err(unreadable)?.suite;
-        if before.tests == tests {
+        let after = revise(&before);
+        if before == after {
             return Ok(text.into());
         }
-        let after = Self { tests: tests.to_vec(), ..before.clone() };
         let read = syntax::read_to_rewrite(text, &[]).ok().filter(|(_, tree)| tree.root().is_map());
         let Some((parsed, old)) = read else {
             let remarks: String =
@@ -22,8 +26,7 @@ impl Suite {
             return Ok(remarks + &after.to_yaml());
         };
         let mut reviser = Reviser { tree: old.clone(), keys: KeyMaker::seeded(0) };
-        let data = |suite: &Self| json!({ "tests": suite.tests.iter().map(Test::written).collect::<Json>() });
-        reviser.revise(old.root(), &data(&before), &data(&after));
+        reviser.revise(old.root(), &before.written(), &after.written());
         let (written, _) = syntax::rewrite(text, &parsed, old, &reviser.tree, &[])?;
         match Self::read(&written).map_err(unreadable)? == after {
             true => Ok(written),

@@ -8,9 +8,13 @@ use serde_json::json;
 
 impl Suite {
     pub fn to_yaml(&self) -> String {
+        syntax::print(&self.written(), Syntax::Yaml)
+    }
+
+    pub(super) fn written(&self) -> Json {
         let mut data = filled([("file", json!(self.file)), ("mocks", mocks(&self.mocks))]);
         data.insert("tests".into(), self.tests.iter().map(Test::written).collect());
-        syntax::print(&data.into(), Syntax::Yaml)
+        data.into()
     }
 }
 

@@ -24,6 +24,7 @@ mod script;
 mod search;
 mod secrets;
 mod sheet;
+mod sidecar;
 mod slips;
 mod source;
 mod superdialog;
