@@ -107,12 +107,10 @@ impl<'t> Turn<'t> {
             }
             self.model_calls += 1;
             let (reporter, reply, hearer) = (&self.stage.reporter, self.model_calls, &mut *self.hearer);
-            let (mut text, is_aloud) = (String::new(), asked.question.is_answered_aloud());
+            let mut text = String::new();
             let on_words = move |words: &str| {
-                if is_aloud {
-                    text += words;
-                    hearer(reply, &reporter.text(&text));
-                }
+                text += words;
+                hearer(reply, &reporter.text(&text));
             };
             let answer = model.ask(&asked, reporter.secrets(), on_words).await.map_err(ApiError::Model)?;
             (conversation, progress) =

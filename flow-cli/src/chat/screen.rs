@@ -66,7 +66,7 @@ impl Screen {
             Body::Traces(traces) => traces.iter().try_for_each(|it| self.line(FAINT, &trace(it))),
             Body::Warning { text, .. } => self.line(WARNING, &format!("  ! {text}")),
             Body::Call(exchange) => self.call(exchange),
-            Body::Ended(why) => self.line(STRONG, format!("The conversation has ended. {why}").trim_end()),
+            Body::Ended(why) => self.line(STRONG, format!("The flow has reached its end. {why}").trim_end()),
         }
     }
 
