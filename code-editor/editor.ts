@@ -19,8 +19,9 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { theme } from "./theme.ts";
+import { typescript } from "./typescript.ts";
 
-type Syntax = "json" | "yaml";
+type Syntax = "json" | "yaml" | "ts";
 type Happening = "typed" | "moved" | "left" | "fix";
 /** A fix comes with the places of its mark and of itself. */
 type Tell = (what: Happening, mark?: number, fix?: number) => void;
@@ -38,7 +39,7 @@ interface Mark {
   fixes: string[];
 }
 
-const LANGUAGES: Record<Syntax, Extension> = { json: json(), yaml: yaml() };
+const LANGUAGES: Record<Syntax, Extension> = { json: json(), yaml: yaml(), ts: typescript };
 const HIGH_SURROGATES = /[\ud800-\udbff]/g;
 
 export function mount(host: HTMLElement, text: string, tell: Tell): CodeEditor {

@@ -22,13 +22,16 @@ pub fn flow_name(given: &str) -> Option<String> {
     (!line.is_empty()).then(|| line.chars().take(MAX_NAME_CHARS).collect())
 }
 
-/// The last part of `given`, as a name that any system saves as a plain data file.
+/// The last part of `given`, as a name that any system saves as a file of that syntax, or as plain text.
 pub fn filename(given: &str, syntax: Syntax) -> String {
     let last = given.rsplit(['/', '\\']).next().unwrap_or_default();
     let plain: String = last.replace(is_hidden, "").replace(['<', '>', ':', '"', '|', '?', '*'], "-");
-    let is_data = |extension: &str| ["json", "yaml", "yml", "txt"].contains(&extension.to_lowercase().as_str());
-    let split = plain.trim_end().rsplit_once('.').filter(|(_, extension)| is_data(extension));
-    let (stem, extension) = split.unwrap_or((&plain, syntax.extension()));
+    let (known, usual): (&[&str], _) = match syntax {
+        Syntax::TypeScript => (&["ts", "mts", "js", "mjs", "txt"], "flow.ts"),
+        Syntax::Json | Syntax::Yaml => (&["json", "yaml", "yml", "txt"], syntax.extension()),
+    };
+    let split = plain.trim_end().rsplit_once('.').filter(|(_, ending)| known.contains(&ending.to_lowercase().as_str()));
+    let (stem, extension) = split.unwrap_or((&plain, usual));
     let stem = stem[..stem.floor_char_boundary(MAX_FILENAME_BYTES)].trim_matches(['.', '-', ' ']);
     format!("{}.{extension}", if stem.is_empty() { "flow" } else { stem })
 }

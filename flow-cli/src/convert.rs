@@ -32,6 +32,7 @@ fn syntax_named(name: &str) -> Option<Syntax> {
     match name.to_lowercase().as_str() {
         "json" => Some(Syntax::Json),
         "yaml" | "yml" => Some(Syntax::Yaml),
+        "ts" => Some(Syntax::TypeScript),
         _ => None,
     }
 }

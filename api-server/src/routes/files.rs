@@ -88,7 +88,8 @@ pub struct Target {
 /// The draft as a file, with only its edits changed. A conversion that gives several files is a zip archive.
 #[utoipa::path(get, path = "/api/flows/{id}/export", params(FlowPath, Target),
     responses((status = OK, description = "The file", headers(("ETag" = String, description = "The revision, in quotes")),
-        content((String = "application/json"), (String = "application/yaml"), ("application/zip")))))]
+        content((String = "application/json"), (String = "application/yaml"), (String = "application/typescript"),
+            ("application/zip")))))]
 pub async fn export_flow(
     State(app): State<App>,
     FlowAccess(flow): FlowAccess,
@@ -114,7 +115,7 @@ impl Download {
     pub fn of(document: &Document, filename: String, target: Target) -> ApiResult<Self> {
         let text = |name, extension: &str, text: String| Self {
             name,
-            kind: format!("application/{extension}; charset=utf-8"),
+            kind: format!("application/{}; charset=utf-8", if extension == "ts" { "typescript" } else { extension }),
             bytes: text.into_bytes(),
         };
         let Some(to) = target.to else {

@@ -25,7 +25,8 @@ use sha2::{Digest, Sha256};
     responses((status = OK, description = "The file",
         headers(("ETag" = String, description = "To send as `If-None-Match`"),
             ("Turnwise-Version" = u32, description = "The version's number")),
-        content((String = "application/json"), (String = "application/yaml"), ("application/zip"))),
+        content((String = "application/json"), (String = "application/yaml"), (String = "application/typescript"),
+            ("application/zip"))),
         (status = NOT_MODIFIED, description = "The caller has it, by `If-None-Match`")))]
 pub async fn fetch_published(
     State(app): State<App>,

@@ -128,7 +128,8 @@ pub async fn get_version_draft(
 #[utoipa::path(get, path = "/api/flows/{id}/versions/{number}/export", params(FlowPath, VersionPath, Target),
     security(("token" = []), ("fetch_token" = [])),
     responses((status = OK, description = "The file", headers(("ETag" = String, description = "The file's SHA-256, in quotes")),
-        content((String = "application/json"), (String = "application/yaml"), ("application/zip"))),
+        content((String = "application/json"), (String = "application/yaml"), (String = "application/typescript"),
+            ("application/zip"))),
         (status = NOT_MODIFIED, description = "The caller has it, by `If-None-Match`")))]
 pub async fn export_version(
     State(app): State<App>,

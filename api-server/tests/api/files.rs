@@ -103,6 +103,22 @@ async fn a_file_name_is_kept_in_any_script_and_made_safe_if_it_is_hostile() {
 }
 
 #[tokio::test]
+async fn a_typescript_module_is_written_stored_and_given_back() {
+    let server = Server::start().await;
+    let module = server.get(&format!("{}/export?to=turing-ts", server.import(FLOW).await)).await;
+    assert!(module.header("content-disposition").contains("\"tea.flow.ts\""));
+    for (given, kept) in [("tea.flow.mjs", "tea.flow.mjs"), ("tea.exe", "tea.exe.flow.ts")] {
+        let stored =
+            server.call("POST", &format!("/api/flows/import?filename={given}"), module.text().to_owned()).await;
+        let back = server.get(&format!("/api/flows/{}/export", stored.json::<FlowSummary>().id)).await;
+        assert!(back.header("content-type").starts_with("application/typescript"));
+        assert!(back.header("content-disposition").contains(kept) && back.text() == module.text());
+    }
+    let computed = server.call("POST", "/api/flows/import", "export default make();".to_owned()).await;
+    assert!(computed.text().contains("computed-module"));
+}
+
+#[tokio::test]
 async fn export_converts_and_a_set_comes_as_one_archive() {
     let server = Server::start().await;
     let flow = server.import(FLOW).await;

@@ -69,7 +69,7 @@ fn paste(library: Library, text: String, rejection: Option<Rejection>) -> AnyVie
             node_ref=area
             class="input paste-box"
             aria-label="The flow’s JSON or YAML"
-            placeholder="Paste the flow’s JSON or YAML here"
+            placeholder="Paste the flow’s JSON, YAML or TypeScript here"
             spellcheck="false"
             wrap="off"
             autofocus

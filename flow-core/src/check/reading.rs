@@ -5,6 +5,8 @@ use super::{Rule, Severity};
 pub const RULES: &[&Rule] = &[
     &INVALID_JSON,
     &INVALID_YAML,
+    &INVALID_MODULE,
+    &COMPUTED_MODULE,
     &CONFLICT_MARKERS,
     &CODE_FENCE,
     &SEVERAL_DOCUMENTS,
@@ -33,6 +35,20 @@ pub const INVALID_YAML: Rule = Rule {
     severity: Severity::Error,
     title: "Broken YAML",
     about: "The file has a syntax error, a stray tab, a custom tag, a repeated anchor or an impossible date, so the runtime cannot load it.",
+};
+
+pub const INVALID_MODULE: Rule = Rule {
+    code: "invalid-module",
+    severity: Severity::Error,
+    title: "Broken TypeScript",
+    about: "The TypeScript or JavaScript module has a syntax error, or has no `default`, `flow` or `flows` export.",
+};
+
+pub const COMPUTED_MODULE: Rule = Rule {
+    code: "computed-module",
+    severity: Severity::Error,
+    title: "Flow made by code",
+    about: "The module works its flow out with calls, spreads, loops or shared constants, so it must be run to be read. View it with `turnwise edit`, and build it with `turnwise build`.",
 };
 
 pub const CONFLICT_MARKERS: Rule = Rule {

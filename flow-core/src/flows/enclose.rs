@@ -15,6 +15,7 @@ pub fn enclose(change: &mut Transaction<'_>, bundler: &dyn Bundler, name: Option
     let own_name = before.view().flows().first().map_or("", |flow| &flow.name);
     let path: Vec<&str> = bundler.map_name().into_iter().flat_map(|map| [map, name.unwrap_or(own_name)]).collect();
     let text = enclosed(&before.export().map_err(|error| Refusal(error.to_string()))?, before.syntax(), &path);
+    let text = text.ok_or_else(cannot)?;
 
     let after = Document::open(&text).map_err(|_| cannot())?;
     let inner = bundler.holder(after.root()).and_then(|holder| holder.first_child());
@@ -41,13 +42,15 @@ pub fn enclose(change: &mut Transaction<'_>, bundler: &dyn Bundler, name: Option
 }
 
 /// `text` as the only item of a list, or with a `path` as the value there.
-fn enclosed(text: &str, syntax: Syntax, path: &[&str]) -> String {
+fn enclosed(text: &str, syntax: Syntax, path: &[&str]) -> Option<String> {
     let (mark, text) = text.split_at(text.len() - text.trim_start_matches('\u{feff}').len());
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    match syntax {
-        Syntax::Json => format!("{mark}{}", in_json(text, path, newline)),
-        Syntax::Yaml => format!("{mark}{}", in_yaml(text, path, newline)),
-    }
+    let enclosed = match syntax {
+        Syntax::Json => in_json(text, path, newline),
+        Syntax::Yaml => in_yaml(text, path, newline),
+        Syntax::TypeScript => crate::syntax::enclose_module(text).filter(|_| path.is_empty())?,
+    };
+    Some(format!("{mark}{enclosed}"))
 }
 
 fn indented(text: &str, margin: &str) -> String {

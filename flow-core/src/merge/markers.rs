@@ -4,6 +4,7 @@
 //! the other, so that any mixture of choices is a well-formed file. A diff of lines would not promise that.
 
 use super::{Whose, Written};
+use crate::syntax::Syntax;
 use crate::tree::{At, Key, Value};
 use rustc_hash::FxHashSet;
 
@@ -62,22 +63,28 @@ pub(super) fn line_break(text: &str) -> &'static str {
     if text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
-/// The entries in document order, without those within an embedded map or within one of `closed`.
-pub(super) fn open_entries<'t>(root: At<'t>, closed: &FxHashSet<Key>) -> impl Iterator<Item = At<'t>> {
+/// The entries in the order of the text, without those within an embedded map or within one of `closed`.
+pub(super) fn open_entries<'t>(root: At<'t>, closed: &FxHashSet<Key>, syntax: Syntax) -> Vec<At<'t>> {
     let mut closed_at = None;
-    root.walk().filter_map(move |(depth, at)| {
+    let open = root.walk().filter_map(move |(depth, at)| {
         if closed_at.is_some_and(|level| depth > level) {
             return None;
         }
         closed_at = (is_embedded(at) || closed.contains(&at.key())).then_some(depth);
         Some(at)
-    })
+    });
+    let mut entries: Vec<_> = open.collect();
+    // A module's constants stand above the place where they are used.
+    if syntax == Syntax::TypeScript {
+        entries.sort_by_key(|at| at.span().start);
+    }
+    entries
 }
 
 impl Markers {
     /// The lists in `reordered` are never cut, since a mixture of two orders would repeat an item.
     pub(super) fn mark(&self, ours: Written, theirs: Written, reordered: &FxHashSet<Key>) -> Marked {
-        let cuts = open_entries(ours.tree.root(), reordered).filter_map(|at| {
+        let cuts = open_entries(ours.tree.root(), reordered, ours.syntax).into_iter().filter_map(|at| {
             let (own, other) = (margin(&ours.text, at)?, margin(&theirs.text, theirs.tree.get(at.key())?)?);
             (own.1 == other.1).then_some([own.0, other.0])
         });

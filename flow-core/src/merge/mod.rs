@@ -16,7 +16,7 @@ pub use conflict::{Conflict, Disagreement};
 pub use markers::Markers;
 
 use crate::Document;
-use crate::syntax::WriteError;
+use crate::syntax::{Syntax, WriteError};
 use crate::tree::Tree;
 use dispute::Disputes;
 use side::{Side, Sides};
@@ -110,10 +110,11 @@ fn with_conflicts(
 struct Written {
     text: String,
     tree: Tree,
+    syntax: Syntax,
 }
 
 fn write(sides: &Sides, tree: Tree) -> Result<Written, WriteError> {
     let (text, tree) = sides.ours.document.writing(&tree)?;
-    let written = Written { text, tree };
+    let written = Written { text, tree, syntax: sides.ours.document.syntax() };
     Ok(comments::with_theirs(&written, sides).unwrap_or(written))
 }

@@ -18,6 +18,8 @@ use std::ops::Range;
 /// So much of a secret is masked even where a message has cut off its end.
 const SHORTEST_PART: usize = 12;
 
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
 /// `text` without the secrets that it gives away by itself: by their shape, or by the name before them.
 pub fn mask(text: &str) -> String {
     Secrets::default().mask(text)
@@ -41,8 +43,7 @@ pub fn mask_read(text: &str, root: At<'_>) -> String {
         let span = holder.entry.span().value_start as usize..holder.entry.span().end as usize;
         let Some(written) = text.get(span.clone()) else { continue };
         if !holder.secrets().take(8).all(|secret| written.contains(secret)) || holder.ranges.len() > 8 {
-            let quotes =
-                usize::from(written.len() > 1 && written.starts_with(['"', '\'']) && written.ends_with(['"', '\'']));
+            let quotes = usize::from(written.len() > 1 && written.starts_with(QUOTES) && written.ends_with(QUOTES));
             ranges.push(span.start + quotes..span.end - quotes);
         }
     }

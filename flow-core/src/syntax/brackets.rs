@@ -1,6 +1,7 @@
-//! The commas, spaces and comments between the entries of a JSON container or of a YAML one in brackets.
+//! The commas, spaces and comments between the entries of a container in brackets.
 
 use super::lines::{BREAKS, line_end, line_start};
+use super::typescript::comment_length;
 use std::ops::Range;
 
 /// What stands on one side of a gap.
@@ -36,16 +37,20 @@ impl<'t> Brackets<'t> {
             from = entry.end;
         }
         gaps.push(&text[from..whole.end - 1]);
-        let margin = gaps.iter().any(|gap| gap.contains('#')).then(|| {
+        let margin = gaps.iter().any(|gap| has_comment(gap)).then(|| {
             let first = whole.start + 1 + gaps[0].len();
-            format!("{line_break}{}", " ".repeat(text[line_start(text, first)..first].chars().count()))
+            match indent_after(gaps[0]) {
+                Some(indent) => [line_break, indent].concat(),
+                None if !gaps.iter().any(|gap| gap.contains(BREAKS)) => " ".into(),
+                None => format!("{line_break}{}", " ".repeat(text[line_start(text, first)..first].chars().count())),
+            }
         });
         Self { gaps, comma, margin }
     }
 
     /// The indentation of the entries, if they start on lines of their own.
     pub fn indent(&self) -> Option<&'t str> {
-        self.gaps[0].rsplit_once(BREAKS).map(|(_, indent)| indent)
+        indent_after(self.gaps[0])
     }
 
     pub fn write_gap(&self, out: &mut String, left: Side, right: Side) {
@@ -58,9 +63,13 @@ impl<'t> Brackets<'t> {
                     out.push(',');
                 }
                 // A comment at the end of a line belongs to the entry before it, and one on its own to the next.
-                out.extend(after.map(|gap| self.split(gap).0).filter(|remark| remark.contains('#')));
+                let remark = after.map(|gap| self.split(gap).0).filter(|remark| has_comment(remark));
+                let is_inline = !margin.contains(BREAKS);
+                out.extend(remark.as_deref().map(|remark| if is_inline { remark.trim_end() } else { remark }));
                 let above = before.map(|gap| self.split(gap).1).filter(|above| !above.is_empty());
-                out.push_str(above.as_ref().unwrap_or(margin));
+                let padding = if self.gaps[0].starts_with(' ') { " " } else { "" };
+                let is_padded = is_inline && [left, right].contains(&Side::Bracket);
+                out.push_str(above.as_deref().unwrap_or(if is_padded { padding } else { margin }));
             }
             (None, Side::Bracket, _) => out.push_str(self.gaps[0]),
             (None, _, Side::Bracket) => out.push_str(self.gaps[last]),
@@ -76,7 +85,7 @@ impl<'t> Brackets<'t> {
         if let Some(comma) = comma_in(&first) {
             first.remove(comma);
         }
-        let rest = first.split_off(line_end(&first, 0));
+        let rest = first.split_off(find_outside_comments(&first, &BREAKS).unwrap_or(first.len()));
         (first, rest)
     }
 }
@@ -89,10 +98,27 @@ fn gap_beside(side: Side, at_bracket: usize, shift: usize) -> Option<usize> {
     }
 }
 
+/// The indentation of the last line of a gap, if it has several.
+fn indent_after(gap: &str) -> Option<&str> {
+    let (_, line) = gap.rsplit_once(BREAKS)?;
+    Some(&line[..line.len() - line.trim_ascii_start().len()])
+}
+
+fn has_comment(gap: &str) -> bool {
+    gap.contains(['#', '/'])
+}
+
 fn comma_in(gap: &str) -> Option<usize> {
-    let mut in_comment = false;
-    gap.find(|c| {
-        in_comment = c == '#' || in_comment && !BREAKS.contains(&c);
-        c == ',' && !in_comment
-    })
+    find_outside_comments(gap, &[','])
+}
+
+fn find_outside_comments(gap: &str, wanted: &[char]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += match gap[at..].chars().next()? {
+            found if wanted.contains(&found) => return Some(at),
+            '#' => line_end(gap, at) - at,
+            other => comment_length(&gap[at..]).unwrap_or(other.len_utf8()),
+        };
+    }
 }

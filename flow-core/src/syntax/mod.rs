@@ -1,4 +1,4 @@
-//! Text to tree and back, for JSON and YAML.
+//! Text to tree and back, for JSON, YAML and TypeScript.
 
 mod brackets;
 mod changes;
@@ -6,13 +6,16 @@ mod conflict;
 mod json;
 mod lines;
 mod model;
+mod pairing;
 mod print;
 mod rewrite;
+mod typescript;
 mod yaml;
 
 pub use lines::Lines;
 pub use print::print;
 pub(crate) use rewrite::rewrite;
+pub(crate) use typescript::enclose as enclose_module;
 pub(crate) use yaml::last_of_each;
 
 use crate::check::reading;
@@ -27,6 +30,9 @@ use std::sync::Arc;
 pub enum Syntax {
     Json,
     Yaml,
+    /// Or JavaScript: a module whose flow is written as literals.
+    #[serde(rename = "typescript", alias = "ts")]
+    TypeScript,
 }
 
 /// A place in a text. Both count from 1, and the column in characters.
@@ -87,6 +93,7 @@ impl Syntax {
         match self {
             Self::Json => "json",
             Self::Yaml => "yaml",
+            Self::TypeScript => "ts",
         }
     }
 
@@ -135,6 +142,7 @@ pub fn read(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), ReadError> 
 pub(crate) enum Parsed {
     Json,
     Yaml(Arc<yaml::Outline>),
+    TypeScript(Arc<typescript::Outline>),
 }
 
 impl Parsed {
@@ -142,6 +150,7 @@ impl Parsed {
         match self {
             Self::Json => Syntax::Json,
             Self::Yaml(_) => Syntax::Yaml,
+            Self::TypeScript(_) => Syntax::TypeScript,
         }
     }
 
@@ -150,6 +159,7 @@ impl Parsed {
         match self {
             Self::Json => json::read(text, embedded).ok(),
             Self::Yaml(outline) => outline.expand(embedded).ok(),
+            Self::TypeScript(_) => typescript::read(text, embedded).ok().map(|(_, tree)| tree),
         }
     }
 }
@@ -182,13 +192,16 @@ fn parse(text: &str, embedded: &[&str]) -> Result<(Parsed, Tree), Fault> {
         let message = "this starts with a Markdown code fence; delete the first and last lines, which have the ```";
         return Err(Fault::new(text.len() - content.len(), reading::CODE_FENCE.code, message));
     }
+    if typescript::is_module(text) {
+        return typescript::read(text, embedded).map(|(outline, tree)| (Parsed::TypeScript(Arc::new(outline)), tree));
+    }
     if !opens_like_json(content) {
         conflict::refuse_markers(text)?;
         return as_yaml().map_err(|fault: Fault| match fault.code {
             yaml::INVALID if is_prose(content) => Fault::new(
                 fault.offset,
                 reading::NOT_A_FLOW.code,
-                "this is plain text, but a flow file is JSON or YAML",
+                "this is plain text, but a flow file is JSON, YAML or TypeScript",
             ),
             _ => fault,
         });

@@ -7,7 +7,7 @@ const SEARCHED: usize = 32;
 
 /// An entry of the original tree that plays the same part as the one being written.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Model<'t>(pub Option<At<'t>>);
+pub struct Model<'t>(pub Option<At<'t>>);
 
 impl<'t> Model<'t> {
     /// The model for `child`, given this as the model for its parent.

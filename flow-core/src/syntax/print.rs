@@ -1,16 +1,18 @@
 //! New files from plain data.
 
-use super::{Syntax, json, yaml};
+use super::{Syntax, json, typescript, yaml};
 use crate::tree::{Name, Span, TreeBuilder, Value};
 use serde_json::Value as Json;
 
-/// Prints plain data as a new file: JSON as JavaScript's `JSON.stringify(data, null, 2)` does, and block YAML.
+/// Prints plain data as a new file: JSON as JavaScript's `JSON.stringify(data, null, 2)` does, block YAML,
+/// or a module that exports it.
 pub fn print(data: &Json, syntax: Syntax) -> String {
     let mut out = TreeBuilder::with_capacity(0);
     push(&mut out, None, data, syntax);
     let text = out.finish().map(|tree| match syntax {
         Syntax::Json => json::print(tree.root()),
         Syntax::Yaml => yaml::print(tree.root()),
+        Syntax::TypeScript => typescript::print(tree.root()),
     });
     text.unwrap_or_default() + "\n"
 }
@@ -29,7 +31,7 @@ fn push(out: &mut TreeBuilder, name: Option<&str>, data: &Json, syntax: Syntax) 
     }
 }
 
-fn spell(number: f64, syntax: Syntax) -> String {
+pub(super) fn spell(number: f64, syntax: Syntax) -> String {
     let digits = match number.abs() {
         0.0 => "0".into(),
         1e-6..1e21 => number.to_string(),
@@ -38,7 +40,7 @@ fn spell(number: f64, syntax: Syntax) -> String {
     };
     // PyYAML takes a number for a float only if it has a point.
     match digits.split_once('e') {
-        _ if syntax == Syntax::Json || digits.contains('.') => digits,
+        _ if syntax != Syntax::Yaml || digits.contains('.') => digits,
         Some((whole, power)) => format!("{whole}.0e{power}"),
         None => digits + ".0",
     }

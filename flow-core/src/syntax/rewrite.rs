@@ -1,7 +1,7 @@
 //! Writing an edited tree into the text that it came from, and proving the result.
 
 use super::changes::Changes;
-use super::{Parsed, WriteError, json, parse, yaml};
+use super::{Parsed, WriteError, json, parse, typescript, yaml};
 use crate::tree::{At, Key, Tree};
 
 /// How often a splice that fails its proof is widened before the whole file is written afresh.
@@ -23,6 +23,9 @@ pub(crate) fn rewrite(
         let (written, starts) = match parsed {
             Parsed::Json => (json::splice(text, old.root(), new.root(), &changes, embedded), Vec::new()),
             Parsed::Yaml(outline) => yaml::splice(text, outline, old.root(), new.root(), &changes, embedded),
+            Parsed::TypeScript(outline) => {
+                (typescript::splice(text, outline, old.root(), new.root(), &changes, embedded), Vec::new())
+            }
         };
         let culprit = match parse(&written, embedded) {
             Ok((_, read)) => match first_difference(new.root(), read.root()) {

@@ -165,6 +165,7 @@ fn syntaxes(format: &'static Format, target: RwSignal<Target>) -> impl IntoView 
         let label = match syntax {
             Syntax::Json => "JSON",
             Syntax::Yaml => "YAML",
+            Syntax::TypeScript => "TypeScript",
         };
         let this = Some((format, Some(syntax)));
         segment(label, move || target.get() == this, move || target.set(this))

@@ -17,6 +17,7 @@ pub fn of_file(root: At<'_>, view: &View, syntax: Syntax) -> Vec<String> {
     }
     for (at, form, _) in each_flow(root, view) {
         let refusal = match (form, syntax) {
+            (_, Syntax::TypeScript) => Some("SuperDialog cannot load TypeScript. Convert to `superdialog` first."),
             (Form::Native, Syntax::Json) => None,
             (Form::Native, Syntax::Yaml) => {
                 Some("`Flow.load` and the `superdialog` command read only JSON. Load this file with `Flow.from_file`.")

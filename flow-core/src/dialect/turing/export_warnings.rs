@@ -23,10 +23,14 @@ const DRAWING_STATE: &[&str] = &[
 
 pub fn of(file: &File<'_>, syntax: Syntax) -> Vec<String> {
     let mut notes = Notes::default();
-    if syntax != Syntax::Json {
-        notes.say("Turing reads only JSON, so convert this file before importing it");
+    match syntax {
+        Syntax::Json => {}
+        Syntax::Yaml => notes.say("Turing reads only JSON, so convert this file before importing it"),
+        Syntax::TypeScript => {
+            notes.say("Turing reads only JSON, so build this file with `turnwise build` before importing it")
+        }
     }
-    if file.flows.len() > 1 && file.flows.iter().any(|flow| flow.form == Form::Spec) {
+    if syntax != Syntax::TypeScript && file.flows.len() > 1 && file.flows.iter().any(|flow| flow.form == Form::Spec) {
         notes.say("Turing's `build` writes all the flows of a list to one file and keeps the last, unless this file is named `index.flow.json`");
     }
     let bundled: FxHashSet<&str> = file.flows.iter().filter_map(|flow| file.bundle.and(flow.id())).collect();

@@ -26,6 +26,9 @@ impl Examiner for Vfdl {
     }
 
     fn text_warning(&self, text: &str, syntax: Syntax) -> Option<String> {
+        if syntax == Syntax::TypeScript {
+            return Some("The VFDL engine cannot load TypeScript. Convert to `vfdl` first.".into());
+        }
         (syntax == Syntax::Json && text.contains('\t'))
             .then(|| "The VFDL engine refuses JSON that is laid out with tabs. Convert to `vfdl` first.".into())
     }

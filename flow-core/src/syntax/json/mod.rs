@@ -6,8 +6,9 @@ mod string;
 mod write;
 
 pub(super) use read::{is_valid, opens_map, push_text, read};
-pub(super) use splice::{embed, splice};
-pub(super) use write::print;
+pub(super) use splice::{embed, splice, value_range};
+pub(super) use string::{Escapes, shared_ends};
+pub(super) use write::{Place, compact, print};
 
 pub(super) fn is_number(digits: &str) -> bool {
     fn after_digits(text: &str) -> Option<&str> {

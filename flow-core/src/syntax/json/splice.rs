@@ -6,9 +6,8 @@ use super::write::{Place, Style, compact, escape_embedded, quote};
 use crate::syntax::brackets::{Brackets, Side};
 use crate::syntax::changes::Changes;
 use crate::syntax::lines::BREAKS;
-use crate::syntax::model::Model;
+use crate::syntax::pairing::pairs;
 use crate::tree::{At, Key, Tree, Value};
-use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 pub fn splice(text: &str, old: At<'_>, new: At<'_>, changes: &Changes, embedded: &[&str]) -> String {
@@ -27,7 +26,7 @@ fn inner_tree(text: &str, old: At<'_>, embedded: &[&str]) -> Option<Tree> {
     read_from(text, 0, embedded).ok()?.with_keys(&keys)
 }
 
-fn value_range(at: At<'_>) -> Range<usize> {
+pub fn value_range(at: At<'_>) -> Range<usize> {
     at.span().value_start as usize..at.span().end as usize
 }
 
@@ -81,26 +80,16 @@ impl<'t> Splicer<'t> {
         let whole = value_range(old);
         let ranges = old.children().map(|at| at.span().start as usize..at.span().end as usize);
         let brackets = Brackets::new(self.text, whole.clone(), ranges, self.style.comma(), self.style.line_break);
-        let originals: FxHashMap<Key, (usize, At<'t>)> =
-            old.children().enumerate().map(|(i, at)| (at.key(), (i, at))).collect();
         let (indent, is_inline) = (brackets.indent().unwrap_or(place.indent), brackets.indent().is_none());
-        let (mut left, mut sibling) = (Side::Bracket, old.first_child());
+        let mut left = Side::Bracket;
         self.copy(whole.start..whole.start + 1);
-        for child in new.children() {
-            let original = originals.get(&child.key());
-            let side = original.map_or(Side::New, |&(index, _)| Side::Old(index));
-            brackets.write_gap(&mut self.out, std::mem::replace(&mut left, side), side);
-            let Some(&(_, was)) = original else {
-                let model = place.model.beside(child, sibling);
-                self.style.entry(&mut self.out, child, Place { indent, is_inline, model });
-                continue;
-            };
-            let model = match self.changes.is_changed(child) {
-                true => place.model.beside(child, was.previous().or(was.next_sibling())),
-                false => Model::default(),
-            };
-            self.entry(was, child, Place { indent, is_inline, model });
-            sibling = Some(was);
+        for pair in pairs(old, new, self.changes, place.model) {
+            brackets.write_gap(&mut self.out, std::mem::replace(&mut left, pair.side), pair.side);
+            let place = Place { indent, is_inline, model: pair.model };
+            match pair.old {
+                Some(was) => self.entry(was, pair.new, place),
+                None => self.style.entry(&mut self.out, pair.new, place),
+            }
         }
         brackets.write_gap(&mut self.out, left, Side::Bracket);
         self.copy(whole.end - 1..whole.end);

@@ -1,7 +1,8 @@
 //! How JSON spells text.
 
 /// Where each character of a string stands in its spelling.
-pub(super) struct Escapes {
+#[derive(Default)]
+pub struct Escapes {
     /// The offsets just after each escape, in the value and in the spelling.
     ends: Vec<(u32, u32)>,
 }
@@ -21,6 +22,11 @@ impl Escapes {
         Self { ends }
     }
 
+    /// Notes the offsets just after the next escape.
+    pub fn add(&mut self, in_value: usize, in_spelling: usize) {
+        self.ends.push((in_value as u32, in_spelling as u32));
+    }
+
     pub fn offset_in_spelling(&self, offset: usize) -> usize {
         let passed = self.ends.partition_point(|&(in_value, _)| in_value as usize <= offset);
         let (in_value, in_spelling) = self.ends[..passed].last().copied().unwrap_or_default();
@@ -35,7 +41,7 @@ pub(super) fn escape(out: &mut String, text: &str) {
 }
 
 /// The lengths of the start and of the end that two texts share. They do not overlap.
-pub(super) fn shared_ends(old: &str, new: &str) -> (usize, usize) {
+pub fn shared_ends(old: &str, new: &str) -> (usize, usize) {
     fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
         pairs.take_while(|(old, new)| old == new).map(|(same, _)| same.len_utf8()).sum()
     }

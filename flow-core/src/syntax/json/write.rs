@@ -19,7 +19,7 @@ pub(super) struct Style<'t> {
 
 /// Where a value is written.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place<'t> {
+pub struct Place<'t> {
     /// Of the line that it starts on.
     pub indent: &'t str,
     /// Whether it shares that line with its siblings.
@@ -34,7 +34,7 @@ pub fn print(root: At<'_>) -> String {
 }
 
 /// The text of a new embedded map.
-pub(super) fn compact(map: At<'_>) -> String {
+pub fn compact(map: At<'_>) -> String {
     let mut out = String::new();
     Style::COMPACT.container(&mut out, map, Place { is_inline: true, ..Place::default() });
     out

@@ -6,6 +6,7 @@ pub mod random;
 mod random_edits;
 mod read;
 mod reconcile;
+pub mod typescript;
 
 use crate::support::Editing;
 use flow_core::edit::{Edit, inverse};

@@ -13,14 +13,14 @@ const PIECES: &[&str] = &[
     "word", "two words", " ", "  ", "\n", "\n", "\n\n", "\t", "\r\n", ": ", ":", " #", "#", "- ", "?", ",", "'", "\"", "\\",
     "{name}", "[", "]", "{}", "*a", "&a", "!", "|", ">", "%", "---", "...", "<<", "=", "<<<<<<< ", "//", "no", "~", "007",
     "1.10", "1e3", "12:30", "2024-05-20", "Привет", "مرحبا", "नमस्ते", "你好", "😀", "\0", "\u{7f}", "\u{85}", "\u{a0}",
-    "\u{2028}", "\u{feff}",
+    "\u{2028}", "`", "$", "${", "*/", "\u{feff}",
 ];
 
 fn pick<T>(rng: &mut Rng, items: impl IntoIterator<Item = T>) -> Option<T> {
     rng.choice(items.into_iter().collect::<Vec<T>>())
 }
 
-fn text(rng: &mut Rng) -> String {
+pub fn text(rng: &mut Rng) -> String {
     (0..rng.usize(..5)).filter_map(|_| rng.choice(PIECES).copied()).collect()
 }
 

@@ -10,15 +10,17 @@ use flow_core::syntax::{self, Syntax};
 
 const STEPS: usize = 6;
 
-const AWKWARD: [&str; 4] = [
+const AWKWARD: [&str; 5] = [
     include_str!("awkward.yaml"),
     include_str!("awkward.json"),
+    super::typescript::AWKWARD,
     "{initial_state: a, states: {a: {ui: [x, 'y']}}} # in brackets\n",
     "  initial_state: a\n  a:\n  - |+\n    x\n\n  - k: |\n      no line break",
 ];
 
 fn templates() -> Vec<String> {
-    DIALECTS.iter().map(|dialect| dialect.template().text.to_owned()).collect()
+    let texts = DIALECTS.iter().map(|dialect| dialect.template().text);
+    texts.chain([super::typescript::AWKWARD]).map(Into::into).collect()
 }
 
 fn corpus() -> Vec<String> {
@@ -160,7 +162,7 @@ fn changing_any_one_word_changes_one_line() {
 #[test]
 fn damaged_files_are_read_or_refused_at_a_real_line() {
     let mut rng = Rng::with_seed(1);
-    for text in AWKWARD.iter().cycle().take(600) {
+    for text in AWKWARD.iter().cycle().take(750) {
         let mut characters: Vec<char> = text.chars().collect();
         for _ in 0..rng.u8(1..4) {
             let (at, other) = (rng.usize(..characters.len()), rng.usize(..characters.len()));

@@ -1,6 +1,7 @@
 //! Three-way merges.
 
 mod cases;
+mod modules;
 mod properties;
 
 use flow_core::Document;

@@ -16,11 +16,17 @@ fn data(text: &str) -> Json {
     Document::open(text).unwrap_or_else(|error| panic!("{error}\n{text}")).root().to_json()
 }
 
-/// Each template in both syntaxes with many seeds, and each flow of the corpus with one.
+/// Each template in every syntax with many seeds, and each flow of the corpus with one.
 fn cases() -> Vec<(String, u64)> {
     let templates = DIALECTS.iter().map(|dialect| dialect.template().text).flat_map(|text| {
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        [text.into(), windows, print(&data(text), Syntax::Json), print(&data(text), Syntax::Yaml)]
+        [
+            text.into(),
+            windows,
+            print(&data(text), Syntax::Json),
+            print(&data(text), Syntax::Yaml),
+            print(&data(text), Syntax::TypeScript),
+        ]
     });
     let seeded = templates.flat_map(|text| std::iter::repeat_n(text, 6));
     seeded.chain(whole_corpus().into_iter().map(|(_, text)| text)).zip(0..).collect()

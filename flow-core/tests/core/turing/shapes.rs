@@ -131,7 +131,7 @@ fn any_value_in_any_place_opens_and_converts_or_is_refused_without_a_panic() {
                 let document = open(&broken);
                 let has_errors = document.lint().unwrap().iter().any(|found| found.severity == Severity::Error);
                 document.export_warnings();
-                for format in ["turing", "turing-spec"] {
+                for format in ["turing", "turing-spec", "turing-ts"] {
                     match document.convert("a.json", format, None) {
                         Ok(converted) => drop(Document::open(&converted.files[0].text).unwrap()),
                         Err(_) => assert!(has_errors || file.get("graph").is_some(), "{broken}"),

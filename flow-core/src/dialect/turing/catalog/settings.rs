@@ -37,6 +37,11 @@ pub fn server_only() -> impl Iterator<Item = &'static str> {
     names.filter(|name| ![GUARDRAIL.name, ENABLED.name].contains(name))
 }
 
+/// Each setting that some form of a flow holds.
+pub fn every() -> impl Iterator<Item = &'static Field> {
+    [GENERAL, TRIGGER, SERVER_ANSWERS, DECLARATIONS, SERVER].into_iter().flatten()
+}
+
 const GENERAL: &[Field] = &[
     field("name", "Name", Line, "What Turing lists the flow as. At most 100 characters.").worded().required(),
     optional("description", "Description", Prose, "What the flow is for, for your colleagues."),

@@ -1,5 +1,6 @@
 //! Transpiling to the wire form, and back to an authoring spec.
 
+mod module;
 mod parts;
 mod slots;
 mod spec;
@@ -28,7 +29,14 @@ const SPEC: Format = Format {
     suffix: ".flow",
     syntaxes: &[Syntax::Json],
 };
-pub const FORMATS: &[Format] = &[WIRE, SPEC];
+const MODULE: Format = Format {
+    id: "turing-ts",
+    label: "Turing TypeScript",
+    help: "The authoring spec as a typed module, for keeping flows as code.",
+    suffix: ".flow",
+    syntaxes: &[Syntax::TypeScript],
+};
+pub const FORMATS: &[Format] = &[WIRE, SPEC, MODULE];
 
 pub fn convert(file: &File<'_>, to: &Format) -> Result<Conversion, Diagnostics> {
     let mut found = Diagnostics::default();
@@ -37,7 +45,7 @@ pub fn convert(file: &File<'_>, to: &Format) -> Result<Conversion, Diagnostics> 
         wire::write
     } else {
         check::structure(file, &mut found);
-        spec::write
+        if *to == SPEC { spec::write } else { module::write }
     };
     if found.has_errors() {
         found.0.retain(|fault| fault.severity == Severity::Error);
@@ -50,6 +58,9 @@ pub fn convert(file: &File<'_>, to: &Format) -> Result<Conversion, Diagnostics> 
     let mut flows = Vec::new();
     for &flow in &file.flows {
         flows.push(write(Parts::of(flow, &mut notes), &names, &mut notes));
+    }
+    if file.bundle.is_some() && *to != WIRE {
+        spec::give_ids(&mut flows, &mut notes);
     }
     let mut data = if file.bundle.is_some() { Json::Array(flows) } else { flows.pop().unwrap_or_default() };
     spell_numbers_as_javascript(&mut data);

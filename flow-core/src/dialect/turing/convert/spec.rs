@@ -2,9 +2,13 @@
 
 use super::parts::{FlowNames, Map, NodeParts, Parts, column_position, edge_id, take, take_all};
 use super::slots;
+use crate::convert::safe_stem;
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::catalog::settings::{ENABLED, GUARDRAIL, TRIGGER_LANGUAGE, TRIGGER_MODE};
+use crate::dialect::turing::file::trim;
 use crate::dialect::turing::notes::Notes;
+use crate::view::unused_name;
+use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 const NO_PLACE: &str = "An authoring spec has no place for these fields, so they were left out";
@@ -28,6 +32,23 @@ pub fn write(parts: Parts, names: &FlowNames<'_>, notes: &mut Notes) -> Json {
     flow.insert("nodes".into(), nodes.into_iter().enumerate().map(|(i, parts)| node(i, parts, names, notes)).collect());
     flow.insert("edges".into(), edges.into_iter().enumerate().map(|(i, given)| edge(i, given, notes)).collect());
     flow.into()
+}
+
+/// Import payloads may be bundled without ids, but specs may not.
+pub fn give_ids(flows: &mut [Json], notes: &mut Notes) {
+    let id_of = |flow: &Json| flow["id"].as_str().map(trim).filter(|id| !id.is_empty()).map(str::to_owned);
+    let mut taken: FxHashSet<String> = flows.iter().filter_map(id_of).collect();
+    for flow in
+        flows.iter_mut().filter(|flow| flow["id"].as_str().map_or(flow["id"].is_null(), |id| trim(id).is_empty()))
+    {
+        let id =
+            unused_name(&safe_stem(flow["name"].as_str().unwrap_or_default()).to_lowercase(), |id| taken.contains(id));
+        notes.add("Each flow of a bundle needs an `id`, so these were made up", &id);
+        if let Json::Object(flow) = flow {
+            flow.shift_insert(0, "id".into(), json!(id));
+        }
+        taken.insert(id);
+    }
 }
 
 fn node(index: usize, mut parts: NodeParts, names: &FlowNames<'_>, notes: &mut Notes) -> Json {
