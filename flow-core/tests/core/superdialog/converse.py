@@ -6,7 +6,9 @@ With `is_timed`, the judge is the recording itself, so that no time goes on buil
 
 import asyncio
 import contextlib
+import copy
 import functools
+import gc
 import io
 import json
 import logging
@@ -194,6 +196,11 @@ async def main(order: Map) -> list[list[Map]]:
     model = SimpleNamespace(base_url="", chat=SimpleNamespace(completions=SimpleNamespace(create=complete)))
     connect = patch.object(toolcall_adapter, "_make_openai_client", lambda: model)
     with connect, patch.object(httpx, "AsyncClient", Server):
+        if order["is_timed"]:  # Neither first imports nor collecting this script's input is part of a turn.
+            for case in order["cases"]:
+                await hold_all(copy.deepcopy(case), True)
+            gc.collect()
+            gc.freeze()
         return [await hold_all(case, order["is_timed"]) for case in order["cases"]]
 
 
