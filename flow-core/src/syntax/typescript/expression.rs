@@ -26,7 +26,7 @@ pub enum Holds {
     Constant(usize),
 }
 
-impl Parser<'_> {
+impl<'t> Parser<'t> {
     pub fn entry(&mut self, name: Option<Name>, start: usize, depth: usize) -> Result<(), Fault> {
         let (index, mut open, mut is_bracketed) = (self.module.items.len(), Vec::new(), false);
         loop {
@@ -124,7 +124,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn reference(&mut self, name: &str, offset: usize) -> Result<Holds, Fault> {
+    fn reference(&mut self, name: &'t str, offset: usize) -> Result<Holds, Fault> {
         let unknown = || computed(offset, &format!("`{name:.60}` is not a constant from higher up in this file"));
         self.module.mention(name).map(Holds::Constant).ok_or_else(unknown)
     }

@@ -4,7 +4,7 @@ use super::expression::Item;
 use super::tokens::{Kind, Tokens};
 use super::{DEFINE_BUNDLE, DEFINE_FLOW, PACKAGE, computed, invalid};
 use crate::syntax::Fault;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 /// In the order in which Turing looks for them.
@@ -45,6 +45,8 @@ pub struct Module<'t> {
     pub items: Vec<Item>,
     pub constants: Vec<Constant<'t>>,
     pub bindings: FxHashMap<&'t str, Binding>,
+    /// Types and lists of exports may name a constant above it.
+    named_early: FxHashSet<&'t str>,
     /// For each of `FLOW_EXPORTS`, the name that it has within the module, and where that is written.
     exports: [Option<(&'t str, usize)>; 3],
     pub define_flow: Option<Helper>,
@@ -71,8 +73,11 @@ impl<'t> Module<'t> {
     }
 
     /// Counts a use of the constant of that name, if there is one.
-    pub fn mention(&mut self, name: &str) -> Option<usize> {
-        let &Binding::Constant(index) = self.bindings.get(name)? else { return None };
+    pub fn mention(&mut self, name: &'t str) -> Option<usize> {
+        let Some(&Binding::Constant(index)) = self.bindings.get(name) else {
+            self.named_early.insert(name);
+            return None;
+        };
         self.constants[index].mentions += 1;
         Some(index)
     }
@@ -193,7 +198,8 @@ impl<'t> Parser<'t> {
         }
         module.bind(name, start, Binding::Constant(module.constants.len()))?;
         let (statement, items) = (start..self.tokens.passed, first..module.items.len());
-        module.constants.push(Constant { name, after, statement, items, is_exported, mentions: 0 });
+        let mentions = usize::from(module.named_early.contains(name));
+        module.constants.push(Constant { name, after, statement, items, is_exported, mentions });
         Ok(())
     }
 

@@ -14,6 +14,7 @@ pub fn is_module(text: &str) -> bool {
     // The words may be a YAML name with spaces in it, or a sentence.
     while tokens.kind == Kind::Word && tokens.advance().is_ok() {}
     let is_code = tokens.kind == Kind::Text || ["{", "[", "*", "=", "<"].contains(&tokens.written);
-    OPENINGS.contains(&first) && is_code
+    let is_typed = first == "const" && tokens.written == ":" && text.contains("export ");
+    OPENINGS.contains(&first) && (is_code || is_typed)
         || text[crate::syntax::bom_length(text)..].lines().any(|line| EXPORTS.iter().any(|it| line.starts_with(it)))
 }

@@ -2,7 +2,7 @@
 
 use super::parts::{FlowNames, Parts};
 use super::spec;
-use crate::catalog::{Control, Field};
+use crate::catalog::{Control, Field, Presence};
 use crate::dialect::turing::catalog::{NodeType, settings};
 use crate::dialect::turing::notes::Notes;
 use serde_json::Value as Json;
@@ -51,4 +51,9 @@ fn keep(map: &mut Json, fields: &[&Field], others: &[&str], notes: &mut Notes) {
         }
         true
     });
+    // The engine has defaults for some fields that the types demand.
+    let demanded = fields.iter().filter(|field| field.presence == Presence::Required);
+    for (name, default) in demanded.filter_map(|field| Some((field.name, field.default?))) {
+        map.entry(name).or_insert(default.into());
+    }
 }

@@ -49,6 +49,14 @@ Ask what they would like.`,
 }
 
 #[test]
+fn a_default_that_the_types_demand_is_written_out() {
+    let nodes = json!([{ "id": "a", "type": "functionCall", "data": { "functionName": "till", "toolSource": "" } }]);
+    let (text, _) =
+        converted(&json!({ "name": "Tea", "graph": { "nodes": nodes, "edges": [] } }).to_string(), "turing-ts");
+    assert_eq!(value(&text)["nodes"][0]["toolSource"], "NATIVE");
+}
+
+#[test]
 fn a_module_converts_to_the_other_forms() {
     let (spec, module) = (converted(AWKWARD, "turing-spec").0, converted(AWKWARD, "turing-ts").0);
     assert!(module.contains("export const flows = defineBundle([\n  defineFlow({\n    id: \"main\",\n"), "{module}");

@@ -1,11 +1,15 @@
 use super::{AWKWARD, value};
 use crate::files::Change::{Add, Remove, Rename, Reorder, Set};
-use crate::files::{Change, changed};
+use crate::files::{Change, changed, random};
 use crate::support::Editing;
+use fastrand::Rng;
+use flow_core::clipboard::{Paste, copy};
+use flow_core::edit::Edit;
 use flow_core::flows::{Extraction, FlowChange};
 use flow_core::geometry::Point;
 use flow_core::intent::Intent;
 use flow_core::layout;
+use flow_core::tree::Value;
 use serde_json::json;
 
 const SINGLE: &str = r#"import { defineFlow } from "@viglet/turing-flow-dsl";
@@ -88,6 +92,35 @@ fn a_constant_moves_by_its_name_and_goes_with_its_flow() {
 }
 
 #[test]
+fn a_constant_that_is_named_elsewhere_stays() {
+    for named in ["export { returns };\n", "type Returns = typeof returns;\n"] {
+        for text in [[named, AWKWARD].concat(), [AWKWARD, named].concat()] {
+            assert_eq!(changed(&text, &[Remove("1")]), text.replace("\treturns,\n", ""));
+        }
+    }
+}
+
+/// A splice that failed its proof would be written afresh, without them.
+#[test]
+fn no_edit_that_removes_nothing_loses_a_comment() {
+    let comments =
+        ["straight through", "or ALWAYS", "none, yet", "Where it", "by the till", "seasonal", "Marketing", "some day"];
+    let is_harmless = |edit: &Edit| match edit {
+        Edit::Set { old, new, .. } => matches!((old, new), (Value::Text(_), Value::Text(_))),
+        other => !matches!(other, Edit::Remove { .. }),
+    };
+    for seed in 0..150 {
+        let (mut rng, Editing { mut document, mut keys }) = (Rng::with_seed(seed), Editing::open(AWKWARD));
+        for _ in 0..20 {
+            let edits = Vec::from_iter(random::edit(&mut rng, &mut keys, &document).filter(is_harmless));
+            document.apply(&edits).ok();
+        }
+        let text = document.export().unwrap();
+        assert!(comments.iter().all(|comment| text.contains(comment)), "seed {seed}\n{text}");
+    }
+}
+
+#[test]
 fn one_flow_becomes_a_bundle() {
     let add = || Intent::Flows(FlowChange::Add { name: "Milk".into() });
     let mut editing = Editing::open(SINGLE);
@@ -132,6 +165,23 @@ Then wait.` },
         Editing::open(&(SINGLE.replace("export default", "const flow =") + "export { flow };"));
     let refusal = document.perform(document.view().flows()[0].key, &add(), &mut keys).unwrap_err();
     assert_eq!(refusal.0, "This file is written in a way that cannot be turned into a bundle");
+}
+
+#[test]
+fn pasted_nodes_are_written_as_the_module_writes_its_own() {
+    let source = Editing::open(AWKWARD);
+    let clip = copy(&source.document, source.flow(), &[source.key("size")], &layout::displayed(source.flow())).unwrap();
+    let mut editing = Editing::open(SINGLE);
+    let paste = Paste::prepare(&clip, &editing.document, editing.flow()).unwrap();
+    editing.perform(Intent::Paste { paste, at: Point::new(0.0, 0.0), pin: Vec::new() });
+    let added = r#"    {
+      id: "size",
+      type: "aiQuestion",
+      aiInstruction: "Ask what size they'd like. Mention that large costs no more, and thank them.",
+      outputVariable: "size",
+    },
+"#;
+    assert_eq!(editing.export(), SINGLE.replace("  ],\n  edges", &format!("{added}  ],\n  edges")));
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn the_flow_is_found_through_all_that_leaves_it_as_it_is() {
     ] {
         assert_eq!(value(&format!("{IMPORT}{code}")), json!({ "a": 1 }), "{code}");
     }
-    for start in ["\u{feff}", "#!/usr/bin/env node\n", "/* c */ ", "// c\r\n\t", "'use strict';\n", "const n: N = 1\n"]
+    for start in ["\u{feff}", "#!/usr/bin/env node\n", "/* c */ ", "// c\r\n\t", "'use strict';\n", "const n: N = 1; "]
     {
         assert_eq!(value(&format!("{start}export default [1]")), json!([1]), "{start}");
     }
