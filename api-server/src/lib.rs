@@ -3,6 +3,7 @@
 mod accounts;
 mod activity;
 mod conversations;
+mod deploy;
 mod drafts;
 mod history;
 mod http;
@@ -17,6 +18,7 @@ mod testing;
 mod webhook;
 
 pub use accounts::{api_token, reset_link};
+pub use deploy::{Credentials, Target, TargetError};
 pub use http::site::{PublicUrl, Site};
 pub use model::{Model, ModelError, ModelPatience};
 pub use routes::assets::Asset;
@@ -44,6 +46,7 @@ struct Services {
     site: Site,
     webhook: Option<Webhook>,
     model: Option<Model>,
+    target: Option<Target>,
     passwords: accounts::Passwords,
     throttle: accounts::Throttle,
     assets: &'static [Asset],
@@ -58,6 +61,7 @@ type App = Arc<Services>;
 pub struct Outside {
     pub webhook: Option<Webhook>,
     pub model: Option<Model>,
+    pub target: Option<Target>,
 }
 
 pub async fn router(store: Store, site: Site, assets: &'static [Asset]) -> Result<Router, StoreError> {
@@ -68,7 +72,7 @@ pub async fn router_with(
     store: Store,
     site: Site,
     assets: &'static [Asset],
-    Outside { webhook, model }: Outside,
+    Outside { webhook, model, target }: Outside,
 ) -> Result<Router, StoreError> {
     let cookie_name = format!("turnwise_{}", store.instance_id().await?);
     let live = Live::new();
@@ -83,6 +87,7 @@ pub async fn router_with(
         site,
         webhook,
         model,
+        target,
         passwords: accounts::Passwords::new(),
         throttle: accounts::Throttle::new(),
         assets,

@@ -15,12 +15,14 @@ export class Server {
   signInLink = "";
   /** The model that it talks to from its next start. Empty is none, whatever the environment says. */
   model = "";
+  /** Further flags for its next start. */
+  flags: string[] = [];
   private process?: ChildProcess;
 
   /** Starting again keeps the port and the data. */
   async start(): Promise<void> {
     const port = this.origin ? new URL(this.origin).port : "0";
-    const child = spawn(BINARY, ["serve", "--port", port, "--data", this.data, "--no-open", "--llm", this.model], {
+    const child = spawn(BINARY, ["serve", "--port", port, "--data", this.data, "--no-open", "--llm", this.model, ...this.flags], {
       stdio: ["ignore", "pipe", "ignore"],
     });
     this.process = child;

@@ -5,6 +5,7 @@ mod advice;
 mod chat;
 mod config;
 mod convert;
+mod deploy;
 mod diff;
 mod draw;
 mod excerpt;
@@ -49,6 +50,8 @@ enum Command {
     Chat(chat::Chat),
     /// Write a flow in another format
     Convert(convert::Convert),
+    /// Put flows on a Turing server, updating those that it has by name
+    Deploy(deploy::Deploy),
     /// Say what differs in meaning between two flow files
     Diff(diff::Diff),
     /// Draw a flow as a Mermaid diagram or an SVG picture
@@ -74,6 +77,7 @@ fn main() -> ExitCode {
         Command::Token(command) => with_runtime(command.run()),
         Command::Chat(command) => with_runtime(command.run()),
         Command::Convert(command) => command.run(),
+        Command::Deploy(command) => with_runtime(command.run()),
         Command::Diff(command) => command.run(),
         Command::Draw(command) => command.run(),
         Command::Lint(command) => command.run(),

@@ -1,3 +1,4 @@
+use crate::deploy::TargetFlags;
 use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::llm::ModelFlags;
 use crate::storage::{Storage, UNUSABLE};
@@ -33,6 +34,8 @@ pub struct Serve {
     webhook: WebhookFlags,
     #[command(flatten)]
     model: ModelFlags,
+    #[command(flatten)]
+    target: TargetFlags,
     /// Do not open a browser
     #[arg(long, env = "TURNWISE_NO_OPEN", value_parser = FalseyValueParser::new())]
     no_open: bool,
@@ -49,7 +52,7 @@ impl Serve {
         if let Some(Err(failure)) = model.as_ref().map(Model::ready) {
             tell(format_args!("warning: {failure}"));
         }
-        let outside = Outside { webhook: webhook.clone(), model };
+        let outside = Outside { webhook: webhook.clone(), model, target: self.target.target()? };
         let listener = self.listen().await?;
         let listening = listener.local_addr().map_err(because("cannot listen"))?;
         let store = self.storage.open().await?;

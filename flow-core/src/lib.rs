@@ -38,3 +38,6 @@ pub mod words;
 pub use dialect::{superdialog::api as superdialog, vfdl::api as vfdl};
 pub use document::Document;
 pub use tree::Key;
+
+#[doc(inline)]
+pub use dialect::turing::deploy;

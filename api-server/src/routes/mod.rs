@@ -6,6 +6,7 @@ pub mod assets;
 mod comments;
 mod compare;
 mod conversations;
+mod deploy;
 mod diagram;
 mod edits;
 mod fetch_tokens;
@@ -45,6 +46,7 @@ pub fn all() -> Router<App> {
         .routes(routes!(published::fetch_published))
         .routes(routes!(published::get_publishing))
         .routes(routes!(published::roll_back))
+        .routes(routes!(deploy::get_destination, deploy::deploy_flow))
         .routes(routes!(fetch_tokens::list_fetch_tokens, fetch_tokens::make_fetch_token))
         .routes(routes!(fetch_tokens::revoke_fetch_token))
         .routes(routes!(edits::get_draft))

@@ -4,6 +4,7 @@ mod accounts;
 mod activity;
 mod comments;
 mod conversations;
+mod deploying;
 mod drafts;
 mod fetch_tokens;
 mod flows;

@@ -192,7 +192,7 @@ async fn publishing_and_rolling_back_reach_the_webhook() {
         host: "127.0.0.1".into(),
         public_url: None,
     };
-    let outside = api_server::Outside { webhook: Some(webhook.clone()), model: None };
+    let outside = api_server::Outside { webhook: Some(webhook.clone()), ..Default::default() };
     let router = api_server::router_with(server.store.clone(), site, &[], outside).await.unwrap();
     let server = Server { router, ..server };
     let flow = with_a_past(&server).await;

@@ -92,7 +92,7 @@ impl Server {
         Self::with(database, None, Outside { model: Some(model), ..Outside::default() }).await
     }
 
-    async fn with(database: Database, public_url: Option<&str>, outside: Outside) -> Self {
+    pub async fn with(database: Database, public_url: Option<&str>, outside: Outside) -> Self {
         let store = database.open().await;
         let public_url = public_url.map(|url| url.parse().unwrap());
         let site = Site { listening: HOST.parse().unwrap(), host: "127.0.0.1".into(), public_url };

@@ -34,6 +34,7 @@ fn mark(deed: &Deed) -> Option<(&'static str, &'static str)> {
         Deed::RequestedChanges { .. } => Some(("pencil-line", "amber")),
         Deed::Published { .. } => Some(("globe", "blue")),
         Deed::RolledBack { .. } => Some(("rotate-ccw", "orange")),
+        Deed::Deployed { is_complete, .. } => Some(("cloud-upload", if *is_complete { "blue" } else { "amber" })),
         _ => None,
     }
 }

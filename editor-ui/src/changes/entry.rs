@@ -75,7 +75,7 @@ pub fn entry(changes: Changes, team: Team, index: usize, change: &Change, relate
     .into_any()
 }
 
-fn detail(detail: &Detail, is_named: bool) -> AnyView {
+pub fn detail(detail: &Detail, is_named: bool) -> AnyView {
     let label = (!is_named).then(|| view! { <bdi class="change-label">{detail.label.clone()}</bdi> });
     view! {
         <div class="change-detail">

@@ -8,7 +8,7 @@ mod problems;
 mod screen;
 mod state;
 
-pub use entry::sign;
+pub use entry::{detail, sign};
 pub use screen::failure;
 pub use state::Changes;
 

@@ -1,6 +1,7 @@
 //! The page on which publishing ends: what agents get of a flow, and how.
 
 mod conversations;
+mod deploy;
 mod past;
 mod running;
 mod snippets;
@@ -75,10 +76,12 @@ pub fn page(id: &str) -> AnyView {
 fn loaded(page: Page) -> AnyView {
     let publishing = Memo::new(move |_| page.fetched.get().and_then(Result::ok));
     let part = move |build: fn(Page, &Publishing) -> AnyView| move || publishing.get().map(|it| build(page, &it));
+    let published = Memo::new(move |_| publishing.get().map_or(0, |it| it.flow.published));
     let snippets = Memo::new(move |_| publishing.get().map(|it| it.snippets).unwrap_or_default());
     view! {
         {part(heading)}
         {part(standing)}
+        {deploy::section(page, published)}
         <div class="published-columns">
             {card("Connect your agent", (part(address), snippets::chooser(snippets)).into_any())}
             <div>

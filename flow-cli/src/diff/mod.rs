@@ -1,7 +1,7 @@
 //! `turnwise diff`.
 
 mod markdown;
-mod text;
+pub mod text;
 
 use crate::failure::{Failure, Outcome, because, print, printable, tell};
 use crate::report::{Input, render};

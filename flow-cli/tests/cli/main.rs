@@ -2,6 +2,7 @@
 
 mod chat;
 mod convert;
+mod deploy;
 mod diff;
 mod draw;
 mod fix;
@@ -9,6 +10,8 @@ mod lint;
 mod merge;
 #[path = "../../../api-server/tests/api/mock_model.rs"]
 pub mod mock_model;
+#[path = "../../../api-server/tests/api/mock_turing.rs"]
+pub mod mock_turing;
 #[cfg(unix)]
 mod readme;
 mod rules;

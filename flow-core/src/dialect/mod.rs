@@ -8,7 +8,7 @@ mod opening;
 mod python;
 mod resemblance;
 pub(crate) mod superdialog;
-mod turing;
+pub(crate) mod turing;
 pub(crate) mod vfdl;
 
 pub use examiner::Examiner;

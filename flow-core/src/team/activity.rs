@@ -144,6 +144,13 @@ pub enum Deed {
         from: u32,
         to: u32,
     },
+    Deployed {
+        version: u32,
+        /// The address of the server that it was sent to.
+        to: String,
+        /// False if it stopped before the end.
+        is_complete: bool,
+    },
     MadeFetchToken {
         name: String,
     },

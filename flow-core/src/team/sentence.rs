@@ -87,6 +87,14 @@ impl Activity {
                 ("published {} of {} after {}", vec![version(number), flow(), review(after)])
             }
             Deed::RolledBack { from, to } => ("rolled {} back from {} to {}", vec![flow(), version(from), version(to)]),
+            Deed::Deployed { version: number, to, is_complete } => {
+                let wording = if *is_complete {
+                    "deployed {} of {} to {}"
+                } else {
+                    "began to deploy {} of {} to {}, which failed"
+                };
+                (wording, vec![version(number), flow(), given(to)])
+            }
             Deed::MadeFetchToken { name } => ("made the fetch token “{}” for {}", vec![given(name), flow()]),
             Deed::RevokedFetchToken { name } => ("revoked the fetch token “{}” of {}", vec![given(name), flow()]),
             Deed::MadeRunToken { name } => ("made the run token “{}” for {}", vec![given(name), flow()]),

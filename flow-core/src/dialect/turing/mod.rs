@@ -6,6 +6,7 @@ mod check;
 mod clip;
 mod conduct;
 mod convert;
+pub mod deploy;
 mod edit;
 mod engine;
 mod examiner;

@@ -12,6 +12,8 @@ mod structure;
 mod values;
 mod wiring;
 
+pub use bundle::is_server_id;
+
 use super::file::{File, Form};
 use super::routing::forks;
 use crate::check::{Diagnostic, Diagnostics, Rule, Severity};
