@@ -2,6 +2,7 @@
 
 mod access;
 mod advice;
+mod build;
 mod chat;
 mod config;
 mod convert;
@@ -13,6 +14,7 @@ mod failure;
 mod lint;
 mod llm;
 mod merge;
+mod modules;
 mod replace;
 mod report;
 mod rules;
@@ -46,6 +48,8 @@ enum Command {
     ResetLink(access::ResetLink),
     /// Print a new bearer token for the HTTP API
     Token(access::Token),
+    /// Transpile a folder of Turing flows, in TypeScript, JavaScript or JSON, to the files that Turing imports
+    Build(build::Build),
     /// Hold a conversation with a flow, in the terminal or from a script
     Chat(chat::Chat),
     /// Write a flow in another format
@@ -62,6 +66,8 @@ enum Command {
     Merge(merge::Merge),
     /// List the rules of the checker, or explain one
     Rules(rules::Rules),
+    #[command(name = modules::COMMAND, hide = true)]
+    RunModules,
     /// Replay the tests of flow files, without a model
     Test(test::Test),
     /// Print the function tools that a flow offers to a model, as JSON
@@ -69,12 +75,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| refuse(&error));
     let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
         Command::Serve(command) => with_runtime(command.run()),
         Command::LoginLink(command) => with_runtime(command.run()),
         Command::ResetLink(command) => with_runtime(command.run()),
         Command::Token(command) => with_runtime(command.run()),
+        Command::Build(command) => command.run(),
         Command::Chat(command) => with_runtime(command.run()),
         Command::Convert(command) => command.run(),
         Command::Deploy(command) => with_runtime(command.run()),
@@ -83,10 +90,18 @@ fn main() -> ExitCode {
         Command::Lint(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Rules(command) => command.run(),
+        Command::RunModules => modules::serve(),
         Command::Test(command) => command.run(),
         Command::Tools(command) => command.run(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// The commands that stand in for Turing's own end with 1 on wrong usage, as those do.
+fn refuse(error: &clap::Error) -> ! {
+    let is_turings = std::env::args_os().nth(1).is_some_and(|command| command == "build" || command == "deploy");
+    error.print().ok();
+    std::process::exit(if is_turings { error.exit_code().min(1) } else { error.exit_code() })
 }
 
 fn with_runtime(command: impl Future<Output = Outcome>) -> Outcome {

@@ -49,9 +49,14 @@ impl Merge {
             Failure::Fault(format!("{name} was not merged: {why}. It is still our version, without their changes"))
         };
         let (base, (ours, theirs)) = Threads.join(
-            || Input::read(&self.base),
-            || Threads.join(|| Input::read(&self.ours), || Input::read(&self.theirs)),
+            || Input::parse(&self.base),
+            || Threads.join(|| Input::parse(&self.ours), || Input::parse(&self.theirs)),
         );
+        let computes =
+            |input: &Input| input.document.as_ref().is_err_and(|it| it.code == reading::COMPUTED_MODULE.code);
+        if [&base, &ours, &theirs].into_iter().any(computes) {
+            return Err(untouched(&"it computes its flow, so merge it as text, with `git merge-file`"));
+        }
         let is_added = base.document.as_ref().is_err_and(|fault| fault.code == reading::EMPTY_FILE.code);
         let base = if is_added { Some(None) } else { self.opened(base, "base").map(Some) };
         let (Some(base), Some(ours), Some(theirs)) = (base, self.opened(ours, "ours"), self.opened(theirs, "theirs"))

@@ -6,9 +6,11 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use anstream::stream::RawStream;
 use flow_core::Document;
 use flow_core::check::{Certainty, Finding, Rule, Severity, reading};
+use flow_core::document::Module;
 use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::secrets::mask_file;
 use flow_core::syntax::{Position, ReadError};
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -19,6 +21,8 @@ pub struct Fault {
     pub severity: Severity,
     pub message: String,
     pub position: Position,
+    /// The code that `position` is in, if the flow is computed.
+    pub module: Option<Arc<Module>>,
     pub flow: Option<String>,
     pub node: Option<String>,
     /// The ids of the nodes on which it shows.
@@ -28,20 +32,35 @@ pub struct Fault {
 
 impl Fault {
     /// One that has no place of its own.
-    fn of_file(code: &str, severity: Severity, message: String) -> Self {
+    pub fn of_file(code: &str, severity: Severity, message: String) -> Self {
         let position = Position { line: 1, column: 1 };
-        Self { code: code.into(), severity, message, position, flow: None, node: None, path: vec![], fixes: vec![] }
+        Self {
+            code: code.into(),
+            severity,
+            message,
+            position,
+            module: None,
+            flow: None,
+            node: None,
+            path: vec![],
+            fixes: vec![],
+        }
     }
 
     pub fn under(rule: &Rule, message: String) -> Self {
         Self::of_file(rule.code, rule.severity, message)
     }
+
+    /// The file that it is in, which is `checked` unless that imports the faulty code.
+    pub fn file<'a>(&'a self, checked: &'a str) -> &'a str {
+        self.module.as_ref().map_or(checked, |module| &module.name)
+    }
 }
 
 impl From<Finding> for Fault {
-    fn from(Finding { code, severity, message, position, flow, node, .. }: Finding) -> Self {
+    fn from(Finding { code, severity, message, position, module, flow, node, .. }: Finding) -> Self {
         let (flow, node) = (flow.map(|flow| flow.id), node.map(|node| node.id));
-        Self { position, flow, node, ..Self::of_file(&code, severity, message) }
+        Self { position, module, flow, node, ..Self::of_file(&code, severity, message) }
     }
 }
 
@@ -59,8 +78,13 @@ pub struct Input {
 }
 
 impl Input {
-    /// `-` is standard input.
+    /// `-` is standard input. A module that computes its flow is run.
     pub fn read(path: &Path) -> Self {
+        Self::read_with_imports(path).0
+    }
+
+    /// As `read`, but runs nothing.
+    pub fn parse(path: &Path) -> Self {
         let read = read_bytes(path);
         let lossy = || String::from_utf8_lossy(read.as_deref().unwrap_or_default());
         let document = match &read {
@@ -99,10 +123,14 @@ pub fn render(name: &str, text: &str, faults: &[Fault], stream: &impl RawStream)
 pub fn render_masked(name: &str, text: impl FnOnce() -> String, faults: &[Fault], stream: &impl RawStream) -> String {
     let is_plain = anstream::AutoStream::choice(stream) == anstream::ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
-    let text = if faults.is_empty() { String::new() } else { text() };
-    let lines: Vec<&str> = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).collect();
-    let name = printable(name);
+    let mut texts: HashMap<&str, String> = HashMap::new();
+    for module in faults.iter().filter_map(|fault| fault.module.as_ref()) {
+        texts.entry(&module.name).or_insert_with(|| mask_file(&module.text));
+    }
+    texts.extend(faults.iter().any(|fault| fault.module.is_none()).then(|| (name, text())));
+    let lines: HashMap<&str, Vec<&str>> = texts.iter().map(|(name, text)| (*name, lines_of(text))).collect();
     let render_one = |fault: &Fault| {
+        let (lines, name) = (&lines[fault.file(name)], printable(fault.file(name)));
         let level = match fault.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -122,4 +150,8 @@ pub fn render_masked(name: &str, text: impl FnOnce() -> String, faults: &[Fault]
         with_column(&renderer.render(&[group.elements(advice)]), column) + "\n\n"
     };
     faults.iter().map(render_one).collect()
+}
+
+fn lines_of(text: &str) -> Vec<&str> {
+    text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).collect()
 }

@@ -35,7 +35,7 @@ pub mod view;
 pub mod words;
 
 #[doc(inline)]
-pub use dialect::{superdialog::api as superdialog, vfdl::api as vfdl};
+pub use dialect::{superdialog::api as superdialog, turing::api as turing, vfdl::api as vfdl};
 pub use document::Document;
 pub use tree::Key;
 

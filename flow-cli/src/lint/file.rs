@@ -6,6 +6,7 @@ use super::search::File;
 use super::totals::Totals;
 use crate::config::Config;
 use crate::failure::printable;
+use crate::modules::is_flow_module;
 use crate::replace::replace;
 use crate::report::{Fault, Input, render_masked, unreadable};
 use flow_core::Document;
@@ -45,11 +46,15 @@ impl Options {
         if file.found_in.is_some() && is_suite_name(&file.path.to_string_lossy()) {
             return None;
         }
-        let mut input = Some(Input::read(&file.path)).filter(|input| file.found_in.is_none() || may_be_flow(input))?;
+        let is_meant = file.found_in.is_none() || is_flow_module(&file.path);
+        let mut input = Some(Input::read(&file.path)).filter(|input| is_meant || may_be_flow(input))?;
         let (mut report, mut faults) = (Report::default(), Vec::new());
         let waivers =
             |document: &Document| config.map(|config| config.waivers(&file.name, document)).unwrap_or_default();
-        if let (true, Ok(document)) = (self.fix, &input.document) {
+        if self.fix && input.is_computed() {
+            report.filtered = self.is_filter.then(|| input.text.to_string());
+            report.asides.push(printable(&format!("not fixed: {} computes its flow", file.name.display())));
+        } else if let (true, Ok(document)) = (self.fix, &input.document) {
             let mut copy = document.clone();
             let fixed = copy.fix_all(&waivers(document), &mut KeyMaker::seeded(0)).map_err(Box::from);
             match fixed.and_then(|fixed| self.save(file, copy, &fixed.findings, &mut report)) {
@@ -119,7 +124,7 @@ impl Options {
                 // The gravest are the ones to show.
                 faults.sort_by_key(|fault| fault.severity);
                 faults.truncate(self.max_shown);
-                faults.sort_by_key(|fault| fault.position);
+                faults.sort_by(|a, b| (a.file(&name), a.position).cmp(&(b.file(&name), b.position)));
                 let shown = match self.is_filter {
                     true => render_masked(&name, masked, &faults, &stderr()),
                     false => render_masked(&name, masked, &faults, &stdout()),

@@ -62,7 +62,7 @@ pub fn json(file: &str, faults: &[Fault]) -> String {
     items(faults.iter().map(|fault| {
         let fixes = fault.fixes.iter().map(|(certainty, label)| json!({ "label": label, "certainty": certainty }));
         json!({
-            "file": file, "code": fault.code, "severity": fault.severity, "message": fault.message,
+            "file": fault.file(file), "code": fault.code, "severity": fault.severity, "message": fault.message,
             "line": fault.position.line, "column": fault.position.column, "flow": fault.flow, "node": fault.node,
             "path": fault.path, "fixes": Value::from_iter(fixes),
         })
@@ -72,8 +72,8 @@ pub fn json(file: &str, faults: &[Fault]) -> String {
 pub fn github(file: &str, faults: &[Fault]) -> String {
     let data = |text: &str| printable(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"));
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let file = property(&slashed(file));
     let command = |fault: &Fault| {
+        let file = property(&slashed(fault.file(file)));
         let (level, title) = (level(fault.severity, "notice"), property(&fault.code));
         let (line, column) = (fault.position.line, fault.position.column);
         format!("::{level} file={file},line={line},col={column},title={title}::{}\n", data(&fault.in_full()))

@@ -12,10 +12,9 @@ pub const OPENING: &str =
     r#"{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{"results":["#;
 
 pub fn results(file: &str, faults: &[Fault]) -> String {
-    let uri = uri(file);
     items(faults.iter().map(|fault| {
         let mut location = json!({ "physicalLocation": {
-            "artifactLocation": { "uri": uri },
+            "artifactLocation": { "uri": uri(fault.file(file)) },
             "region": { "startLine": fault.position.line, "startColumn": fault.position.column },
         } });
         if let (Some(flow), Some(node)) = (&fault.flow, &fault.node) {

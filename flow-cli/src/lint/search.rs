@@ -1,5 +1,6 @@
 //! The files that the arguments stand for, in a stable order and each only once.
 
+use crate::modules::is_flow_module;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -40,7 +41,7 @@ impl<'a> Search<'a> {
             let mut overlaps = false;
             for entry in WalkDir::new(argument).sort_by_file_name().into_iter().filter_entry(is_searched) {
                 let (path, obstacle) = match entry {
-                    Ok(entry) if is_data_file(entry.path()) => (entry.into_path(), None),
+                    Ok(entry) if may_hold_flow(entry.path()) => (entry.into_path(), None),
                     Ok(_) => continue,
                     Err(error) => (error.path().unwrap_or(argument).into(), Some(error.to_string())),
                 };
@@ -63,7 +64,8 @@ fn is_searched(entry: &DirEntry) -> bool {
         || !(name.starts_with('.') || name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists())
 }
 
-fn is_data_file(path: &Path) -> bool {
+fn may_hold_flow(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    ["json", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file()
+    let is_data = ["json", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known));
+    (is_data || is_flow_module(path)) && path.is_file()
 }

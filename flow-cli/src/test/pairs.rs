@@ -1,6 +1,7 @@
 //! Which file of tests goes with which flow file.
 
 use crate::lint::search::{STDIN, Search};
+use crate::modules::is_flow_module;
 use flow_core::testing::{flow_stem, is_suite_name, suite_name};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -59,17 +60,18 @@ pub fn name_of(path: &Path) -> String {
 }
 
 /// `lead.chat-flow.json` fits `lead.tests.yaml`, `lead.chat-flow.tests.yaml` and `lead.chat-flow.json.tests.yaml`.
-fn fits(flow: &str, suite: &str) -> bool {
+fn fits(path: &Path, suite: &str) -> bool {
+    let flow = &*name_of(path);
     let rest = flow_stem(suite).and_then(|stem| flow.strip_prefix(stem));
     let is_data = |ending: &str| ["json", "yaml", "yml"].iter().any(|known| known.eq_ignore_ascii_case(ending));
     let is_flow = !is_suite_name(flow) && flow.rsplit_once('.').is_some_and(|(_, ending)| is_data(ending));
     let is_whole = rest.is_some_and(|rest| rest.is_empty() || rest.rfind('.') == Some(0));
-    is_flow && (is_whole || flow_stem(&suite_name(flow)) == flow_stem(suite))
+    (is_flow || is_flow_module(path)) && (is_whole || flow_stem(&suite_name(flow)) == flow_stem(suite))
 }
 
 fn flows_of(suite: &Path) -> Vec<PathBuf> {
     let name = name_of(suite);
-    neighbours(suite).filter(|other| fits(&name_of(other), &name)).collect()
+    neighbours(suite).filter(|other| fits(other, &name)).collect()
 }
 
 /// Those whose `file:` names it, and those with none whose name fits.
@@ -78,7 +80,7 @@ pub fn suites_of(flow: &Path) -> Vec<PathBuf> {
         let read = std::fs::read_to_string(suite).ok().and_then(|text| flow_core::testing::Suite::read(&text).ok());
         match read.and_then(|read| read.file) {
             Some(file) => same_file::is_same_file(suite.with_file_name(file), flow).unwrap_or(false),
-            None => fits(&name_of(flow), &name_of(suite)),
+            None => fits(flow, &name_of(suite)),
         }
     };
     neighbours(flow).filter(|other| is_suite_name(&name_of(other))).filter(is_own).collect()

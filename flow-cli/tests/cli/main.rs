@@ -1,5 +1,6 @@
 //! The real binary, run as a user runs it.
 
+mod build;
 mod chat;
 mod convert;
 mod deploy;

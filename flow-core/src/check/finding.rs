@@ -1,13 +1,14 @@
 //! Giving what rules report its place in the text and on the canvas.
 
 use super::{Advice, Diagnostic, Diagnostics, Severity};
-use crate::document::Document;
+use crate::document::{Document, Module};
 use crate::run::Unrunnable;
 use crate::syntax::{Lines, Position, WriteError};
 use crate::tree::{At, Key};
 use crate::view::{Edge, Flow, Node};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// A fault as people and programs get it, with its place in the exported text and on the canvas.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,9 @@ pub struct Finding {
     pub severity: Severity,
     pub message: String,
     pub position: Position,
+    /// In a computed document, the code that `position` is in.
+    #[serde(skip)]
+    pub module: Option<Arc<Module>>,
     pub at: Key,
     pub flow: Option<Owner>,
     /// The node that holds the fault, or that the faulty edge leaves.
@@ -59,9 +63,12 @@ impl Document {
             let place = entry.ancestors().find_map(|at: At<'_>| places.get(&at.key()));
             let (flow, node) = (place.map(Place::flow_owner), place.and_then(Place::node_owner));
             let (position, edge) = (lines.position(offset as usize), place.and_then(|place| Some(place.edge?.key)));
-            Finding { code: code.into(), severity, message, position, at, flow, node, edge, advice }
+            Finding { code: code.into(), severity, message, position, module: None, at, flow, node, edge, advice }
         };
         let mut findings: Vec<Finding> = found.0.into_iter().map(locate).collect();
+        if let Some(origins) = &self.content.origins {
+            super::origin::trace(&mut findings, tree.root(), &**origins);
+        }
         findings.sort_by_key(|finding| finding.position);
         Ok(findings)
     }

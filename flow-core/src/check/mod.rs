@@ -6,6 +6,7 @@ mod finding;
 mod fix;
 mod fix_all;
 pub(crate) mod names;
+mod origin;
 pub(crate) mod pydantic;
 pub mod reading;
 mod rule;
@@ -19,6 +20,7 @@ pub use finding::{Finding, Owner};
 pub use fix::{Certainty, Fix, Repair};
 pub use fix_all::Fixed;
 pub use names::{did_you_mean, nearest};
+pub(crate) use origin::Paths;
 pub use rule::{Rule, Severity};
 pub use waiver::Waiver;
 
@@ -45,6 +47,9 @@ impl Document {
         let found = shared::fields::check(self, waivers, &|document| {
             let mut found = Diagnostics::default();
             document.examiner().check(document.root(), document.view(), &mut found);
+            if document.is_code() {
+                document.examiner().check_as_code(document.root(), &mut found);
+            }
             shared::check(document, waivers, &mut found);
             found
         });

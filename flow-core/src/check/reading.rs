@@ -21,6 +21,9 @@ pub const RULES: &[&Rule] = &[
     &UNWRITABLE,
     &NO_FLOWS,
     &INVALID_SETTINGS,
+    &INVALID_IMPORT,
+    &MODULE_FAILED,
+    &MODULE_LIMIT,
 ];
 
 pub const INVALID_JSON: Rule = Rule {
@@ -133,6 +136,27 @@ pub const UNWRITABLE: Rule = Rule {
     severity: Severity::Error,
     title: "Fixes that cannot be saved",
     about: "`lint --fix` could not replace the file, and left it as it was.",
+};
+
+pub const INVALID_IMPORT: Rule = Rule {
+    code: "invalid-import",
+    severity: Severity::Error,
+    title: "Import that cannot be used",
+    about: "A flow's code imports a package, a file that is missing or outside the project, or a name that is not exported.",
+};
+
+pub const MODULE_FAILED: Rule = Rule {
+    code: "module-failed",
+    severity: Severity::Error,
+    title: "Code that fails",
+    about: "A flow's code throws an error when it is run, or exports no flow.",
+};
+
+pub const MODULE_LIMIT: Rule = Rule {
+    code: "module-limit",
+    severity: Severity::Error,
+    title: "Code that goes beyond a limit",
+    about: "A flow's code runs too long, needs too much memory, is too large, or is nested too deeply.",
 };
 
 pub const NO_FLOWS: Rule = Rule {

@@ -16,6 +16,9 @@ pub trait Examiner: Send + Sync {
 
     fn check(&self, root: At<'_>, view: &View, found: &mut Diagnostics);
 
+    /// Adds what upstream's types refuse in a flow that is written as code.
+    fn check_as_code(&self, _root: At<'_>, _found: &mut Diagnostics) {}
+
     /// The entries whose content upstream passes on without looking at its types.
     fn unchecked_data<'t>(&self, _root: At<'t>) -> Vec<At<'t>> {
         Vec::new()

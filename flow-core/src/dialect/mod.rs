@@ -56,8 +56,9 @@ pub fn by_id(id: &str) -> Option<&'static dyn Dialect> {
 }
 
 /// The dialect of a file, or else what the file seems to be instead.
-pub(crate) fn recognise(root: At<'_>) -> Result<&'static dyn Dialect, String> {
-    DIALECTS.iter().copied().find(|dialect| dialect.recognises(root)).ok_or_else(|| not_a_flow::explain(root))
+pub(crate) fn recognise(root: At<'_>, is_code: bool) -> Result<&'static dyn Dialect, String> {
+    let fits = |dialect: &&dyn Dialect| is_code && dialect.recognises_code(root) || dialect.recognises(root);
+    DIALECTS.iter().copied().find(fits).ok_or_else(|| not_a_flow::explain(root))
 }
 
 pub(crate) fn embedded_names() -> Vec<&'static str> {
@@ -72,6 +73,11 @@ pub trait Dialect: Send + Sync {
 
     /// By content alone. Generous, since a broken flow must still open.
     fn recognises(&self, root: At<'_>) -> bool;
+
+    /// More generous still, for what a module exports, if its flows are written as code.
+    fn recognises_code(&self, _root: At<'_>) -> bool {
+        false
+    }
 
     /// What a file that it does not recognise is, if that is a relative of its flows.
     fn explain_relative(&self, _root: At<'_>) -> Option<String> {

@@ -1,5 +1,6 @@
 //! One file, holding one flow or several.
 
+mod computed;
 mod export;
 mod listing;
 mod notes;
@@ -7,6 +8,7 @@ mod retype;
 mod sidecar;
 mod snapshot;
 
+pub use computed::{Module, Origin, Origins, Sought};
 pub use listing::{Listing, Spot};
 pub use notes::Note;
 pub use retype::Unapplied;
@@ -24,6 +26,7 @@ use crate::tree::{At, Key, Tree};
 use crate::view::{Touched, View};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// What edits change.
 #[derive(Clone)]
@@ -39,16 +42,23 @@ pub(crate) struct Content {
     pub waivers: BTreeSet<Waiver>,
     /// Tests and mocks.
     pub kept: Kept,
+    /// The code that the text is the result of.
+    pub origins: Option<Arc<dyn Origins>>,
 }
 
 impl Content {
     pub fn read(source: Source) -> Result<Self, ReadError> {
+        Self::read_from(source, None)
+    }
+
+    fn read_from(source: Source, origins: Option<Arc<dyn Origins>>) -> Result<Self, ReadError> {
         let (parsed, tree) = syntax::read_to_rewrite(&source.text, &dialect::embedded_names())?;
         let misfit = || ReadError::at("", 0, "wrong-keys", "the stored keys do not fit the stored text");
         let tree = source.keying(tree).ok_or_else(misfit)?;
-        let dialect = dialect::recognise(tree.root()).map_err(|why| {
-            ReadError::at(&source.text, tree.root().span().start as usize, reading::NOT_A_FLOW.code, why)
-        })?;
+        let dialect =
+            dialect::recognise(tree.root(), computed::is_code(parsed.syntax(), origins.is_some())).map_err(|why| {
+                ReadError::at(&source.text, tree.root().span().start as usize, reading::NOT_A_FLOW.code, why)
+            })?;
         Ok(Self {
             source,
             parsed,
@@ -58,6 +68,7 @@ impl Content {
             notes: BTreeMap::new(),
             waivers: BTreeSet::new(),
             kept: Kept::default(),
+            origins,
         })
     }
 
@@ -80,11 +91,15 @@ impl Document {
     }
 
     pub fn open(text: &str) -> Result<Self, ReadError> {
+        Self::open_from(text, None)
+    }
+
+    fn open_from(text: &str, origins: Option<Arc<dyn Origins>>) -> Result<Self, ReadError> {
         if text.len() > MAX_FILE_BYTES {
             let message = format!("this file is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
             return Err(ReadError::at("", 0, reading::TOO_LARGE.code, message));
         }
-        let document = Self::viewing(Content::read(Source { text: text.into(), keys: None })?);
+        let document = Self::viewing(Content::read_from(Source { text: text.into(), keys: None }, origins)?);
         let past_limit = document.view.flows().iter().flat_map(|flow| flow.nodes()).nth(MAX_NODES);
         if let Some(node) = past_limit.and_then(|node| document.get(node.key)) {
             let message = format!("this file has more than the limit of {MAX_NODES} nodes");

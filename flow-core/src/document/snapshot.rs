@@ -63,8 +63,9 @@ impl Document {
     /// A snapshot whose source is the exported file, so that its changes are only what is kept beside that.
     /// If the file cannot be written, or would be read as another format, it is a plain snapshot.
     pub fn settled(&self) -> Snapshot {
-        let is_same_format =
-            |tree: &Tree| dialect::recognise(tree.root()).is_ok_and(|read| read.id() == self.dialect().id());
+        let is_same_format = |tree: &Tree| {
+            dialect::recognise(tree.root(), self.is_code()).is_ok_and(|read| read.id() == self.dialect().id())
+        };
         let Some((text, tree)) = self.written().ok().filter(|(_, tree)| is_same_format(tree)) else {
             return self.snapshot();
         };

@@ -18,6 +18,13 @@ pub const MISSPELT_KEY: Rule = Rule {
             that start with `_` or `x-`, are taken to be your own.",
 };
 
+pub const UNKNOWN_KEY: Rule = Rule {
+    code: "unknown-key",
+    severity: Severity::Error,
+    title: "Key that the types lack",
+    about: "A flow that is written in TypeScript or JavaScript has a key that its types do not allow there, so what it holds would be lost.",
+};
+
 pub struct Misspelling<'t> {
     pub entry: At<'t>,
     meant: &'static str,

@@ -5,8 +5,8 @@ mod choices;
 pub mod common;
 mod context;
 mod digraph;
-pub(super) mod fields;
-mod keys;
+pub mod fields;
+pub mod keys;
 mod knock_on;
 pub mod near_miss;
 mod prompts;
@@ -29,6 +29,7 @@ pub const RULES: &[&Rule] = &[
     &common::UNKNOWN_VALUE,
     &common::WRONG_TYPE,
     &keys::MISSPELT_KEY,
+    &keys::UNKNOWN_KEY,
     &secrets::SECRET_IN_FLOW,
     &prompts::UNKNOWN_CALL,
     &common::BAD_TEMPLATE,

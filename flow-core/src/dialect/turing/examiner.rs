@@ -17,6 +17,10 @@ impl Examiner for Turing {
         check::all(&File::of(root), check::Purpose::Lint, found);
     }
 
+    fn check_as_code(&self, root: At<'_>, found: &mut Diagnostics) {
+        check::typed::check(&File::of(root), found);
+    }
+
     fn export_warnings(&self, root: At<'_>, _view: &View, syntax: Syntax) -> Vec<String> {
         export_warnings::of(&File::of(root), syntax)
     }

@@ -1,5 +1,6 @@
 //! Viglet Turing ES chat flows.
 
+pub mod api;
 mod card;
 mod catalog;
 mod check;
@@ -25,6 +26,7 @@ mod routing;
 mod shape;
 mod spel;
 mod template;
+mod transpile;
 mod validation;
 
 use super::{Dialect, Template};
@@ -48,6 +50,10 @@ impl Dialect for Turing {
 
     fn recognises(&self, root: At<'_>) -> bool {
         recognise::is_turing(root)
+    }
+
+    fn recognises_code(&self, root: At<'_>) -> bool {
+        recognise::has_frame(root)
     }
 
     fn explain_relative(&self, root: At<'_>) -> Option<String> {

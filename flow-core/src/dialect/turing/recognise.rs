@@ -37,6 +37,11 @@ pub fn is_turing(root: At<'_>) -> bool {
     bundle_of(root).map_or_else(|| is_flow(root), |bundle| bundle.items().any(is_flow))
 }
 
+/// Only Turing's flows are written as code, so there a foreign key or type is a fault and not another format.
+pub fn has_frame(root: At<'_>) -> bool {
+    root.items().chain([root]).any(|flow| has_any(flow, &["nodes", "edges"]))
+}
+
 pub fn explain_relative(root: At<'_>) -> Option<String> {
     let is_empty_recipe = root.get("bundle").is_some() && root.get("version").is_some();
     is_empty_recipe.then(|| "this looks like a Turing recipe, but its `bundle` holds no flow".into())

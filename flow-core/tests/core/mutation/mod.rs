@@ -93,8 +93,8 @@ fn slips_anywhere_in_vfdl_flows_are_found_and_mended() {
 #[test]
 fn each_rule_is_seeded() {
     // Their faults lie in the text, in a shape that pieces are not written in, or in a flow as a whole.
-    const TESTED_BY_EXAMPLE: &str =
-        "repeated-key misread-value dropped-on-import unknown-source invalid-definition type-mismatch nothing-recorded";
+    const TESTED_BY_EXAMPLE: &str = "repeated-key misread-value dropped-on-import unknown-source invalid-definition type-mismatch \
+         nothing-recorded unknown-key";
     let kits = ["turing", "superdialog", "vfdl"].map(Kit::read);
     let is_seeded = |code: &str| {
         kits.iter().any(|kit| kit.faults.iter().any(|it| it.code == code) || kit.slips.iter().any(|it| it.code == code))

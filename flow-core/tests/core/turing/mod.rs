@@ -7,6 +7,7 @@ mod faults;
 mod quirks;
 mod running;
 mod shapes;
+mod transpile;
 
 use flow_core::Document;
 use flow_core::view::{EdgeStyle, Node};

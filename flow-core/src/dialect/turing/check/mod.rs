@@ -9,6 +9,7 @@ mod node_fields;
 mod quirks;
 mod starting;
 mod structure;
+pub mod typed;
 mod values;
 mod wiring;
 
@@ -30,6 +31,8 @@ pub enum Purpose {
     Lint,
     /// It goes through the transpiler, whatever its form.
     Transpile,
+    /// As `Transpile`, after a compiler has held a spec to its types.
+    Build,
 }
 
 pub fn all(file: &File<'_>, purpose: Purpose, found: &mut Diagnostics) {
@@ -104,9 +107,9 @@ impl Review<'_> {
     fn severity(&self, objector: Objector) -> Severity {
         let is_error = match objector {
             Objector::Everyone => true,
-            Objector::Transpiler => self.is_spec() || self.purpose == Purpose::Transpile,
+            Objector::Transpiler => self.is_spec() || self.purpose != Purpose::Lint,
             Objector::SpecValues => self.is_spec(),
-            Objector::SpecTypes => self.is_spec() && self.purpose == Purpose::Lint,
+            Objector::SpecTypes => self.is_spec() && self.purpose != Purpose::Transpile,
             Objector::Server => self.purpose == Purpose::Lint,
             Objector::Nobody => false,
         };

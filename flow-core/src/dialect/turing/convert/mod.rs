@@ -51,7 +51,16 @@ pub fn convert(file: &File<'_>, to: &Format) -> Result<Conversion, Diagnostics> 
         found.0.retain(|fault| fault.severity == Severity::Error);
         return Err(found);
     }
+    let (data, notes) = written(file, to, write);
+    Ok(Conversion { parts: vec![Part { name: None, data }], notes })
+}
 
+/// The wire form of a file that has been checked, and the notes on it.
+pub fn to_wire(file: &File<'_>) -> (Json, Vec<String>) {
+    written(file, &WIRE, wire::write)
+}
+
+fn written(file: &File<'_>, to: &Format, write: fn(Parts, &FlowNames<'_>, &mut Notes) -> Json) -> (Json, Vec<String>) {
     let (names, mut notes) = (FlowNames::of(file), Notes::default());
     let around = file.recipe().into_iter().flat_map(|recipe| recipe.entries()).filter(|entry| entry.name() != "bundle");
     around.for_each(|entry| notes.add("Only a recipe has these, so they were left out", entry.name()));
@@ -64,7 +73,7 @@ pub fn convert(file: &File<'_>, to: &Format) -> Result<Conversion, Diagnostics> 
     }
     let mut data = if file.bundle.is_some() { Json::Array(flows) } else { flows.pop().unwrap_or_default() };
     spell_numbers_as_javascript(&mut data);
-    Ok(Conversion { parts: vec![Part { name: None, data }], notes: notes.into_sentences() })
+    (data, notes.into_sentences())
 }
 
 /// JavaScript has one kind of number, and prints `3.0` and `3e0` as `3`.

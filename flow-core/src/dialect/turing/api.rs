@@ -1,0 +1,3 @@
+//! Turing's flows for Rust programs.
+
+pub use super::transpile::{SpecFault, TranspileError, Transpiled, transpile, transpile_bundle, transpile_flow};
