@@ -91,7 +91,7 @@ test("build against tsc", () => {
     const compilerOptions = { strict: true, module: "nodenext", lib: ["es2023"], types: [], skipLibCheck: true, rootDir: "flows", outDir: "dist" };
     save("package.json", '{ "type": "module" }');
     save("tsconfig.json", JSON.stringify({ compilerOptions, include: ["flows"] }));
-    save("node_modules/@viglet/turing-flow-dsl/index.d.ts", run(project, BINARY, "schema", "turing-ts"));
+    save("flows/turing-flow-dsl.d.ts", run(project, BINARY, "schema", "turing-ts"));
     save("flows/helpers.ts", HELPERS);
     for (let flow = 0; flow < Number(FILES); flow++) save(`flows/survey-${flow}.flow.ts`, write(flow));
     const [ours, theirs] = [measure(project, BINARY, "build", "flows"), measure(project, TSC)];

@@ -51,7 +51,7 @@ impl Input {
     }
 
     /// Code that cannot be read as literals for some other reason is run too: the compiler knows more of the language.
-    fn needs_running(&self, path: &Path) -> bool {
+    pub fn needs_running(&self, path: &Path) -> bool {
         let is_final = |code: &str| {
             let rules = [reading::UNREADABLE, reading::NOT_UTF8, reading::TOO_LARGE, reading::CONFLICT_MARKERS];
             rules.iter().any(|rule| rule.code == code)
