@@ -2,6 +2,7 @@
 
 mod accounts;
 mod activity;
+pub mod checkout;
 mod conversations;
 mod deploy;
 mod drafts;
@@ -26,6 +27,7 @@ pub use routes::sign_in::sign_in_link;
 pub use webhook::{Patience, Webhook, WebhookError};
 
 use axum::{Router, middleware};
+use checkout::{Checkout, CheckoutError};
 use drafts::Drafts;
 use live::Live;
 use std::net::SocketAddr;
@@ -52,6 +54,8 @@ struct Services {
     assets: &'static [Asset],
     /// Browsers share cookies between the ports of a host, so each database has a name of its own.
     cookie_name: String,
+    /// The files that the drafts are, under `turnwise edit`.
+    checkout: Option<Arc<Checkout>>,
 }
 
 type App = Arc<Services>;
@@ -72,11 +76,43 @@ pub async fn router_with(
     store: Store,
     site: Site,
     assets: &'static [Asset],
-    Outside { webhook, model, target }: Outside,
+    outside: Outside,
 ) -> Result<Router, StoreError> {
-    let cookie_name = format!("turnwise_{}", store.instance_id().await?);
+    let app = services(store, site, assets, None, outside).await?;
+    history::give_first_versions(&app.store).await?;
+    history::watch_for_pauses(&app).await;
+    Ok(guarded(routes::all().with_state(app.clone()), app))
+}
+
+/// Serves the files of `checkout` in place. `store` must be empty, and can be thrown away afterwards.
+pub async fn router_on_files(
+    store: Store,
+    site: Site,
+    assets: &'static [Asset],
+    checkout: Checkout,
+    outside: Outside,
+) -> Result<Router, CheckoutError> {
+    let checkout = Arc::new(checkout);
+    let app = services(store, site, assets, Some(checkout.clone()), outside).await?;
+    checkout::follow(&app, checkout).await?;
+    let routes = routes::all().merge(checkout::routes()).with_state(app.clone());
+    Ok(guarded(routes.layer(middleware::from_fn_with_state(app.clone(), checkout::gate)), app))
+}
+
+async fn services(
+    store: Store,
+    site: Site,
+    assets: &'static [Asset],
+    checkout: Option<Arc<Checkout>>,
+    Outside { webhook, model, target }: Outside,
+) -> Result<App, StoreError> {
+    let cookie_name = match checkout {
+        // Each run has a new database, whose cookies would pile up in the browser.
+        Some(_) => format!("turnwise_edit_{}", site.listening.port()),
+        None => format!("turnwise_{}", store.instance_id().await?),
+    };
     let live = Live::new();
-    let app = Arc::new(Services {
+    Ok(Arc::new(Services {
         drafts: Drafts::new(store.clone(), live.clone()),
         stakes: reviews::stakes_cache(),
         reports: testing::reports(),
@@ -92,17 +128,18 @@ pub async fn router_with(
         throttle: accounts::Throttle::new(),
         assets,
         cookie_name,
-    });
-    history::give_first_versions(&app.store).await?;
-    history::watch_for_pauses(&app).await;
-    let routes = routes::all().with_state(app.clone());
+        checkout,
+    }))
+}
+
+fn guarded(routes: Router, app: App) -> Router {
     // Nested, so that the layers also see what axum adds to a 405.
-    Ok(Router::new()
+    Router::new()
         .fallback_service(routes)
         .layer(CatchPanicLayer::new())
         .layer(middleware::from_fn_with_state(app, http::site::guard))
         .layer(middleware::map_response(http::error::as_problem))
-        .layer(middleware::map_response(http::headers::protect)))
+        .layer(middleware::map_response(http::headers::protect))
 }
 
 /// Answers requests until `stop` completes and those under way are done.

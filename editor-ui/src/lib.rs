@@ -11,6 +11,7 @@ pub mod flows;
 pub mod history;
 pub mod home;
 pub mod inspector;
+pub mod local;
 pub mod model;
 pub mod people;
 pub mod presence;

@@ -5,7 +5,7 @@ use crate::report::{Fault, render};
 use flow_core::Document;
 use flow_core::check::settings::{FILENAME, Settings};
 use flow_core::check::{Waiver, did_you_mean, nearest, reading};
-use flow_core::syntax::Lines;
+use flow_core::syntax::{Lines, Position};
 use globset::{GlobBuilder, GlobSet};
 use serde::{Deserialize, Deserializer, de};
 use std::collections::{BTreeSet, HashMap};
@@ -70,15 +70,20 @@ fn absolute(file: &Path) -> PathBuf {
 impl Config {
     fn read(file: &Path) -> Outcome<Arc<Self>> {
         let text = std::fs::read_to_string(file).map_err(because(format!("cannot read {}", file.display())))?;
-        let tables = toml::from_str(&text).map_err(|error| {
-            let position = Lines::new(&text).position(error.span().unwrap_or_default().start);
-            let fault = Fault { position, ..Fault::under(&reading::INVALID_SETTINGS, explain(error.message())) };
+        Self::parse(file, &text).map(Arc::new).map_err(|(message, position)| {
+            let fault = Fault { position, ..Fault::under(&reading::INVALID_SETTINGS, message) };
             tell(render(&file.to_string_lossy(), &text, &[fault], &std::io::stderr()) + "Nothing was checked.");
             Failure::Reported
+        })
+    }
+
+    pub fn parse(file: &Path, text: &str) -> Result<Self, (String, Position)> {
+        let tables = toml::from_str(text).map_err(|error| {
+            (explain(error.message()), Lines::new(text).position(error.span().unwrap_or_default().start))
         })?;
         let mut folder = absolute(file);
         folder.pop();
-        Ok(Arc::new(Self { folder, tables }))
+        Ok(Self { folder, tables })
     }
 
     pub fn waivers(&self, file: &Path, document: &Document) -> BTreeSet<Waiver> {

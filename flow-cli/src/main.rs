@@ -9,6 +9,7 @@ mod convert;
 mod deploy;
 mod diff;
 mod draw;
+mod edit;
 mod excerpt;
 mod failure;
 mod lint;
@@ -60,6 +61,8 @@ enum Command {
     Diff(diff::Diff),
     /// Draw a flow as a Mermaid diagram or an SVG picture
     Draw(draw::Draw),
+    /// Open the editor on a flow file, or a folder of them, and save to the files themselves
+    Edit(edit::Edit),
     /// List the faults of flow files
     Lint(lint::Lint),
     /// Merge two changed copies of a flow file into OURS, as a git merge driver
@@ -87,6 +90,7 @@ fn main() -> ExitCode {
         Command::Deploy(command) => with_runtime(command.run()),
         Command::Diff(command) => command.run(),
         Command::Draw(command) => command.run(),
+        Command::Edit(command) => with_runtime(command.run()),
         Command::Lint(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Rules(command) => command.run(),

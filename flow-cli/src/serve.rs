@@ -3,6 +3,7 @@ use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::llm::ModelFlags;
 use crate::storage::{Storage, UNUSABLE};
 use crate::webhook::WebhookFlags;
+use api_server::store::Store;
 use api_server::{Asset, Model, Outside, PublicUrl, Site};
 use clap::builder::FalseyValueParser;
 use std::io::{self, ErrorKind};
@@ -12,10 +13,10 @@ use tokio::sync::oneshot;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
-static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+pub static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 /// How long requests under way get to finish once the server is told to stop.
-const GRACE: Duration = Duration::from_secs(5);
+pub const GRACE: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -43,15 +44,10 @@ pub struct Serve {
 
 impl Serve {
     pub async fn run(self) -> Outcome {
-        // The model's client would log a provider's refusal whole, with any key that it quotes.
-        let logged = Targets::new().with_default(LevelFilter::ERROR).with_target("genai", LevelFilter::OFF);
-        tracing_subscriber::fmt().with_writer(io::stderr).finish().with(logged).init();
+        start_log();
         let stop = stop_signal().map_err(because("cannot listen for signals"))?;
         let webhook = self.webhook.start()?;
-        let model = self.model.model().await?;
-        if let Some(Err(failure)) = model.as_ref().map(Model::ready) {
-            tell(format_args!("warning: {failure}"));
-        }
+        let model = served_model(&self.model).await?;
         let outside = Outside { webhook: webhook.clone(), model, target: self.target.target()? };
         let listener = self.listen().await?;
         let listening = listener.local_addr().map_err(because("cannot listen"))?;
@@ -71,11 +67,7 @@ impl Serve {
              It listens on {listening} and keeps flows in {kept_in}. Press Ctrl+C to stop.\n"
         ))?;
         if !self.no_open {
-            // A link of its own, so that the printed one still works in another browser.
-            let link = api_server::sign_in_link(&store, &url).await.map_err(because(UNUSABLE))?;
-            if open::that_detached(link).is_err() {
-                tell("No browser could be opened: open the link yourself.");
-            }
+            open_browser(&store, &url).await?;
         }
 
         let (stopping, stopped) = oneshot::channel();
@@ -106,9 +98,33 @@ impl Serve {
     }
 }
 
+pub fn start_log() {
+    // The model's client would log a provider's refusal whole, with any key that it quotes.
+    let logged = Targets::new().with_default(LevelFilter::ERROR).with_target("genai", LevelFilter::OFF);
+    tracing_subscriber::fmt().with_writer(io::stderr).finish().with(logged).init();
+}
+
+/// One that cannot answer yet is only warned of, since the rest of the editor works without it.
+pub async fn served_model(flags: &ModelFlags) -> Outcome<Option<Model>> {
+    let model = flags.model().await?;
+    if let Some(Err(failure)) = model.as_ref().map(Model::ready) {
+        tell(format_args!("warning: {failure}"));
+    }
+    Ok(model)
+}
+
+/// With a link of its own, so that the printed one still works in another browser.
+pub async fn open_browser(store: &Store, url: &str) -> Outcome {
+    let link = api_server::sign_in_link(store, url).await.map_err(because(UNUSABLE))?;
+    if open::that_detached(link).is_err() {
+        tell("No browser could be opened: open the link yourself.");
+    }
+    Ok(())
+}
+
 /// Starts listening at once, so that a signal right after the link is printed still stops it cleanly.
 #[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     Ok(async move {
@@ -120,7 +136,7 @@ fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
 }
 
 #[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move { interrupt.recv().await })
 }

@@ -61,6 +61,10 @@ async fn file(State(app): State<App>, Path(path): Path<String>, request: Parts) 
 
 fn serve(app: &App, path: &str, request: &Parts) -> ApiResult<Response> {
     let asset = app.assets.iter().find(|asset| asset.path == path).ok_or(ApiError::NotFound)?;
+    if let Some(checkout) = app.checkout.as_ref().filter(|_| path.ends_with(".html")) {
+        let headers = [(CONTENT_TYPE, media_type(path)), (CACHE_CONTROL, "no-cache")];
+        return Ok((headers, checkout.marked(asset.bytes)).into_response());
+    }
     let header = |name| request.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let tag = format!("\"{}\"", asset.version);
     let caching = [(ETAG, format!("W/{tag}")), (CACHE_CONTROL, "no-cache".into()), (VARY, "accept-encoding".into())];

@@ -29,7 +29,7 @@ pub async fn get_draft(
     FlowAccess(flow): FlowAccess,
 ) -> ApiResult<Response> {
     let StoredDraft { flow, snapshot } = app.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
-    let draft = Draft { revision: flow.revision, flow, snapshot, you };
+    let draft = Draft { revision: flow.revision, flow: app.described(flow), snapshot, you };
     heavy(|| Json(draft).into_response()).await
 }
 
@@ -86,7 +86,10 @@ pub async fn send_edits(
         return Err(ApiError::BadRequest(format!("A batch's id must be 1 to {MAX_BATCH_ID_BYTES} bytes of text.")));
     }
     let after = since.within(&flow)?;
-    let commit = app.drafts.commit(&flow.id, &editor.id, batch, None).await?;
+    let commit = match app.checkout.clone() {
+        Some(checkout) => checkout.save(app.clone(), flow.id.clone(), editor.id, batch).await?,
+        None => app.drafts.commit(&flow.id, &editor.id, batch, None).await?,
+    };
     let mut commits = app.store.commits(&flow.id, after.unwrap_or(commit.revision) + 1..=commit.revision - 1).await?;
     commits.push(commit);
     heavy(|| Json(commits).into_response()).await

@@ -49,7 +49,11 @@ pub async fn list_flows(
     _: SignedIn,
     Query(listing): Query<Listing>,
 ) -> ApiResult<Json<Vec<FlowSummary>>> {
-    Ok(Json(app.store.flows(if listing.bin { Shelf::Bin } else { Shelf::InUse }).await?))
+    let flows = app.store.flows(if listing.bin { Shelf::Bin } else { Shelf::InUse }).await?;
+    Ok(Json(match &app.checkout {
+        Some(checkout) => checkout.listed(flows),
+        None => flows,
+    }))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -81,14 +85,17 @@ pub async fn create_flow(
         (name, text) = ("Untitled flow", dialect.empty_flow());
         filename = filename.replacen(stem_of(&filename), &safe_stem(given.as_deref().unwrap_or("flow")), 1);
     }
+    if let Some(checkout) = &app.checkout {
+        return created(&app, &editor, checkout.create(&app, &filename, text).await?).await;
+    }
     let name = given.unwrap_or_else(|| name.into());
     created(&app, &editor, app.drafts.create(&editor.id, Document::open(text)?, &filename, Some(name)).await?).await
 }
 
 /// One flow, as the list has it.
 #[utoipa::path(get, path = "/api/flows/{id}", params(FlowPath), responses((status = OK, description = "The flow", body = FlowSummary)))]
-pub async fn get_flow(FlowAccess(flow): FlowAccess) -> Json<FlowSummary> {
-    Json(flow)
+pub async fn get_flow(State(app): State<App>, FlowAccess(flow): FlowAccess) -> Json<FlowSummary> {
+    Json(app.described(flow))
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -107,5 +107,6 @@ pub(super) fn summary(row: &AnyRow) -> Result<FlowSummary> {
         published: row.try_get::<i64, _>("published")? as u32,
         updated_at: row.try_get("updated_at")?,
         deleted_at: row.try_get("deleted_at")?,
+        on_disk: None,
     })
 }

@@ -4,6 +4,7 @@ mod access;
 mod accounts;
 mod activity;
 mod assets;
+mod checkout;
 mod comments;
 mod compare;
 mod conversations;

@@ -1,3 +1,4 @@
+use api_server::checkout::{Checkout, CheckoutError};
 use api_server::store::{Store, TokenKind};
 use api_server::{Asset, Model, Outside, Site};
 use axum::Router;
@@ -99,6 +100,15 @@ impl Server {
         let router = api_server::router_with(store.clone(), site, ASSETS, outside).await.unwrap();
         let token = store.issue_token(&PersonId::owner(), TokenKind::Bearer, None).await.unwrap().secret;
         Self { router, store, token, database }
+    }
+
+    pub async fn on_files(checkout: Checkout) -> Result<Self, CheckoutError> {
+        let database = Database::sqlite();
+        let store = database.open().await;
+        let site = Site { listening: HOST.parse().unwrap(), host: "127.0.0.1".into(), public_url: None };
+        let router = api_server::router_on_files(store.clone(), site, ASSETS, checkout, Outside::default()).await?;
+        let token = store.issue_token(&PersonId::owner(), TokenKind::Bearer, None).await.unwrap().secret;
+        Ok(Self { router, store, token, database })
     }
 
     /// The same server, called by a new member of the team.

@@ -63,7 +63,7 @@ pub fn menu(session: Session, popup: RwSignal<Option<Popup>>, Popup { at, offer 
         .into_iter()
         .chain(looking())
         .chain([command("wand-sparkles", "Tidy the flow", Command::Tidy)])
-        .chain(use_context().map(import))
+        .chain(use_context().filter(|_| !crate::local::is_on()).map(import))
         .collect(),
         Offer::Edge(spot) => vec![kinds_at("plus", "Insert a node here…", spot), delete()],
         Offer::Nodes => for_nodes(session).into_iter().chain([delete()]).collect(),

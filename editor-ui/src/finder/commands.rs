@@ -25,11 +25,13 @@ struct Row {
     applies: fn(Frame) -> bool,
     /// If so, a read-only page does not offer it.
     edits: bool,
+    /// If so, it is not offered on files in place.
+    needs_team: bool,
     run: fn(Frame),
 }
 
 const fn row(label: &'static str, icon: &'static str, run: fn(Frame)) -> Row {
-    Row { label, icon, keys: &[], applies: |_| true, edits: false, run }
+    Row { label, icon, keys: &[], applies: |_| true, edits: false, needs_team: false, run }
 }
 
 const fn edit(label: &'static str, icon: &'static str, run: fn(Frame)) -> Row {
@@ -39,6 +41,10 @@ const fn edit(label: &'static str, icon: &'static str, run: fn(Frame)) -> Row {
 impl Row {
     const fn keys(self, keys: &'static [&'static str]) -> Self {
         Self { keys, ..self }
+    }
+
+    const fn of_team(self) -> Self {
+        Self { needs_team: true, ..self }
     }
 
     const fn when(self, applies: fn(Frame) -> bool) -> Self {
@@ -86,7 +92,8 @@ const COMMANDS: &[Row] = &[
     row("Panel: Comments", "message-circle", |frame| {
         frame.show_side(comments::TAB);
         focus_soon(".comments button".into());
-    }),
+    })
+    .of_team(),
     row("Select every node", "layers", |frame| on_canvas(frame, Command::SelectAll)).keys(&[CTRL, "A"]),
     row("Fit the flow", "maximize", |frame| on_canvas(frame, Command::Fit)).keys(&["Shift", "1"]),
     row("Zoom in", "plus", |frame| on_canvas(frame, Command::ZoomIn)).keys(&["+"]),
@@ -105,19 +112,22 @@ const COMMANDS: &[Row] = &[
     edit("Save the preview as a test", "flask-conical", |_| preview::with(|it| it.act(Act::Record)))
         .when(|_| preview::is_under_way()),
     row("Mock the outside calls", "plug", |_| preview::with(|it| it.show_sheet(preview::Sheet::Mocks))),
-    edit(crate::reimport::COMMAND, "upload", |frame| frame.sheet.set(Some(Sheet::ImportOver))),
+    edit(crate::reimport::COMMAND, "upload", |frame| frame.sheet.set(Some(Sheet::ImportOver))).of_team(),
     row("Request a review, or publish", "git-pull-request", |frame| frame.sheet.set(Some(Sheet::Propose)))
+        .of_team()
         .when(|frame| !frame.session.is_read_only()),
-    row("Show the reviews", "git-pull-request", |frame| frame.sheet.set(Some(Sheet::Reviews))),
+    row("Show the reviews", "git-pull-request", |frame| frame.sheet.set(Some(Sheet::Reviews))).of_team(),
     row("Export", "download", |frame| frame.sheet.set(Some(Sheet::Export))),
     row("Export a Mermaid diagram", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Mermaid)))),
     row("Export an SVG picture", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Svg)))),
     row("Export a PNG picture", "download", |frame| frame.sheet.set(Some(Sheet::ExportAs(Picture::Png)))),
-    row("Show the history", "history", history::enter),
+    row("Show the history", "history", history::enter).of_team(),
     row("Name this version", "tag", |frame| frame.sheet.set(Some(Sheet::NameVersion)))
+        .of_team()
         .when(|frame| !frame.session.is_read_only()),
-    row("Compare with the published version", "git-compare", history::compare_with_published),
-    row("Show what is published", "globe", |frame| crate::go_to(&crate::published::address_of(frame.session))),
+    row("Compare with the published version", "git-compare", history::compare_with_published).of_team(),
+    row("Show what is published", "globe", |frame| crate::go_to(&crate::published::address_of(frame.session)))
+        .of_team(),
     row("Show or hide the problems", "triangle-alert", |frame| {
         frame.shows_problems.update(|shows| *shows = !*shows);
         focus_soon(".problems button".into());
@@ -191,7 +201,8 @@ pub fn offers(frame: Frame) -> Vec<Offer> {
     {
         offer(label.into(), Look::Icon(icon), &[], Arc::new(move || on_canvas(frame, Command::Align(how))));
     }
-    for row in COMMANDS.iter().filter(|row| (may_edit || !row.edits) && (row.applies)(frame)) {
+    let is_allowed = |row: &&Row| (may_edit || !row.edits) && !(row.needs_team && crate::local::is_on());
+    for row in COMMANDS.iter().filter(is_allowed).filter(|row| (row.applies)(frame)) {
         offer(row.label.into(), Look::Icon(row.icon), row.keys, Arc::new(move || (row.run)(frame)));
     }
     for view in VIEWS.iter().filter(|view| view.id != frame.view.get()) {

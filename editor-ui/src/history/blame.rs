@@ -22,7 +22,8 @@ thread_local! {
 }
 
 pub fn last_changed(session: Session, node: Key) -> AnyView {
-    let Some(team) = use_context::<Team>().filter(|_| session.holding != Holding::Comparison) else {
+    let Some(team) = use_context::<Team>().filter(|_| session.holding != Holding::Comparison && !crate::local::is_on())
+    else {
         return ().into_any();
     };
     // Each run drops the wait of the one before.

@@ -54,7 +54,7 @@ pub fn gallery(library: Library) -> impl IntoView {
         <ul class="tiles">
             <For
                 each={move || found.read().iter().take(limit.get()).cloned().collect::<Vec<_>>()}
-                key=|flow| (flow.id.clone(), flow.name.clone(), flow.revision)
+                key=|flow| (flow.id.clone(), flow.name.clone(), flow.revision, flow.on_disk.clone())
                 children=move |flow| tile(library, flow)
             />
         </ul>

@@ -1,6 +1,7 @@
 //! The home page: every flow, the bin, templates and import.
 
 mod excerpt;
+mod folder;
 mod gallery;
 mod import;
 mod library;
@@ -47,6 +48,9 @@ pub fn page(path: &[&str]) -> AnyView {
 }
 
 fn flows_page() -> AnyView {
+    if crate::local::is_on() {
+        return folder::page();
+    }
     let library = Library::load();
     // Flows are edited in other tabs, and the Back button shows this page as it was left.
     people::on_return(move || library.refresh());

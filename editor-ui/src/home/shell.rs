@@ -1,6 +1,7 @@
 //! The bar above every page that shows no canvas. A new section is one more row of `SECTIONS`.
 
 use crate::api::{self, ApiError};
+use crate::local;
 use crate::review::{self, INBOX};
 use crate::team::Team;
 use crate::ui::theme::ThemeMenu;
@@ -32,7 +33,10 @@ pub fn shell(section: &'static str, build: impl Fn() -> AnyView + Send + Sync + 
     let page = move || match you.get() {
         None => bar(()),
         Some(Ok(person)) => untrack(|| {
-            review::Inbox::provide(Team::provide(RwSignal::new(person)));
+            let team = Team::provide(RwSignal::new(person));
+            if !local::is_on() {
+                review::Inbox::provide(team);
+            }
             (bar(controls(section)), view! { <main>{build()}</main> }).into_any()
         }),
         Some(Err(error)) if error.is_signed_out() => (bar(()), view! { <main>{signed_out_notice()}</main> }).into_any(),
@@ -64,11 +68,12 @@ fn controls(current: &'static str) -> AnyView {
     let link = |Section { id, label, .. }: &'static Section| {
         view! { <a href=format!("/{id}") aria-current=(*id == current).then_some("page")>{*label}{(*id == INBOX).then(review::inbox_count)}</a> }
     };
+    let is_offered = |section: &&Section| !local::is_on() || matches!(section.id, "" | "model");
     view! {
-        <nav class="home-tabs" aria-label="Sections">{SECTIONS.iter().map(link).collect_view()}</nav>
+        <nav class="home-tabs" aria-label="Sections">{SECTIONS.iter().filter(is_offered).map(link).collect_view()}</nav>
         <span class="spacer" />
         <ThemeMenu />
-        {crate::people::user_menu()}
+        {(!local::is_on()).then(crate::people::user_menu)}
     }
     .into_any()
 }

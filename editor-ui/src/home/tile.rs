@@ -6,9 +6,11 @@ use flow_core::sync::FlowSummary;
 use leptos::prelude::*;
 
 pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
-    let when = match flow.deleted_at {
-        Some(moment) => format!("Deleted {}", since(moment)),
-        None => format!("Edited {}", since(flow.updated_at)),
+    let when = match (flow.deleted_at, &flow.on_disk) {
+        (Some(moment), _) => format!("Deleted {}", since(moment)),
+        (_, Some(files)) if !files.unopened.is_empty() => "A file does not open".into(),
+        (_, Some(files)) if files.is_computed => "Computed, so view only".into(),
+        _ => format!("Edited {}", since(flow.updated_at)),
     };
     let nodes = words::count(flow.node_count as usize, "node");
     let size = match flow.flow_count {
@@ -17,7 +19,8 @@ pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
     };
     let thumbnail = format!("/api/flows/{}/thumbnail.svg?v={}", flow.id, flow.revision);
     let is_broken = RwSignal::new(false);
-    let has_actions = library.may_edit || flow.deleted_at.is_none();
+    let is_stored = flow.on_disk.is_none();
+    let has_actions = is_stored && (library.may_edit || flow.deleted_at.is_none());
     let for_menu = flow.clone();
     view! {
         <li class="tile">
@@ -27,7 +30,7 @@ pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
                 {dialect::by_id(&flow.dialect).map(format_badge)}
             </div>
             <a class="tile-name truncate" dir="auto" href=format!("/flows/{}", flow.id) title=flow.filename>{flow.name}</a>
-            {crate::review::tile_badge(flow.id.clone())}
+            {is_stored.then(|| crate::review::tile_badge(flow.id.clone()))}
             <p class="tile-facts truncate">{format!("{size} · {when}")}</p>
             {has_actions.then(|| view! { <Menu label="Actions" face=|| icon("ellipsis")>{actions(library, &for_menu)}</Menu> })}
         </li>

@@ -3,6 +3,7 @@
 use super::groups::title;
 use crate::finder::{flow_label, node_label};
 use crate::inspector::focus_soon;
+use crate::local;
 use crate::session::Session;
 use crate::ui::{Rows, button, download, icon, prose, toast_error};
 use crate::worker::{Answer, Job};
@@ -50,13 +51,14 @@ pub fn silenced(session: Session, waivers: Memo<Vec<(Waiver, String)>>) -> AnyVi
         <div class="problems-list">
             <p class="problems-note" hidden=move || !is_empty.get()>
                 {icon("bell-off")}
-                "Nothing is silenced. Choose a problem to silence its rule for a node or a flow."
+                "Nothing is silenced. "
+                {if local::is_on() { "Rules are silenced in turnwise.toml." } else { "Choose a problem to silence its rule for a node or a flow." }}
             </p>
             <div class="list-box" hidden=is_empty node_ref=rows.scroller on:scroll=move |_| rows.measure()>
                 {rows.view(Arc::new(slot))}
             </div>
         </div>
-        <div class="problem-details" hidden=is_empty>
+        <div class="problem-details" hidden=move || is_empty.get() || local::is_on()>
             <h3>"The same on the command line"</h3>
             <p class="problem-about">
                 {prose("these are saved with the draft, and are not in the flow's file. Put `turnwise.toml` beside the exported file, and `turnwise lint` will pass over them too.")}

@@ -58,7 +58,9 @@ impl Session {
     pub(super) fn keep_unsaved(self) {
         let shared = self.shared();
         let replica = shared.replica.borrow();
-        shared.autosave.is_at_risk.set(!shared.outbox.write(&replica.unsaved().collect::<Vec<_>>()));
+        let unsaved: Vec<_> = replica.unsaved().collect();
+        // On files, what the browser keeps is of use only until the command ends.
+        shared.autosave.is_at_risk.set(!shared.outbox.write(&unsaved) || crate::local::is_on() && !unsaved.is_empty());
         set_if_changed(self.conflict, replica.held().first().map(|held| held.conflict.clone()));
     }
 

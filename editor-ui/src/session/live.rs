@@ -128,8 +128,10 @@ impl Session {
         spawn_local(async move {
             match api::get::<FlowSummary>(&self.api_path("")).await {
                 _ if self.shared().line.summaries_asked.get() != turn => {}
-                Ok(FlowSummary { name, deleted_at, .. }) => {
-                    set_if_changed(self.summary, FlowSummary { name, deleted_at, ..self.summary.get_untracked() });
+                Ok(FlowSummary { name, deleted_at, on_disk, .. }) => {
+                    set_if_changed(self.is_computed, on_disk.as_ref().is_some_and(|files| files.is_computed));
+                    let summary = FlowSummary { name, deleted_at, on_disk, ..self.summary.get_untracked() };
+                    set_if_changed(self.summary, summary);
                 }
                 Err(api::ApiError::Refused(problem)) if problem.code == "not-found" => self.end(Ending::FlowGone),
                 Err(_) => {}

@@ -77,6 +77,8 @@ pub struct Session {
     pub company: Company,
     /// True once the canvas has been painted. Whatever can wait, waits for it.
     pub has_painted: RwSignal<bool>,
+    /// Whether the file on disk is code that computes the flow.
+    pub is_computed: RwSignal<bool>,
     /// Counts the changes to the document.
     version: RwSignal<u64>,
     paced: RwSignal<u64>,
@@ -117,7 +119,7 @@ impl Session {
     }
 
     pub fn is_read_only(self) -> bool {
-        self.holding != Holding::Draft || self.you.read().role < Role::Editor
+        self.holding != Holding::Draft || self.you.read().role < Role::Editor || self.is_computed.get()
     }
 
     /// Changes with each change to the document.
@@ -189,6 +191,9 @@ impl Session {
     fn carry_out(self, intent: &Intent, typing: Option<Address>) -> Result<Performed, Refusal> {
         if self.is_read_only_now() {
             return Err(Refusal(read_only::REFUSAL.into()));
+        }
+        if crate::local::is_on() && matches!(intent, Intent::Grant(_) | Intent::Revoke(_)) {
+            return Err(Refusal(flow_core::sync::SILENCES_REFUSED.into()));
         }
         let performed = self.shared().replica.borrow_mut().perform(self.flow.get_untracked(), intent, typing)?;
         if !performed.edits.is_empty() {

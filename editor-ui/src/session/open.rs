@@ -75,6 +75,7 @@ impl Session {
         };
         Ok(Self {
             holding,
+            is_computed: RwSignal::new(draft.flow.on_disk.as_ref().is_some_and(|files| files.is_computed)),
             summary: RwSignal::new(draft.flow),
             you: RwSignal::new(draft.you),
             news: Default::default(),

@@ -15,6 +15,9 @@ pub fn Notice(symbol: &'static str, #[prop(into)] title: String, children: Child
 
 /// Stands there for the moment that it takes to reach the sign-in page.
 pub fn signed_out_notice() -> impl IntoView {
+    if crate::local::is_on() {
+        return crate::local::signed_out();
+    }
     crate::people::go_to_sign_in();
-    view! { <p class="opening" role="status">"Taking you to sign in…"</p> }
+    view! { <p class="opening" role="status">"Taking you to sign in…"</p> }.into_any()
 }

@@ -5,6 +5,7 @@ use crate::team::Team;
 use crate::ui::{Dialog, button, copy_text, icon_button, toast};
 use flow_core::edit::{Cause, Conflict};
 use flow_core::sync::Resolution;
+use flow_core::team::PersonId;
 use flow_core::{Document, Key};
 use leptos::prelude::*;
 
@@ -23,6 +24,8 @@ pub fn dialog(session: Session, Conflict { key, cause, mine, theirs }: Conflict)
     };
     let who = match session.conflict_with() {
         _ if cause == Cause::Malformed => ().into_any(),
+        Some(id) if id == PersonId::disk() => "Another program, writing to the file,".into_any(),
+        None if crate::local::is_on() => "Another program or tab".into_any(),
         Some(id) if id == session.you.read_untracked().id => "Another tab of yours".into_any(),
         Some(id) => Team::current().named(&id),
         None => "Another tab or person".into_any(),

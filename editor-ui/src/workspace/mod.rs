@@ -71,7 +71,9 @@ fn Editor(session: Session) -> impl IntoView {
     Effect::new(move || document().set_title(&format!("{} · Turnwise", session.summary.read().name)));
     let frame = Frame::new(session);
     provide_context(frame);
-    crate::comments::mount(session, move || frame.show_side(crate::comments::TAB));
+    if !crate::local::is_on() {
+        crate::comments::mount(session, move || frame.show_side(crate::comments::TAB));
+    }
     crate::preview::mount(session, None, move || frame.show_side(crate::preview::SIDE));
     crate::clipboard::listen(session);
     let panels = frame.panels;

@@ -31,7 +31,7 @@ const SECTIONS: [(&str, &[Shortcut]); 4] = [
             ("Move the selection", &[], "arrow keys"),
             ("Move without snapping", &["Alt"], "drag"),
             ("Add a note", &["N"], ""),
-            ("Add a comment", &["C"], ""),
+            (COMMENT, &["C"], ""),
             ("List the selection's actions", &["Shift", "F10"], ""),
         ],
     ),
@@ -63,10 +63,15 @@ const SECTIONS: [(&str, &[Shortcut]); 4] = [
     ),
 ];
 
+const COMMENT: &str = "Add a comment";
+
 #[component]
 pub fn ShortcutsDialog(on_close: Callback<()>) -> impl IntoView {
     let row = move |&(action, keys, gesture): &Shortcut| {
-        view! { <div><dt>{action}</dt><dd>{caps(keys)} {(!gesture.is_empty()).then_some(gesture)}</dd></div> }
+        let is_offered = action != COMMENT || !crate::local::is_on();
+        is_offered.then(
+            || view! { <div><dt>{action}</dt><dd>{caps(keys)} {(!gesture.is_empty()).then_some(gesture)}</dd></div> },
+        )
     };
     let section = move |(title, shortcuts): (&'static str, &'static [Shortcut])| {
         view! { <section class:edits=matches!(title, "Edit" | "Build")><h3>{title}</h3><dl>{shortcuts.iter().map(row).collect_view()}</dl></section> }

@@ -72,7 +72,9 @@ pub(super) fn left_panel(frame: Frame) -> AnyView {
 }
 
 pub(super) fn right_panel(frame: Frame) -> AnyView {
-    let tabs = tabbed("Details", "side-panel", SIDES, Signal::derive(|| SIDES.iter().collect()), frame.side);
+    let is_offered = |pane: &&Pane| !crate::local::is_on() || ![comments::TAB, crate::history::SIDE].contains(&pane.id);
+    let offered = Signal::derive(move || SIDES.iter().filter(is_offered).collect());
+    let tabs = tabbed("Details", "side-panel", SIDES, offered, frame.side);
     view! { <aside class="side" aria-label="Details">{tabs}</aside> }.into_any()
 }
 

@@ -3,6 +3,7 @@ use super::shortcuts::ShortcutsDialog;
 use super::{Frame, Sheet, views};
 use crate::api::{self, Method};
 use crate::finder::flow_label;
+use crate::local;
 use crate::session::{SaveState, Session};
 use crate::ui::keys::{CTRL, caps};
 use crate::ui::theme::ThemeMenu;
@@ -25,7 +26,7 @@ pub fn TopBar() -> impl IntoView {
         <header class="top-bar">
             {home_link()}
             <span class="crumb" aria-hidden="true">"/"</span>
-            <FlowName />
+            {if local::is_on() { local::path(session) } else { FlowName().into_any() }}
             {crate::flows::breadcrumbs(session)}
             <FlowPicker />
             {move || flow_core::dialect::by_id(dialect.get()).map(format_badge)}
@@ -45,12 +46,12 @@ pub fn TopBar() -> impl IntoView {
             {history_button(session, "undo-2", "Undo", Session::can_undo, Session::undo)}
             {history_button(session, "redo-2", "Redo", Session::can_redo, Session::redo)}
             <span class="divider" />
-            {crate::history::toggle(frame)}
+            {(!local::is_on()).then(|| crate::history::toggle(frame))}
             <ThemeMenu />
             {icon_button("keyboard", "Shortcuts", move || sheet.set(Some(Sheet::Shortcuts)))}
             {crate::preview::top_bar_button()}
             {button("button", Some("download"), "Export", move || sheet.set(Some(Sheet::Export)))}
-            {crate::review::next_step(frame)}
+            {(!local::is_on()).then(|| crate::review::next_step(frame))}
         </header>
         {move || match sheet.get() {
             Some(Sheet::Export) => view! { <ExportDialog on_close=close /> }.into_any(),
@@ -66,7 +67,8 @@ pub fn TopBar() -> impl IntoView {
 }
 
 pub fn home_link() -> impl IntoView {
-    view! { <a class="home-link" href="/"><img src="/assets/favicon.svg" alt="" />"Flows"</a> }
+    let (address, label) = if local::is_one_file() { (None, "Turnwise") } else { (Some("/"), "Flows") };
+    view! { <a class="home-link" href=address><img src="/assets/favicon.svg" alt="" />{label}</a> }
 }
 
 fn history_button(

@@ -33,7 +33,7 @@ pub(super) fn stage(frame: Frame) -> AnyView {
             </div>
             <div class="stage-view" hidden=move || !is_covered()>{open_pane(VIEWS, frame.view)}</div>
             {crate::history::banner(session)}
-            <banner::Banner />
+            {if crate::local::is_on() { crate::local::banner(session) } else { banner::Banner().into_any() }}
             {source::notice(move || frame.show_view(SOURCE))}
         </main>
     }

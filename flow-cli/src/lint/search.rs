@@ -1,6 +1,7 @@
 //! The files that the arguments stand for, in a stable order and each only once.
 
 use crate::modules::is_flow_module;
+use flow_core::document::is_layout_name;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -30,7 +31,8 @@ impl<'a> Search<'a> {
         let mut seen = HashSet::new();
         let mut search = Self { files: Vec::new(), empty_folders: Vec::new() };
         for argument in arguments {
-            if !seen.insert(identity(argument)) {
+            // A shell's `*.json` names the layouts too.
+            if !seen.insert(identity(argument)) || is_layout_name(&argument.to_string_lossy()) {
                 continue;
             }
             if argument == Path::new(STDIN) || !argument.is_dir() {
@@ -59,12 +61,15 @@ impl<'a> Search<'a> {
 }
 
 fn is_searched(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.depth() == 0
-        || !(name.starts_with('.') || name == "node_modules" || entry.path().join("CACHEDIR.TAG").exists())
+    entry.depth() == 0 || !is_passed_over(entry.path())
 }
 
-fn may_hold_flow(path: &Path) -> bool {
+pub fn is_passed_over(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('.') || name == "node_modules" || is_layout_name(&name) || path.join("CACHEDIR.TAG").exists()
+}
+
+pub fn may_hold_flow(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     let is_data = ["json", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known));
     (is_data || is_flow_module(path)) && path.is_file()

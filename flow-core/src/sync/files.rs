@@ -6,7 +6,7 @@ pub const SILENCES_REFUSED: &str = "Silences and supplied variables come from tu
     file, and this page follows";
 
 /// How a flow's files stand.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct OnDisk {
     /// Its file is code that computes it, so it cannot be edited.
@@ -15,7 +15,7 @@ pub struct OnDisk {
     pub unopened: Vec<Unopened>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Unopened {
     /// From the folder that is being edited.

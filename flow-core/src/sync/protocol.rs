@@ -1,3 +1,4 @@
+use super::OnDisk;
 use crate::document::Snapshot;
 use crate::edit::{Conflict, Edit};
 use crate::team::{Person, PersonId};
@@ -62,6 +63,9 @@ pub struct FlowSummary {
     pub updated_at: i64,
     /// Set while it is in the bin.
     pub deleted_at: Option<i64>,
+    /// Only under `turnwise edit`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_disk: Option<OnDisk>,
 }
 
 /// The body of every refusal: problem details, as RFC 9457 has them.
@@ -92,7 +96,7 @@ pub enum Topic {
     Versions,
     /// Its reviews, and which version is published.
     Reviews,
-    /// Its name, and whether it is in the bin.
+    /// Its name, whether it is in the bin, and how its files stand.
     Summary,
 }
 

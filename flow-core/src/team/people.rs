@@ -10,6 +10,11 @@ impl PersonId {
     pub fn owner() -> Self {
         Self("owner".into())
     }
+
+    /// The author of what other programs change in a file that is edited in place.
+    pub fn disk() -> Self {
+        Self("disk".into())
+    }
 }
 
 /// Each may do all that the one before may.

@@ -38,7 +38,11 @@ pub fn ExportDialog(#[prop(optional)] picture: Option<Picture>, on_close: Callba
     // While an extra is chosen, `target` is not shown.
     let extra = RwSignal::new(picture.map(Extra::Picture));
     let target = RwSignal::<Target>::new(None);
-    let content = move || edition::chooser(Session::current(), move |chosen| panes(chosen, target, extra, on_close));
+    let body = move |chosen| panes(chosen, target, extra, on_close);
+    let content = move || match crate::local::is_on() {
+        true => body(Session::current()),
+        false => edition::chooser(Session::current(), body),
+    };
     view! { <Dialog title="Export" wide=true on_close=on_close>{content()}</Dialog> }
 }
 

@@ -1,0 +1,108 @@
+use super::{Disk, on_disk, soon};
+use crate::support::{FLOW, PROMPT, Server, reword};
+use flow_core::Key;
+use flow_core::check::Waiver;
+use flow_core::edit::{Edit, inverse};
+use flow_core::geometry::Point;
+use flow_core::intent::Intent;
+use flow_core::run::Response;
+use flow_core::sync::Commit;
+use flow_core::testing::{Test, TestChange};
+use flow_core::tree::KeyMaker;
+
+const VOICE: &str = include_str!("../../../../assets/templates/bike-repair.yaml");
+
+const TESTS: &str = "\
+# Run before each release.
+tests:
+  # The usual order.
+  - name: Zebra
+    steps:
+      - say: green # a common one
+  - name: Aardvark
+    steps:
+      - say: black
+";
+
+async fn perform(server: &Server, flow: &str, seed: u64, intent: Intent) -> Vec<Edit> {
+    let mut document = server.document(flow).await;
+    let first = document.view().flows()[0].key;
+    let edits = document.perform(first, &intent, &mut KeyMaker::seeded(seed)).unwrap().edits;
+    server.edit(flow, "", &seed.to_string(), edits.clone()).await.json::<Vec<Commit>>();
+    edits
+}
+
+#[tokio::test]
+async fn a_layout_is_written_once_someone_arranges_and_is_followed() {
+    let disk = Disk::with(&[("bike.yaml", VOICE)]);
+    let (server, flow) = disk.edit("bike.yaml").await;
+    let welcome = async |server: &Server, flow: &str| {
+        server.document(flow).await.view().flows()[0].node_named("welcome").unwrap().clone()
+    };
+    let arrange = Intent::Move(vec![(welcome(&server, &flow).await.key, Point::new(120.0, 40.0))]);
+    let moved = perform(&server, &flow, 1, arrange.clone()).await;
+    assert_eq!(disk.names(), ["bike.layout.json", "bike.yaml"]);
+    server.edit(&flow, "", "undo", inverse(&moved)).await;
+    assert_eq!(disk.names(), ["bike.yaml"]);
+
+    perform(&server, &flow, 2, arrange).await;
+    perform(&server, &flow, 3, Intent::AddNote { corner: Point::new(7.0, 8.0), pin: Vec::new() }).await;
+    let layout = disk.read("bike.layout.json");
+    assert!(layout.contains("\"welcome\": [120, 40]") && layout.contains("\"at\": [7, 8]"), "{layout}");
+    assert_eq!(disk.read("bike.yaml"), VOICE);
+    disk.write("bike.layout.json", &layout.replace("120", "300"));
+    soon("the node moved", async || welcome(&server, &flow).await.corner == Some(Point::new(300.0, 40.0))).await;
+
+    let (again, same) = disk.edit("bike.yaml").await;
+    assert_eq!(again.document(&same).await.layout_text(), Some(disk.read("bike.layout.json")));
+}
+
+#[tokio::test]
+async fn tests_and_mocks_keep_the_order_and_comments_of_their_file() {
+    let disk = Disk::with(&[("tea.chat-flow.json", FLOW), ("tea.tests.yaml", TESTS)]);
+    let (server, flow) = disk.edit("tea.chat-flow.json").await;
+    let zebra = server.document(&flow).await.tests()[1].0;
+    perform(&server, &flow, 1, Intent::Tests(TestChange::Rename { test: zebra, name: "Green".into() })).await;
+    let renamed = TESTS.replace("Zebra", "Green");
+    assert_eq!(disk.read("tea.tests.yaml"), renamed);
+    let added = Test::read("name: Bare\nsteps:\n  - say: white\n").unwrap();
+    perform(&server, &flow, 2, Intent::Tests(TestChange::Add(vec![added]))).await;
+    let mock = TestChange::SetMock { name: "stock".into(), response: Some(Response::default()) };
+    perform(&server, &flow, 3, Intent::Tests(mock)).await;
+    let text = disk.read("tea.tests.yaml");
+    assert!(text.starts_with(&renamed) && text.contains("name: Bare") && text.contains("stock:"), "{text}");
+
+    // A broken file of tests holds up only changes to the tests.
+    disk.write("tea.tests.yaml", "tests: [");
+    server.edit(&flow, "", "prompt", reword(PROMPT, "Offer chai.")).await.json::<Vec<Commit>>();
+    assert!(on_disk(&server, &flow).await.unopened[0].path.ends_with("tea.tests.yaml"));
+    let unmock = Edit::Mock { name: "stock".into(), old: Some(Box::default()), new: None };
+    server.edit(&flow, "", "unmock", vec![unmock]).await.refused(409, "file-unopened");
+    assert_eq!(disk.read("tea.tests.yaml"), "tests: [");
+
+    disk.write("tea.tests.yaml", &renamed);
+    soon("the tests followed", async || server.document(&flow).await.mocks().is_empty()).await;
+    let document = server.document(&flow).await;
+    assert_eq!((document.tests().len(), document.tests()[1].0), (2, zebra));
+}
+
+#[tokio::test]
+async fn the_first_test_makes_the_file() {
+    let disk = Disk::with(&[("tea.json", FLOW)]);
+    let (server, flow) = disk.edit("tea.json").await;
+    let test = Test::read("name: Bare\nsteps:\n  - say: white\n").unwrap();
+    perform(&server, &flow, 1, Intent::Tests(TestChange::Add(vec![test]))).await;
+    assert_eq!(disk.read("tea.tests.yaml"), server.document(&flow).await.suite_text());
+}
+
+#[tokio::test]
+async fn silences_follow_the_settings_and_are_refused_otherwise() {
+    let disk = Disk::with(&[("flows/tea.json", FLOW), ("turnwise.toml", r#"{"silence": ["dead-end"]}"#)]);
+    let (server, flow) = disk.edit("flows/tea.json").await;
+    assert_eq!(server.document(&flow).await.waivers().len(), 1);
+    let grant = Edit::Grant(Waiver::Silenced { within: Key::ROOT, rule: "unreachable-node".into() });
+    let refusal = server.edit(&flow, "", "a", vec![grant]).await.refused(422, "silences-in-settings");
+    assert!(refusal.detail.contains("turnwise.toml"));
+    disk.write("turnwise.toml", "{}");
+    soon("the silence ended", async || server.document(&flow).await.waivers().is_empty()).await;
+}
