@@ -26,6 +26,19 @@ pub struct Choice {
 #[serde(deny_unknown_fields)]
 struct Tables {
     lint: Option<Settings<Globs>>,
+    server: Option<Server>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Server {
+    url: Option<String>,
+}
+
+/// The team server that the nearest settings above `file` name.
+pub fn server_near(file: &Path) -> Outcome<Option<String>> {
+    let config = nearest_config(absolute(file).parent(), &mut HashMap::new())?;
+    Ok(config.and_then(|config| config.tables.server.as_ref()?.url.clone()))
 }
 
 pub struct Config {

@@ -4,6 +4,7 @@ mod access;
 mod advice;
 mod build;
 mod chat;
+mod completions;
 mod config;
 mod convert;
 mod deploy;
@@ -11,7 +12,9 @@ mod diff;
 mod draw;
 mod edit;
 mod excerpt;
+mod exchange;
 mod failure;
+mod init;
 mod lint;
 mod llm;
 mod merge;
@@ -19,6 +22,7 @@ mod modules;
 mod replace;
 mod report;
 mod rules;
+mod schema;
 mod serve;
 mod storage;
 mod test;
@@ -75,6 +79,16 @@ enum Command {
     Test(test::Test),
     /// Print the function tools that a flow offers to a model, as JSON
     Tools(tools::Tools),
+    /// Set up a project: an example, settings, git's drivers and a CI recipe
+    Init(init::Init),
+    /// Send flow files, with their tests and layout, to their drafts on a team server
+    Push(exchange::Push),
+    /// Take in what has been published on a team server
+    Pull(exchange::Pull),
+    /// Print a format's JSON Schema, or the TypeScript declarations of Turing's DSL
+    Schema(schema::Schema),
+    /// Print a script with which a shell completes these commands
+    Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -97,6 +111,11 @@ fn main() -> ExitCode {
         Command::RunModules => modules::serve(),
         Command::Test(command) => command.run(),
         Command::Tools(command) => command.run(),
+        Command::Init(command) => command.run(),
+        Command::Push(command) => with_runtime(command.run()),
+        Command::Pull(command) => with_runtime(command.run()),
+        Command::Schema(command) => command.run(),
+        Command::Completions(command) => command.run(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

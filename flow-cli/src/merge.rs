@@ -24,7 +24,7 @@ pub struct Merge {
 }
 
 /// Not a pool: three files on two cores are done sooner if they take turns than if one waits.
-struct Threads;
+pub struct Threads;
 
 impl Workers for Threads {
     fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {

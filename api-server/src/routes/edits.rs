@@ -12,13 +12,13 @@ use axum::response::{IntoResponse, Response};
 use flow_core::Document;
 use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::{Batch, BatchId, Commit, Draft, FlowSummary, Revision};
-use flow_core::team::{Deed, Occasion, VersionNumber};
+use flow_core::team::{Deed, Occasion, Person, VersionNumber};
 use flow_core::tree::KeyMaker;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 /// An edit that replaces the text carries the old file and the new one, escaped and with their keys.
-const MAX_BATCH_BYTES: usize = 4 * MAX_FILE_BYTES;
+pub const MAX_BATCH_BYTES: usize = 4 * MAX_FILE_BYTES;
 const MAX_BATCH_ID_BYTES: usize = 128;
 
 /// The file as it was imported, and the changes since.
@@ -82,9 +82,7 @@ pub async fn send_edits(
     if made_by.author.is_some_and(|author| author != editor.id.0) {
         return Err(ApiError::NotAdmitted("someone-else", "These edits wait until their author signs in again."));
     }
-    if !(1..=MAX_BATCH_ID_BYTES).contains(&batch.id.0.len()) || batch.id.0.contains(char::is_control) {
-        return Err(ApiError::BadRequest(format!("A batch's id must be 1 to {MAX_BATCH_ID_BYTES} bytes of text.")));
-    }
+    require_id(&batch)?;
     let after = since.within(&flow)?;
     let commit = match app.checkout.clone() {
         Some(checkout) => checkout.save(app.clone(), flow.id.clone(), editor.id, batch).await?,
@@ -93,6 +91,13 @@ pub async fn send_edits(
     let mut commits = app.store.commits(&flow.id, after.unwrap_or(commit.revision) + 1..=commit.revision - 1).await?;
     commits.push(commit);
     heavy(|| Json(commits).into_response()).await
+}
+
+pub fn require_id(batch: &Batch) -> ApiResult<()> {
+    if !(1..=MAX_BATCH_ID_BYTES).contains(&batch.id.0.len()) || batch.id.0.contains(char::is_control) {
+        return Err(ApiError::BadRequest(format!("A batch's id must be 1 to {MAX_BATCH_ID_BYTES} bytes of text.")));
+    }
+    Ok(())
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -134,6 +139,16 @@ pub async fn replace_source(
         document.replace_source(&upload, &mut KeyMaker::seeded(seed))
     };
     let batch = Batch { id: BatchId(format!("source-{seed:x}")), edits: vec![app.drafts.read(&flow, replace).await??] };
+    import_over(&app, &editor, &flow, batch, &guard).await
+}
+
+pub async fn import_over(
+    app: &App,
+    editor: &Person,
+    flow: &FlowSummary,
+    batch: Batch,
+    guard: &Guard,
+) -> ApiResult<Json<ImportedOver>> {
     if flow.deleted_at.is_some() {
         return Err(ApiError::InBin);
     }
@@ -141,7 +156,7 @@ pub async fn replace_source(
     if flow.revision != guard.revision {
         return Err(ApiError::Stale(flow.revision));
     }
-    let version_before = app.keep_version(&flow, &editor.id, Occasion::Pause).await?.number;
+    let version_before = app.keep_version(flow, &editor.id, Occasion::Pause).await?.number;
     app.drafts.commit(&flow.id, &editor.id, batch, Some(guard.revision)).await?;
     let flow = app.store.flow(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
     let version = app.keep_version(&flow, &editor.id, Occasion::Import).await?.number;

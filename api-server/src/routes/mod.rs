@@ -3,6 +3,7 @@
 mod account;
 mod activity;
 pub mod assets;
+mod checkouts;
 mod comments;
 mod compare;
 mod conversations;
@@ -61,6 +62,7 @@ pub fn all() -> Router<App> {
         .merge(conversations::routes())
         .routes(routes!(compare::compare_flow))
         .merge(tests::routes())
+        .merge(checkouts::routes())
         .routes(routes!(diagram::get_diagram))
         .routes(routes!(thumbnail::get_thumbnail))
         .routes(routes!(edits::replace_source))

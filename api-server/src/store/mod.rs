@@ -2,6 +2,7 @@
 
 mod accounts;
 mod activity;
+mod checkouts;
 mod comments;
 mod conversations;
 mod deploying;

@@ -7,7 +7,7 @@ mod live;
 mod screen;
 mod script;
 mod talk;
-mod tests_file;
+pub mod tests_file;
 
 use crate::failure::{Failure, Outcome, because, tell};
 use crate::llm::ModelFlags;

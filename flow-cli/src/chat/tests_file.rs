@@ -14,6 +14,12 @@ use std::path::{Path, PathBuf};
 /// It need not exist yet.
 pub struct TestsFile(PathBuf);
 
+impl From<TestsFile> for PathBuf {
+    fn from(file: TestsFile) -> Self {
+        file.0
+    }
+}
+
 impl TestsFile {
     /// Of several, the one with the usual name.
     pub fn beside(flow: &Path) -> Self {

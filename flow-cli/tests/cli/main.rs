@@ -6,7 +6,10 @@ mod convert;
 mod deploy;
 mod diff;
 mod draw;
+mod exchange;
 mod fix;
+#[cfg(unix)]
+mod init;
 mod lint;
 mod merge;
 #[path = "../../../api-server/tests/api/mock_model.rs"]
@@ -16,6 +19,7 @@ pub mod mock_turing;
 #[cfg(unix)]
 mod readme;
 mod rules;
+mod schema;
 #[cfg(unix)]
 mod secrets;
 mod serve;

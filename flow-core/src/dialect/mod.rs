@@ -24,6 +24,7 @@ use crate::flows::Bundler;
 use crate::intent::Refusal;
 use crate::references::{Grammar, Inferred};
 use crate::run::{Program, Unrunnable};
+use crate::schema::Describer;
 use crate::tree::{At, Key};
 use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Port};
 
@@ -33,6 +34,7 @@ macro_rules! register {
         /// In the order in which they are asked to recognise a file.
         pub const DIALECTS: &[&dyn Dialect] = &[$(&$dialect),*];
         const EXAMINERS: &[&dyn Examiner] = &[$(&$dialect),*];
+        const DESCRIBERS: &[&dyn Describer] = &[$(&$dialect),*];
         const RUNTIMES: &[&dyn Runtime] = &[$(&$dialect),*];
     };
 }
@@ -45,6 +47,10 @@ fn row_of(dialect: &dyn Dialect) -> usize {
 
 pub fn examiner(dialect: &dyn Dialect) -> &'static dyn Examiner {
     EXAMINERS[row_of(dialect)]
+}
+
+pub(crate) fn describer(dialect: &dyn Dialect) -> &'static dyn Describer {
+    DESCRIBERS[row_of(dialect)]
 }
 
 pub(crate) fn runtime(dialect: &dyn Dialect) -> &'static dyn Runtime {

@@ -59,7 +59,7 @@ pub(super) fn margin<'t>(text: &'t str, at: At<'_>) -> Option<(usize, &'t str)> 
     above.ends_with('\n').then(|| (above.len(), &before[above.len()..]))
 }
 
-pub(super) fn line_break(text: &str) -> &'static str {
+pub(crate) fn line_break(text: &str) -> &'static str {
     if text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
@@ -82,6 +82,16 @@ pub(super) fn open_entries<'t>(root: At<'t>, closed: &FxHashSet<Key>, syntax: Sy
 }
 
 impl Markers {
+    /// For a file that is no flow: goes by lines alone.
+    pub(crate) fn mark_lines(&self, ours: &str, theirs: &str) -> String {
+        let mut page = Page { text: String::new(), line: 1, line_break: line_break(ours), size: self.size };
+        let [own, other] = [ours, theirs].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        for run in similar::capture_diff_slices(similar::Algorithm::Myers, &own, &other) {
+            page.piece(&own[run.old_range()].concat(), &other[run.new_range()].concat());
+        }
+        page.text
+    }
+
     /// The lists in `reordered` are never cut, since a mixture of two orders would repeat an item.
     pub(super) fn mark(&self, ours: Written, theirs: Written, reordered: &FxHashSet<Key>) -> Marked {
         let cuts = open_entries(ours.tree.root(), reordered, ours.syntax).into_iter().filter_map(|at| {

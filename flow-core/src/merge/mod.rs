@@ -14,6 +14,7 @@ mod side;
 
 pub use conflict::{Conflict, Disagreement};
 pub use markers::Markers;
+pub(crate) use markers::line_break;
 
 use crate::Document;
 use crate::syntax::{Syntax, WriteError};

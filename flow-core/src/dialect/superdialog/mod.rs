@@ -25,6 +25,7 @@ mod speech;
 mod spellings;
 mod spoken;
 mod tools;
+mod types;
 mod warnings;
 
 use super::{Dialect, Template};

@@ -27,6 +27,7 @@ mod shape;
 mod spel;
 mod template;
 mod transpile;
+mod types;
 mod validation;
 
 use super::{Dialect, Template};

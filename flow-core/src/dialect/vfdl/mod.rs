@@ -18,6 +18,7 @@ mod schemas;
 mod shape;
 mod state;
 mod tools;
+mod types;
 mod warnings;
 
 use super::{Dialect, Template};

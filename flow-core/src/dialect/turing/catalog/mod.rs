@@ -4,6 +4,7 @@ mod fields;
 pub mod settings;
 mod types;
 
+pub use fields::SUB_FLOW_OPTIONS;
 pub use types::{NodeType, PALETTE, UNKNOWN};
 
 use super::file::File;

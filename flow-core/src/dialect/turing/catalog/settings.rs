@@ -33,8 +33,17 @@ pub fn of(flow: ChatFlow<'_>) -> Vec<Group<'_>> {
 
 /// The settings that only the server's own form of a flow carries, apart from `enabled`.
 pub fn server_only() -> impl Iterator<Item = &'static str> {
-    let names = SERVER_ANSWERS.iter().chain(SERVER).map(|field| field.name);
-    names.filter(|name| ![GUARDRAIL.name, ENABLED.name].contains(name))
+    of_server().map(|field| field.name).filter(|name| *name != ENABLED.name)
+}
+
+/// Those that the server has beyond the `usual` ones.
+pub fn of_server() -> impl Iterator<Item = &'static Field> {
+    SERVER_ANSWERS.iter().chain(SERVER).filter(|field| field.name != GUARDRAIL.name)
+}
+
+/// Those of a spec or a wire flow, apart from its declarations.
+pub fn usual() -> impl Iterator<Item = &'static Field> {
+    GENERAL.iter().chain(TRIGGER).chain([&GUARDRAIL])
 }
 
 /// Each setting that some form of a flow holds.
@@ -138,7 +147,7 @@ const SERVER: &[Field] = &[
     optional("installedRecipeVersion", "Recipe version", Line, "The version of that recipe.").rare(),
 ];
 
-const DECLARATIONS: &[Field] = &[
+pub const DECLARATIONS: &[Field] = &[
     optional(
         "slots",
         "Slots",

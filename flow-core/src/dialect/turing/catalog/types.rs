@@ -52,6 +52,16 @@ impl NodeType {
         TYPES[self as usize].copied
     }
 
+    /// The field that the `text` of another one calls for.
+    pub fn also_needs<'t>(self, text: impl Fn(&'static str) -> Option<&'t str>) -> Option<&'static str> {
+        match (self, text(TOOL_SOURCE.name), text(OPERATION.name)) {
+            (Self::FunctionCall, None | Some("NATIVE"), _) => Some(TOOL.name),
+            (Self::FunctionCall, Some("MCP"), _) => Some(MCP_SERVER.name),
+            (Self::Slot, _, Some("SET")) => Some(FIXED_VALUE.name),
+            _ => None,
+        }
+    }
+
     /// Whether it names a sub-flow in a field of its own.
     pub fn runs_sub_flow(self) -> bool {
         matches!(self, Self::SubFlow | Self::IteratePlan)

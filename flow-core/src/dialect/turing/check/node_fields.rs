@@ -3,7 +3,7 @@
 use super::fields::{self, Holder};
 use super::{Objector, Review, place_of, structure};
 use crate::check::shared::common::{MISSING_FIELD, WRONG_TYPE};
-use crate::dialect::turing::catalog::{IDENTITY, NodeType};
+use crate::dialect::turing::catalog::IDENTITY;
 use crate::dialect::turing::file::given;
 use crate::dialect::turing::graph::Step;
 use crate::view::NodeFacts;
@@ -31,17 +31,8 @@ pub fn check(step: Step<'_>, review: &mut Review<'_>) {
     let holder = Holder { entry, noun: "node", minds_absence: Objector::SpecTypes, minds_value: Objector::SpecValues };
     let known = node_type.kind().fields;
     fields::check(holder, known, review);
-    if let Some(field) = also_needed(step).and_then(|name| known.iter().find(|field| field.name == name)) {
+    let needed = node_type.also_needs(|name| step.text(name));
+    if let Some(field) = needed.and_then(|name| known.iter().find(|field| field.name == name)) {
         fields::require(holder, field, review);
-    }
-}
-
-/// The field that the value of another one calls for.
-fn also_needed(step: Step<'_>) -> Option<&'static str> {
-    match (step.node_type?, step.text("toolSource"), step.text("slotOperation")) {
-        (NodeType::FunctionCall, None | Some("NATIVE"), _) => Some("functionName"),
-        (NodeType::FunctionCall, Some("MCP"), _) => Some("mcpServerId"),
-        (NodeType::Slot, _, Some("SET")) => Some("slotValue"),
-        _ => None,
     }
 }

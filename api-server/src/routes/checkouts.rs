@@ -1,0 +1,89 @@
+//! What `turnwise push` and `pull` need beyond drafts and versions.
+
+use super::edits::{Guard, ImportedOver, MAX_BATCH_BYTES, import_over, require_id};
+use super::flows::FlowPath;
+use crate::App;
+use crate::drafts::heavy;
+use crate::http::error::{ApiError, ApiResult};
+use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
+use axum::Json;
+use axum::extract::{Path, Query, State};
+use flow_core::exchange::{Checkout, KeptCheckout};
+use flow_core::sync::Batch;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(push))
+        .routes(routes!(keep_checkout))
+        .routes(routes!(get_checkout))
+        .routes(routes!(get_revision))
+}
+
+/// Applies a batch only if the draft is still at `revision`, and keeps the draft before and after as versions.
+#[utoipa::path(post, path = "/api/flows/{id}/push", params(FlowPath, Guard), request_body = Batch,
+    security(("token" = ["editor"])),
+    responses((status = OK, description = "The flow, and the two versions", body = ImportedOver)))]
+async fn push(
+    State(app): State<App>,
+    CanEdit(editor): CanEdit,
+    FlowAccess(flow): FlowAccess,
+    Query(guard): Query<Guard>,
+    JsonBody(batch): JsonBody<Batch, MAX_BATCH_BYTES>,
+) -> ApiResult<Json<ImportedOver>> {
+    require_id(&batch)?;
+    import_over(&app, &editor, &flow, batch, &guard).await
+}
+
+/// Keeps the files that a checkout pushes, as the base of its next merge. The draft does not change.
+#[utoipa::path(post, path = "/api/flows/{id}/checkouts", params(FlowPath), request_body = Checkout,
+    security(("token" = ["editor"])),
+    responses((status = OK, description = "What to find them by", body = KeptCheckout)))]
+async fn keep_checkout(
+    State(app): State<App>,
+    CanEdit(_): CanEdit,
+    FlowAccess(flow): FlowAccess,
+    JsonBody(checkout): JsonBody<Checkout, MAX_BATCH_BYTES>,
+) -> ApiResult<Json<KeptCheckout>> {
+    Ok(Json(KeptCheckout { hash: app.store.keep_checkout(&flow.id, &checkout).await? }))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+struct CheckoutPath {
+    hash: String,
+}
+
+/// The files that were kept under a hash.
+#[utoipa::path(get, path = "/api/flows/{id}/checkouts/{hash}", params(FlowPath, CheckoutPath),
+    responses((status = OK, description = "The files", body = Checkout)))]
+async fn get_checkout(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Path(CheckoutPath { hash }): Path<CheckoutPath>,
+) -> ApiResult<Json<Checkout>> {
+    let is_hash = hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let found = if is_hash { app.store.checkout(&flow.id, &hash).await? } else { None };
+    found.map(Json).ok_or(ApiError::NoSuch("checkout"))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+struct RevisionPath {
+    revision: u64,
+}
+
+/// The files of the draft as it stood at a revision.
+#[utoipa::path(get, path = "/api/flows/{id}/revisions/{revision}", params(FlowPath, RevisionPath),
+    responses((status = OK, description = "The files", body = Checkout)))]
+async fn get_revision(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Path(RevisionPath { revision }): Path<RevisionPath>,
+) -> ApiResult<Json<Checkout>> {
+    let document = app.drafts.document_at(&flow, revision).await?;
+    Ok(Json(heavy(move || Checkout::of(&document)).await??))
+}
