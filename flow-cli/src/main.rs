@@ -3,6 +3,7 @@
 mod access;
 mod advice;
 mod build;
+mod by_lines;
 mod chat;
 mod completions;
 mod config;

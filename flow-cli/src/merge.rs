@@ -1,3 +1,4 @@
+use crate::by_lines;
 use crate::failure::{Failure, Outcome, because, printable, tell};
 use crate::replace::replace;
 use crate::report::{Input, render};
@@ -52,9 +53,10 @@ impl Merge {
             || Input::parse(&self.base),
             || Threads.join(|| Input::parse(&self.ours), || Input::parse(&self.theirs)),
         );
-        let computes =
-            |input: &Input| input.document.as_ref().is_err_and(|it| it.code == reading::COMPUTED_MODULE.code);
-        if [&base, &ours, &theirs].into_iter().any(computes) {
+        if [&base, &ours, &theirs].into_iter().any(by_lines::computes) {
+            if self.path.is_some() {
+                return by_lines::merge([&self.base, &self.ours, &self.theirs], self.marker_size);
+            }
             return Err(untouched(&"it computes its flow, so merge it as text, with `git merge-file`"));
         }
         let is_added = base.document.as_ref().is_err_and(|fault| fault.code == reading::EMPTY_FILE.code);

@@ -5,6 +5,7 @@ mod accounts;
 mod activity;
 mod assets;
 mod checkout;
+mod checkouts;
 mod comments;
 mod compare;
 mod conversations;

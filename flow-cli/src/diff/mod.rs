@@ -3,6 +3,7 @@
 mod markdown;
 pub mod text;
 
+use crate::by_lines;
 use crate::failure::{Failure, Outcome, because, print, printable, tell};
 use crate::report::{Input, render};
 use flow_core::Document;
@@ -62,6 +63,10 @@ impl Diff {
         if old == absent || new == absent {
             let sentence = format!("The file was {}.\n\n", if old == absent { "added" } else { "deleted" });
             return if matches!(self.format, Format::Json) { Ok(()) } else { print(sentence) };
+        }
+        if matches!(self.format, Format::Text) && [old, new].iter().any(|file| by_lines::computes(&Input::parse(file)))
+        {
+            return by_lines::diff(old, new);
         }
         if let Err(failure) = self.show(old, new) {
             failure.report();

@@ -2,15 +2,16 @@
 
 use super::link::{self, Link};
 use super::{Attempt, Trouble};
+use crate::by_lines;
 use crate::chat::tests_file::TestsFile;
+use crate::lint::may_be_flow;
 use crate::lint::search::{STDIN, Search};
 use crate::replace::replace;
-use crate::report::read_bytes;
+use crate::report::{Input, read_bytes};
 use crate::test::pairs::name_of;
 use atomic_write_file::AtomicWriteFile;
 use flow_core::Document;
 use flow_core::check::reading;
-use flow_core::dialect::resembles_flow;
 use flow_core::document::{is_layout_name, layout_name};
 use flow_core::exchange::Checkout;
 use flow_core::syntax::{ReadError, text_of};
@@ -35,19 +36,12 @@ impl Found {
     }
 
     pub fn is_computed(&self) -> bool {
-        let fault = read_bytes(&self.path).ok().and_then(|bytes| Document::from_bytes(bytes).err());
-        fault.is_some_and(|fault| fault.code == reading::COMPUTED_MODULE.code)
+        by_lines::computes(&Input::parse(&self.path))
     }
 
     fn may_be_flow(&self) -> bool {
-        let Ok(bytes) = read_bytes(&self.path) else { return true };
-        match Document::from_bytes(&bytes) {
-            Ok(_) => true,
-            Err(fault) if fault.code == reading::NOT_A_FLOW.code => false,
-            Err(fault) => {
-                fault.code == reading::COMPUTED_MODULE.code || resembles_flow(&String::from_utf8_lossy(&bytes))
-            }
-        }
+        let input = Input::parse(&self.path);
+        by_lines::computes(&input) || may_be_flow(&input)
     }
 }
 

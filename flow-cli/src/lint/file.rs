@@ -149,7 +149,7 @@ fn advised(mut finding: Finding, document: &Document) -> Fault {
 }
 
 /// A file that cannot be parsed may be a broken flow, or a neighbour such as a Helm template.
-fn may_be_flow(input: &Input) -> bool {
+pub fn may_be_flow(input: &Input) -> bool {
     match &input.document {
         Ok(_) => true,
         Err(fault) if fault.code == reading::NOT_A_FLOW.code => false,

@@ -6,6 +6,8 @@ mod sarif;
 pub mod search;
 mod totals;
 
+pub use file::may_be_flow;
+
 use crate::config;
 use crate::failure::{Failure, Outcome, because, print, tell};
 use file::Options;

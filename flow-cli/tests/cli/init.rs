@@ -58,6 +58,22 @@ fn a_clone_gets_only_gits_settings_and_then_merges_two_changes_of_one_line() {
 }
 
 #[test]
+fn a_module_that_computes_its_flow_is_compared_and_merged_by_lines() {
+    let code = "import { nodes } from './parts.js';\nconst name = 'Tea';\n\nconst edges = [];\n\
+                export default { name: name.trim(), nodes: [...nodes], edges };\n";
+    let folder = Folder::with(&[("flows/tea.flow.ts", code)]);
+    let difference = shell(
+        &folder,
+        "turnwise init >&2; git add .; git commit -qm Start; git checkout -qb other
+         change() { sed \"$1\" flows/tea.flow.ts >changed; mv changed flows/tea.flow.ts; }
+         change s/Tea/Chai/; git commit -qam Theirs; git checkout -q -
+         change s/trim/trimEnd/; git diff; git commit -qam Ours; git merge -q --no-edit other",
+    );
+    assert!(difference.contains("\n+export default { name: name.trimEnd()"), "{difference}");
+    assert_eq!(folder.read("flows/tea.flow.ts"), code.replace("Tea", "Chai").replace("trim", "trimEnd"));
+}
+
+#[test]
 fn what_is_there_already_stays() {
     let held = [
         ("turnwise.toml", "# Ours\n"),
