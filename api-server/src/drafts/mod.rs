@@ -13,7 +13,6 @@ use crate::names;
 use crate::store::{Contents, NewFlow, Store};
 use flow_core::Document;
 use flow_core::convert::stem_of;
-use flow_core::document::Snapshot;
 use flow_core::edit::inverse;
 use flow_core::layout::thumbnail;
 use flow_core::sync::{FlowSummary, Revision};
@@ -75,7 +74,7 @@ impl Drafts {
             name: name.unwrap_or_else(|| filename.clone()),
             filename,
             contents: Contents::of(&document),
-            snapshot: Snapshot { source: document.source().clone(), changes: Vec::new() },
+            snapshot: document.snapshot(),
             by: by.clone(),
         };
         let flow = self.store.create_flow(&new).await?;

@@ -1,15 +1,17 @@
 //! What `turnwise push` and `pull` need beyond drafts and versions.
 
 use super::edits::{Guard, ImportedOver, MAX_BATCH_BYTES, import_over, require_id};
-use super::flows::FlowPath;
+use super::files::Import;
+use super::flows::{FlowPath, created};
 use crate::App;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
 use axum::Json;
 use axum::extract::{Path, Query, State};
+use axum::response::Response;
 use flow_core::exchange::{Checkout, KeptCheckout};
-use flow_core::sync::Batch;
+use flow_core::sync::{Batch, FlowSummary};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
@@ -17,10 +19,26 @@ use utoipa_axum::routes;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
+        .routes(routes!(import_checkout))
         .routes(routes!(push))
         .routes(routes!(keep_checkout))
         .routes(routes!(get_checkout))
         .routes(routes!(get_revision))
+}
+
+/// Stores a flow file with its tests and layout, which are thus part of its first version.
+#[utoipa::path(post, path = "/api/flows/import-checkout", params(Import), request_body = Checkout,
+    security(("token" = ["editor"])),
+    responses((status = CREATED, description = "The new flow", body = FlowSummary)))]
+async fn import_checkout(
+    State(app): State<App>,
+    CanEdit(editor): CanEdit,
+    Query(import): Query<Import>,
+    JsonBody(checkout): JsonBody<Checkout, MAX_BATCH_BYTES>,
+) -> ApiResult<Response> {
+    let document = heavy(move || checkout.open()).await?;
+    let document = document.map_err(|why| ApiError::BadRequest(format!("These files cannot be taken: {why}.")))?;
+    created(&app, &editor, app.drafts.create(&editor.id, document, &import.filename, None).await?).await
 }
 
 /// Applies a batch only if the draft is still at `revision`, and keeps the draft before and after as versions.

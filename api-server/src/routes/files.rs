@@ -26,7 +26,7 @@ use utoipa::{IntoParams, ToSchema};
 pub struct Import {
     /// The name to export it under. The format is told from the content.
     #[serde(default)]
-    filename: String,
+    pub filename: String,
 }
 
 /// Stores a flow file. One with faults is taken; one that cannot be read is refused, with the place.

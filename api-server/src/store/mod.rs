@@ -44,6 +44,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("reviews", include_str!("../../migrations/0006_reviews.sql")),
     ("publishing", include_str!("../../migrations/0007_publishing.sql")),
     ("conversations", include_str!("../../migrations/0008_conversations.sql")),
+    ("checkouts", include_str!("../../migrations/0009_checkouts.sql")),
 ];
 
 /// `synchronous = FULL` is what puts an acknowledged write on disk.

@@ -74,9 +74,9 @@ impl Client {
         Ok(self.get::<Checkout>(&path).await?.open()?)
     }
 
-    pub async fn import(&self, filename: &str, text: String) -> Attempt<FlowSummary> {
-        let path = format!("/import?filename={}", utf8_percent_encode(filename, NON_ALPHANUMERIC));
-        let flow: FlowSummary = self.post(&path, text).await?;
+    pub async fn import(&self, filename: &str, checkout: &Checkout) -> Attempt<FlowSummary> {
+        let path = format!("/import-checkout?filename={}", utf8_percent_encode(filename, NON_ALPHANUMERIC));
+        let flow: FlowSummary = self.post(&path, serde_json::json!(checkout).to_string()).await?;
         if is_plain(&flow.id) { Ok(flow) } else { Err(self.stranger()) }
     }
 

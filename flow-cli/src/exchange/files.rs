@@ -86,7 +86,7 @@ impl File {
                 None => Ok(std::fs::remove_file(&self.path)?),
                 Some(text) if self.path.exists() => replace(&self.path, text),
                 Some(text) => {
-                    std::fs::create_dir_all(self.path.with_file_name("."))?;
+                    std::fs::create_dir_all(self.path.with_file_name(""))?;
                     let mut file = AtomicWriteFile::open(&self.path)?;
                     file.write_all(text.as_bytes())?;
                     Ok(file.commit()?)

@@ -36,15 +36,13 @@ impl Push {
         if let Some(link) = files.link()? {
             return self.update(client, &files, link).await;
         }
-        let text = files.open(None)?.export()?;
+        let checkout = Checkout::of(&files.open(None)?)?;
         if self.options.dry_run {
             return Ok("would be imported as a new flow".into());
         }
-        let flow = client.import(&name_of(&found.path), text).await?;
+        let flow = client.import(&name_of(&found.path), &checkout).await?;
         let link = Link::new(&flow.id, (flow.revision, flow.published));
         files.link.save(Some(&link.to_string()))?;
-        // Its tests and layout follow.
-        self.update(client, &files, link).await?;
         Ok(format!("imported as {}", client.page_of(&flow.id)))
     }
 

@@ -28,6 +28,7 @@ fn tests_merge_by_name_and_keep_their_comments() {
     team.says("push", "imported");
     team.says("pull", "up to date");
     assert_eq!(team.here.read(TESTS), SUITE);
+    assert!(team.call("GET", "/published/tests", "").contains("Oolong"));
 
     reword_tests(&team, "Oolong", "Assam");
     team.reword(TESTS, "green", "Offer");
