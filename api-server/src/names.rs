@@ -1,6 +1,6 @@
 //! Making the names that users give safe to store, show and save under.
 
-use flow_core::syntax::Syntax;
+use flow_core::syntax::{MODULE_ENDINGS, Syntax};
 
 const MAX_NAME_CHARS: usize = 200;
 const MAX_FILENAME_BYTES: usize = 200;
@@ -27,10 +27,11 @@ pub fn filename(given: &str, syntax: Syntax) -> String {
     let last = given.rsplit(['/', '\\']).next().unwrap_or_default();
     let plain: String = last.replace(is_hidden, "").replace(['<', '>', ':', '"', '|', '?', '*'], "-");
     let (known, usual): (&[&str], _) = match syntax {
-        Syntax::TypeScript => (&["ts", "mts", "js", "mjs", "txt"], "flow.ts"),
-        Syntax::Json | Syntax::Yaml => (&["json", "yaml", "yml", "txt"], syntax.extension()),
+        Syntax::TypeScript => (&MODULE_ENDINGS, "flow.ts"),
+        Syntax::Json | Syntax::Yaml => (&["json", "yaml", "yml"], syntax.extension()),
     };
-    let split = plain.trim_end().rsplit_once('.').filter(|(_, ending)| known.contains(&ending.to_lowercase().as_str()));
+    let fits = |ending: &str| ending == "txt" || known.contains(&ending);
+    let split = plain.trim_end().rsplit_once('.').filter(|(_, ending)| fits(&ending.to_lowercase()));
     let (stem, extension) = split.unwrap_or((&plain, usual));
     let stem = stem[..stem.floor_char_boundary(MAX_FILENAME_BYTES)].trim_matches(['.', '-', ' ']);
     format!("{}.{extension}", if stem.is_empty() { "flow" } else { stem })

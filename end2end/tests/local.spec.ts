@@ -204,4 +204,6 @@ export default defineFlow({
   await expect(editor.card("ask")).toContainText("Offer chai.");
   checkout.write("lib/words.ts", 'export const drink = "matcha";\n');
   await expect(editor.card("ask")).toContainText("Offer matcha.");
+  const exported = await page.request.get(page.url().replace("/flows/", "/api/flows/").split("?")[0] + "/export");
+  expect(exported.headers()["content-disposition"]).toContain("tea.flow.json");
 });

@@ -122,7 +122,7 @@ impl Download {
             if target.syntax.is_some_and(|syntax| syntax != document.syntax()) {
                 return Err(ApiError::BadRequest("Another syntax is a conversion: name its format with `to`.".into()));
             }
-            return Ok(text(filename, document.syntax().extension(), document.export()?));
+            return Ok(text(document.export_name(filename), document.syntax().extension(), document.export()?));
         };
         match <[File; 1]>::try_from(document.convert(&filename, &to, target.syntax)?.files) {
             Ok([file]) => Ok(text(file.name.clone(), file.name.rsplit('.').next().unwrap_or_default(), file.text)),

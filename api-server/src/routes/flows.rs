@@ -160,11 +160,11 @@ pub async fn delete_flow(
 ) -> ApiResult<StatusCode> {
     if !deletion.forever {
         app.store.move_flow(&flow.id, Shelf::Bin).await?;
+        app.live.changed(&flow.id, Topic::Summary);
     } else if !app.store.destroy_flow(&flow.id).await? {
         return Err(ApiError::NotInBin);
     }
     app.drafts.forget(&flow.id);
-    app.live.changed(&flow.id, Topic::Summary);
     app.record(&editor.id, Some(&flow), if deletion.forever { Deed::DestroyedFlow } else { Deed::BinnedFlow }).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -166,9 +166,9 @@ async fn it_ends_when_its_flow_is_deleted_for_ever() {
     let server = Server::start().await;
     let flow = server.import(FLOW).await;
     let (mut tab, _) = Tab::open(&server, &flow).await;
-    for query in ["", "?forever=true"] {
-        server.call("DELETE", &format!("{flow}{query}"), "").await;
-    }
+    server.call("DELETE", &flow, "").await;
+    assert_eq!(tab.news().await, Push::Changed(Topic::Summary));
+    server.call("DELETE", &format!("{flow}?forever=true"), "").await;
     assert_eq!(tab.news().await, Push::Ended(Ending::FlowGone));
 }
 

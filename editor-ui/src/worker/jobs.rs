@@ -161,7 +161,7 @@ impl Request {
                 Answer::Retyped(document.retype(&base, &typed, how, &mut KeyMaker::seeded(seed)))
             }
             Job::Export { filename, to: None, .. } => {
-                let files = vec![File { name: filename, text: document.export()? }];
+                let files = vec![File { name: document.export_name(filename), text: document.export()? }];
                 Answer::Exported(Exported { files, notes: document.export_warnings() })
             }
             Job::Export { filename, to: Some(to), syntax } => match document.convert(&filename, &to, syntax) {

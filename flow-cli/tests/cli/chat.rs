@@ -173,7 +173,7 @@ fn a_person_picks_chips_fills_in_forms_approves_and_goes_back() {
             "Went back.",
             "milk = None",
             "1. Approve",
-            "has ended",
+            "has reached its end",
         ],
     );
     shows(&ran, &["Starting again.", opening[1]]);

@@ -1,12 +1,22 @@
 use super::Document;
+use crate::convert::stem_of;
 use crate::dialect;
-use crate::syntax::{self, WriteError};
+use crate::syntax::{self, Syntax, WriteError};
 use crate::tree::Tree;
 
 impl Document {
     /// The file with only the edits changed in it.
     pub fn export(&self) -> Result<String, WriteError> {
         if self.content.tree.is_edited() { Ok(self.written()?.0) } else { Ok(self.source().text.to_string()) }
+    }
+
+    /// `filename`, unless that is a module's and this is only the data that the module computes.
+    pub fn export_name(&self, filename: String) -> String {
+        let (syntax, ending) = (self.syntax(), filename.rsplit('.').next().unwrap_or_default().to_lowercase());
+        match syntax != Syntax::TypeScript && syntax::MODULE_ENDINGS.contains(&ending.as_str()) {
+            true => format!("{}.flow.{}", stem_of(&filename), syntax.extension()),
+            false => filename,
+        }
     }
 
     /// The exported text and its tree, which has this document's keys and that text's spans.

@@ -233,6 +233,8 @@ fn is_prose(content: &str) -> bool {
     !content.lines().any(|line| line.starts_with('-') || line.split_once(':').is_some_and(|(name, _)| is_word(name)))
 }
 
+pub const MODULE_ENDINGS: [&str; 4] = ["ts", "mts", "js", "mjs"];
+
 const UTF16: &str = "this file is saved as UTF-16; save it as UTF-8 and try again";
 
 fn bom_length(text: &str) -> usize {
