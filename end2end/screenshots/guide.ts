@@ -65,3 +65,22 @@ test("problems", async ({ edit, page }) => {
   await page.getByRole("option").filter({ hasText: "delivery_day" }).last().click();
   await capture(page, "problems");
 });
+
+test("preview", async ({ edit, page }) => {
+  await edit(turing);
+  await button(page.getByRole("banner"), "Preview").click();
+  const message = page.getByRole("textbox", { name: "Message" });
+  await message.fill("The blue desk lamp");
+  await message.press("Enter");
+  await page.getByRole("group", { name: "Decide for the model" }).waitFor();
+  await capture(page, "preview");
+});
+
+test("tests", async ({ edit, page }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await edit(superDialog);
+  await tab(page, "Tests").click();
+  await button(page, "Generate tests").click();
+  await page.getByRole("listbox", { name: "Tests" }).getByRole("option").first().click();
+  await capture(page, "tests");
+});

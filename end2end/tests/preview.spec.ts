@@ -23,6 +23,19 @@ async function say(page: Page, words: string): Promise<void> {
 
 const pick = (page: Page, name: string) => deciding(page).getByRole("button", { name }).click();
 
+test("what is typed while the preview is still starting is kept", async ({ page, edit, context }) => {
+  let release = (): void => {};
+  const typed = new Promise<void>((resolve) => (release = resolve));
+  await context.route("**/worker-boot.js", (route) => typed.then(() => route.continue()));
+  await edit(template("returns"));
+  await open(page);
+  await message(page).fill("A lamp");
+  await expect(spoken(page)).toHaveCount(0);
+  release();
+  await expect(spoken(page)).toBeVisible();
+  await expect(message(page)).toHaveValue("A lamp");
+});
+
 test("a SuperDialog call is tried with a mock, edited on the way, stepped back in, saved and started part-way", async ({ page, edit }) => {
   const file = template("parcel");
   const editor = await edit(file, "node=booked");

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { audit } from "../support/audit.ts";
 import { MARKUP, button, runCommand, smallFlow, step, tab } from "../support/screens.ts";
-import { Editor, type FlowFile, expect, test, turing } from "../support/team.ts";
+import { Editor, type FlowFile, expect, templates, test, turing } from "../support/team.ts";
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
@@ -27,6 +27,20 @@ async function downloaded(page: Page, press: () => Promise<void>): Promise<FlowF
   const [file] = await Promise.all([page.waitForEvent("download"), press()]);
   return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
 }
+
+test("a test that is chosen before its first result is lit when that comes", async ({ edit, page, context }) => {
+  let release = (): void => {};
+  const chosen = new Promise<void>((resolve) => (release = resolve));
+  const editor = await edit(templates.find(({ name }) => name.startsWith("returns"))!);
+  await page.request.put(`/api/flows/${editor.id}/tests`, { data: "tests: [{name: Opens}]" });
+  await context.route("**/worker-boot.js", (route) => chosen.then(() => route.continue()));
+  await editor.open();
+  await tab(page, "Tests").click();
+  await rows(page).first().click();
+  await expect(editor.card("start")).not.toHaveClass(/lit-success/);
+  release();
+  await expect(editor.card("start")).toHaveClass(/lit-success/);
+});
 
 test("tests are generated, rerun after an edit, mended, rewritten, deleted and imported", async ({ edit, page }) => {
   const flow = smallFlow("desk", [{ ...step("island", "bye"), is_final: true }]);

@@ -155,6 +155,10 @@ impl Preview {
             self.asking.forget();
             set_if_changed(self.pointed, None);
         }
+        // Now, and not when the worker answers, which would wipe what has been typed meanwhile.
+        if matches!(act, Act::Start(_) | Act::Again(None) | Act::OpenTest(_)) {
+            self.typed.set(String::new());
+        }
         inner.queue.borrow_mut().push_back(act);
         if inner.queue.borrow().len() > 1 {
             return;
@@ -215,10 +219,8 @@ impl Preview {
         if matches!(act, Act::Back(_)) && self.is_deciding() {
             self.asking.hold();
         }
-        match (unsent, act) {
-            (Some(words), _) => self.typed.set(words),
-            (None, Act::Start(_) | Act::Again(None) | Act::OpenTest(_)) => self.typed.set(String::new()),
-            (None, _) => {}
+        if let Some(words) = unsent {
+            self.typed.set(words);
         }
         if let Some(test) = test {
             self.keep(test);

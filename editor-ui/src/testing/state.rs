@@ -78,8 +78,15 @@ impl Tests {
     }
 
     fn show(self, report: Option<Report>) {
+        // A test may be chosen before it has first been run.
+        let has_result = |report: &Option<Report>, test| report.as_ref().is_some_and(|it| it.test(test).is_some());
+        let is_first = |test: &Key| has_result(&report, *test) && !has_result(&self.report.read_untracked(), *test);
+        let awaited = self.chosen.get_untracked().filter(is_first);
         set_if_changed(self.report, report);
-        self.light_again();
+        match awaited {
+            Some(test) => self.choose(test),
+            None => self.light_again(),
+        }
     }
 }
 
