@@ -6,8 +6,11 @@ export interface Point {
 }
 
 export async function middleOf(element: Locator): Promise<Point> {
-  const box = (await element.boundingBox())!;
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  // An edit draws its card afresh, and an element that has just been replaced has no box.
+  const box = await element.boundingBox();
+  if (box) return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  await expect(element).toBeVisible();
+  return middleOf(element);
 }
 
 /** One tab on one flow, driven as a designer would. */
