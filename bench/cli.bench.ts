@@ -79,7 +79,7 @@ for (const [format, write] of Object.entries(writers)) {
       writeFileSync(files[1], other(old));
       const { ms, megabytes, output } = measure(BINARY, "diff", ...files);
       const found = output.trimEnd().split("\n").at(-1)!;
-      expect(found).toMatch(/^\d+ changes?/);
+      expect(found).toMatch(/^[\d,]+ changes?/);
       return { nodes, what, ms: rounded(ms), "µs a node": rounded((ms * 1000) / nodes), "peak MB": rounded(megabytes), found };
     };
     const reworded = (old: string, every: number): string => {
