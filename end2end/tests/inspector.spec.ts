@@ -91,6 +91,7 @@ test("text, switches, numbers, suggestions and JSON each change exactly their fi
 
   await button(list(editor, "langGraph"), "Kind of value").click();
   await page.getByRole("menuitem", { name: "Edit as JSON" }).click();
+  await expect(editor.field("langGraph")).toBeFocused();
   await editor.field("langGraph").fill('{"a": ');
   await expect(editor.field("langGraph")).toHaveAccessibleDescription(/Not valid JSON/);
   await editor.field("langGraph").pressSequentially("[1]}");
