@@ -165,7 +165,7 @@ impl Request {
                 Answer::Exported(Exported { files, notes: document.export_warnings() })
             }
             Job::Export { filename, to: Some(to), syntax } => match document.convert(&filename, &to, syntax) {
-                Ok(Converted { files, notes }) => Answer::Exported(Exported { files, notes }),
+                Ok(Converted { files, notes, .. }) => Answer::Exported(Exported { files, notes }),
                 Err(ConvertError::Faults(faults)) => Answer::Faults(faults),
                 Err(other) => return Err(other.into()),
             },

@@ -49,12 +49,8 @@ impl Document {
             return Ok(Vec::new());
         }
         super::shared::secrets::withhold(self.root(), &mut found);
-        let written = self.content.tree.is_edited().then(|| self.written()).transpose()?;
-        let (text, tree) = match &written {
-            Some((text, tree)) => (text.as_str(), tree),
-            None => (&*self.source().text, &self.content.tree),
-        };
-        let lines = Lines::new(text);
+        let (text, tree) = self.as_exported()?;
+        let lines = Lines::new(&text);
         let places = self.places();
         let locate = |Diagnostic { code, severity, message, at, advice }| {
             let entry = tree.get(at).unwrap_or(tree.root());
@@ -108,6 +104,11 @@ pub(crate) struct Place<'v> {
 }
 
 impl Place<'_> {
+    /// The entry of its edge, or else of its node, or else of its flow.
+    pub fn key(&self) -> Key {
+        self.edge.map(|edge| edge.key).or(self.node.map(|node| node.key)).unwrap_or(self.flow.key)
+    }
+
     pub fn flow_owner(&self) -> Owner {
         Owner { key: self.flow.key, id: id_of(self.flow).into() }
     }

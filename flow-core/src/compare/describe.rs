@@ -2,13 +2,13 @@
 
 use super::details::Details;
 use super::fold::{self, Deed, Topic};
-use super::labels::Label;
 use super::renames::{Rename, Renames};
 use super::side::{Age, Sides, Unit};
 use super::walk::{Difference, Differs, Pair};
 use super::{Authorship, Change, Detail, Verb, tests, waivers};
 use crate::catalog::{Control, Worded};
 use crate::check::{Place, names};
+use crate::document::labels::Label;
 use crate::references::Kind;
 use crate::tree::{At, Key};
 use crate::view::{Flow, Node, Start};
@@ -209,7 +209,7 @@ impl<'d> Teller<'d, '_> {
     }
 
     fn name(&mut self, [old, new]: Pair<'d>, place: Option<Place<'d>>) -> Told {
-        let [from, to] = [(Age::Old, old), (Age::New, new)].map(|(age, at)| match self.details.labels.of(age, at) {
+        let [from, to] = [(Age::Old, old), (Age::New, new)].map(|(age, at)| match self.details.labels.on(age).of(at) {
             Some(Label::Field(field)) => format!("“{}”", field.label),
             _ => self.quoted(at.name()),
         });
@@ -231,7 +231,7 @@ impl<'d> Teller<'d, '_> {
                 (Some(Unit::Flow(flow)), _) => flow.label().into(),
                 (Some(Unit::Node(node)), _) => node.title.to_string(),
                 (_, Some(place)) => exit_label(place).into(),
-                _ => self.details.labels.name(Age::New, *new),
+                _ => self.details.labels.on(Age::New).name(*new),
             };
             names.insert(old.key(), name);
         }
@@ -254,22 +254,22 @@ impl<'d> Teller<'d, '_> {
     }
 
     fn label(&mut self, age: Age, at: At<'d>) -> String {
-        let path = self.details.labels.path(age, at);
+        let path = self.details.labels.on(age).path(at);
         format!("“{}”", self.details.mask(&path).replace('`', "'").replace(char::is_control, " "))
     }
 
     fn field(&mut self, deed: &Deed<'d>, age: Age, at: At<'d>, place: Option<Place<'d>>) -> Told {
-        let anchor = self.details.labels.anchor(age, at);
+        let anchor = self.details.labels.on(age).anchor(at);
         let (label, subject) = (self.label(age, anchor), self.subject(place));
         let details = self.details.of(deed.differences.iter().map(|it| &it.what), self.sides.of(age).place(at));
-        let (known, field) = (self.details.labels.of(age, anchor), self.details.labels.field(age, at));
+        let (known, field) = (self.details.labels.on(age).of(anchor), self.details.labels.on(age).field(at));
         let is_whole = deed.differences.len() == 1 && anchor.key() == at.key();
         let is_lone = is_whole && matches!(deed.differences[0].what, Differs::Only(..));
         let is_rewording = |it: &Difference<'d>| matches!(it.what, Differs::Value(pair) if pair.iter().all(|at| at.as_str().is_some()));
         let is_switch = is_whole && field.is_some_and(|field| field.control == Control::Toggle);
         let (verb, summary) = match (known, age, at.as_bool()) {
             (Some(Label::Member(of)), ..) if is_lone => {
-                let name = self.details.labels.name(age, at);
+                let name = self.details.labels.on(age).name(at);
                 let what = format!("the {} {}", of.noun, self.quoted(&name));
                 match age {
                     Age::New => (Verb::Added, format!("Added {what} to {subject}")),

@@ -1,9 +1,9 @@
 //! The values that a change is made of, without their secrets.
 
 use super::describe::exit_label;
-use super::labels::Labels;
 use super::moves::is_position;
-use super::side::{Age, Sides, key_of};
+use super::side::Labels;
+use super::side::{Age, Sides};
 use super::walk::{Differs, Pair};
 use super::{Detail, Run, words};
 use crate::catalog::{Control, Field, Worded};
@@ -70,7 +70,7 @@ impl<'d, 's> Details<'d, 's> {
     }
 
     fn value(&mut self, [old, new]: Pair<'d>) -> Detail {
-        let (label, field) = (self.labels.path(Age::New, new), self.labels.field(Age::New, new));
+        let (label, field) = (self.labels.on(Age::New).path(new), self.labels.on(Age::New).field(new));
         let [was, is] = [old, new].map(|at| shown(at, field));
         let is_chosen = field.is_some_and(|field| matches!(field.control, Control::Choice(_) | Control::Suggest(_)));
         if was == is {
@@ -90,13 +90,13 @@ impl<'d, 's> Details<'d, 's> {
     fn content(&mut self, age: Age, top: At<'d>, subject: Option<Place<'d>>, found: &mut Vec<(Interest, Detail)>) {
         let side = self.sides.of(age);
         let run = |text: String| vec![if age == Age::Old { Run::Removed(text) } else { Run::Added(text) }];
-        let is_named = |place: Place<'d>| subject.is_some_and(|subject| key_of(subject) == key_of(place));
+        let is_named = |place: Place<'d>| subject.is_some_and(|subject| subject.key() == place.key());
         let is_whole = subject.is_some() && side.unit(top.key()).is_some();
         for at in top.descendants().filter(|at| !is_position(side.document, *at)) {
             let place = side.place(at).filter(|_| is_whole);
             let prefix = place.map(|place| prefix(place, subject)).unwrap_or_default();
             if let Some(place) =
-                place.filter(|place| place.edge.is_some() && key_of(*place) == at.key() && !is_named(*place))
+                place.filter(|place| place.edge.is_some() && place.key() == at.key() && !is_named(*place))
             {
                 let text = self.mask(exit_label(place));
                 found.push((Interest::Exit, Detail { label: self.mask(&prefix), runs: run(text) }));
@@ -106,7 +106,7 @@ impl<'d, 's> Details<'d, 's> {
             {
                 continue;
             }
-            let (path, field) = (self.labels.path(age, at), self.labels.field(age, at));
+            let (path, field) = (self.labels.on(age).path(at), self.labels.on(age).field(at));
             let is_own = place.is_none_or(|place| place.edge.is_none() || is_named(place));
             let is_worded = is_own && field.is_some_and(|field| field.worded != Worded::No);
             let label = if prefix.is_empty() { path } else { format!("{prefix} › {path}") };
@@ -118,7 +118,7 @@ impl<'d, 's> Details<'d, 's> {
 
 /// What sets the values of a node or edge apart from those of the change's subject.
 fn prefix(place: Place<'_>, subject: Option<Place<'_>>) -> String {
-    if subject.is_some_and(|subject| key_of(subject) == key_of(place)) {
+    if subject.is_some_and(|subject| subject.key() == place.key()) {
         return String::new();
     }
     let own = subject.and_then(|subject| subject.node).map(|node| node.key);

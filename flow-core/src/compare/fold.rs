@@ -1,11 +1,12 @@
 //! Gathering differences into deeds: the things that a person would say had been done. None is dropped.
 
 use super::authorship::Touches;
-use super::labels::{Label, Labels};
 use super::moves::is_position;
 use super::renames::Renames;
+use super::side::Labels;
 use super::side::{Age, Sides, Unit};
 use super::walk::{Difference, Differs};
+use crate::document::labels::Label;
 use crate::tree::{At, Key};
 use crate::view::{Reference, Start};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -170,12 +171,12 @@ impl<'d> Fold<'d, '_, '_> {
 
     /// Whether it only holds fields or members, each of which is a matter of its own.
     fn is_wrapper(&mut self, age: Age, at: At<'d>) -> bool {
-        !matches!(self.labels.of(age, at), Some(Label::Member(_)))
-            && at.descendants().skip(1).any(|at| self.labels.of(age, at).is_some())
+        !matches!(self.labels.on(age).of(at), Some(Label::Member(_)))
+            && at.descendants().skip(1).any(|at| self.labels.on(age).of(at).is_some())
     }
 
     fn field_of(&mut self, age: Age, at: At<'d>) -> Topic {
-        let anchor = self.labels.anchor(age, at);
+        let anchor = self.labels.on(age).anchor(at);
         Topic::Field(self.key_now(age, anchor.key()))
     }
 

@@ -8,7 +8,6 @@ mod change;
 mod describe;
 mod details;
 mod fold;
-mod labels;
 mod moves;
 mod order;
 mod overlay;

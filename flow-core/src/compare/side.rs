@@ -1,7 +1,7 @@
 //! The two documents, and what stands where in each.
 
 use crate::check::Place;
-use crate::document::Document;
+use crate::document::{Document, labels};
 use crate::tree::{At, Key};
 use crate::view::{Edge, Flow, Identity, Node};
 use rustc_hash::FxHashMap;
@@ -82,12 +82,20 @@ impl<'d> Sides<'d> {
     /// Where an entry stands, in the new document as far as its flow, node or edge is still there.
     pub fn place_now(&self, age: Age, at: At<'_>) -> Option<Place<'d>> {
         let place = self.of(age).place(at)?;
-        let now = self.new.own_place(self.now(key_of(place))).filter(|_| age == Age::Old);
+        let now = self.new.own_place(self.now(place.key())).filter(|_| age == Age::Old);
         Some(now.filter(|now| now.flow.key == self.now(place.flow.key)).unwrap_or(place))
     }
 }
 
-/// The entry of its edge, or else of its node, or else of its flow.
-pub(super) fn key_of(place: Place<'_>) -> Key {
-    place.edge.map(|edge| edge.key).or(place.node.map(|node| node.key)).unwrap_or(place.flow.key)
+/// What the catalog calls the entries of each side.
+pub(super) struct Labels<'d, 's>([labels::Labels<'d, 's>; 2]);
+
+impl<'d, 's> Labels<'d, 's> {
+    pub fn new(sides: &'s Sides<'d>) -> Self {
+        Self([&sides.old, &sides.new].map(|side| labels::Labels::new(side.document, &side.places)))
+    }
+
+    pub fn on(&mut self, age: Age) -> &mut labels::Labels<'d, 's> {
+        &mut self.0[age as usize]
+    }
 }

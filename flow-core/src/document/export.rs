@@ -3,6 +3,7 @@ use crate::convert::stem_of;
 use crate::dialect;
 use crate::syntax::{self, Syntax, WriteError};
 use crate::tree::Tree;
+use std::borrow::Cow;
 
 impl Document {
     /// The file with only the edits changed in it.
@@ -22,6 +23,14 @@ impl Document {
     /// The exported text and its tree, which has this document's keys and that text's spans.
     pub(crate) fn written(&self) -> Result<(String, Tree), WriteError> {
         self.writing(&self.content.tree)
+    }
+
+    /// As `written`, without a copy if nothing was edited.
+    pub(crate) fn as_exported(&self) -> Result<(Cow<'_, str>, Cow<'_, Tree>), WriteError> {
+        if !self.content.tree.is_edited() {
+            return Ok((Cow::Borrowed(&*self.source().text), Cow::Borrowed(&self.content.tree)));
+        }
+        self.written().map(|(text, tree)| (Cow::Owned(text), Cow::Owned(tree)))
     }
 
     /// As `written`, for another state of its tree.

@@ -2,6 +2,7 @@
 
 mod computed;
 mod export;
+pub(crate) mod labels;
 mod listing;
 mod notes;
 mod retype;

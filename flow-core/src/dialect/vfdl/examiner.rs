@@ -43,7 +43,7 @@ impl Examiner for Vfdl {
             return Err(faults);
         }
         let notes = vec!["Any comments are left out, and aliases are written in full.".into()];
-        Ok(Conversion { parts: vec![Part { name: None, data: root.to_json() }], notes })
+        Ok(Conversion { parts: vec![Part { name: None, data: root.to_json() }], notes, ledger: None })
     }
 
     fn tool_schemas(&self, root: At<'_>, _flow: &Flow, node: Option<&Node>) -> Result<Tools, NoTools> {

@@ -76,7 +76,7 @@ pub fn file(root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagno
         let named = |note| if is_set { format!("In {}: {note}", quoted(&flow.id)) } else { note };
         notes.0.extend(own.0.into_iter().map(named));
     }
-    Ok(Conversion { parts, notes: notes.0 })
+    Ok(Conversion { parts, notes: notes.0, ledger: None })
 }
 
 fn one_flow(at: At<'_>, form: Form, flow: &Flow, to: &Format, notes: &mut Notes) -> Json {

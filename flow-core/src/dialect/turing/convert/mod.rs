@@ -52,7 +52,7 @@ pub fn convert(file: &File<'_>, to: &Format) -> Result<Conversion, Diagnostics> 
         return Err(found);
     }
     let (data, notes) = written(file, to, write);
-    Ok(Conversion { parts: vec![Part { name: None, data }], notes })
+    Ok(Conversion { parts: vec![Part { name: None, data }], notes, ledger: None })
 }
 
 /// The wire form of a file that has been checked, and the notes on it.

@@ -1,5 +1,13 @@
 //! Writing a document in another format.
 
+mod coverage;
+mod ledger;
+mod reckon;
+
+pub use coverage::{Coverage, Group, Item, Subject, Tally, Totals};
+pub use ledger::{Fate, Ledger};
+pub use reckon::UNCLAIMED;
+
 use crate::check::Finding;
 use crate::dialect::DIALECTS;
 use crate::document::Document;
@@ -29,6 +37,8 @@ pub struct Conversion {
     pub parts: Vec<Part>,
     /// What was not carried over, or was made up, one sentence each.
     pub notes: Vec<String>,
+    /// None between the forms of one format, which hold the same things.
+    pub ledger: Option<Ledger>,
 }
 
 #[derive(Debug)]
@@ -42,6 +52,7 @@ pub struct Part {
 pub struct Converted {
     pub files: Vec<File>,
     pub notes: Vec<String>,
+    pub coverage: Option<Coverage>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,11 +73,16 @@ pub enum ConvertError {
 }
 
 impl Document {
+    /// The formats that it converts to, those of its own dialect first.
+    pub fn targets(&self) -> Vec<&'static Format> {
+        self.dialect().formats().iter().collect()
+    }
+
     /// The document in the format `to`, in files named after `filename`.
     pub fn convert(&self, filename: &str, to: &str, syntax: Option<Syntax>) -> Result<Converted, ConvertError> {
-        let dialect = self.dialect();
-        let Some(format) = dialect.formats().iter().find(|format| format.id == to) else {
-            let known: Vec<&str> = dialect.formats().iter().map(|format| format.id).collect();
+        let (dialect, targets) = (self.dialect(), self.targets());
+        let Some(format) = targets.iter().copied().find(|format| format.id == to) else {
+            let known: Vec<&str> = targets.iter().map(|format| format.id).collect();
             let message = format!("a {} flow converts to {}, not to `{to}`", dialect.label(), known.join(" or "));
             return Err(ConvertError::Unsupported(message));
         };
@@ -74,10 +90,11 @@ impl Document {
         if !format.syntaxes.contains(&syntax) {
             return Err(ConvertError::Unsupported(format!("`{to}` cannot be written as {}", syntax.extension())));
         }
-        let Conversion { parts, notes } = match self.examiner().convert(self.root(), self.view(), format) {
-            Ok(conversion) => conversion,
-            Err(faults) => return Err(ConvertError::Faults(self.locate(faults)?)),
-        };
+        let Conversion { parts, mut notes, mut ledger } =
+            match self.examiner().convert(self.root(), self.view(), format) {
+                Ok(conversion) => conversion,
+                Err(faults) => return Err(ConvertError::Faults(self.locate(faults)?)),
+            };
         let mut taken = rustc_hash::FxHashSet::default();
         let file = |part: Part| {
             let stem = safe_stem(part.name.as_deref().unwrap_or_else(|| stem_of(filename)));
@@ -89,8 +106,10 @@ impl Document {
                 text: syntax::print(&part.data, syntax),
             }
         };
+        notes.extend(ledger.iter_mut().flat_map(Ledger::take_notes));
+        let coverage = ledger.map(|ledger| self.coverage(&ledger)).transpose()?;
         let notes = crate::check::shared::secrets::before_export(self.root(), notes);
-        Ok(Converted { files: parts.into_iter().map(file).collect(), notes })
+        Ok(Converted { files: parts.into_iter().map(file).collect(), notes, coverage })
     }
 }
 
