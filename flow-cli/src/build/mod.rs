@@ -45,23 +45,28 @@ impl Build {
     /// Writes what can be written, and says how each file fared.
     fn write(&self, sources: &[Source]) -> Outcome {
         fs::create_dir_all(&self.out).map_err(because(format!("cannot make the folder {}", self.out.display())))?;
-        let mut failed = 0;
+        let (mut failed, mut done) = (0, String::new());
         for (source, outcome) in sources.iter().zip(outputs::write(sources, &self.out)) {
             let name = printable(&source.path.to_string_lossy());
-            match outcome {
+            let remarks = match outcome {
                 Ok(paths) => {
-                    for path in paths {
-                        print(format_args!("✓ {name} → {}\n", printable(&path.to_string_lossy())))?;
-                    }
-                    source.notes.iter().for_each(|note| tell(format_args!("note: {name}: {}", printable(note))));
+                    done.extend(
+                        paths.iter().map(|path| format!("✓ {name} → {}\n", printable(&path.to_string_lossy()))),
+                    );
+                    source.notes.iter().map(|note| format!("note: {name}: {}", printable(note))).collect()
                 }
                 Err(reason) => {
                     failed += 1;
-                    tell(format_args!("✗ {name}: {reason}"));
+                    vec![format!("✗ {name}: {reason}")]
                 }
+            };
+            // The two streams keep their order in a terminal.
+            if !remarks.is_empty() {
+                print(std::mem::take(&mut done))?;
+                tell(remarks.join("\n"));
             }
         }
-        print(format_args!("\n{} flow(s) transpiled, {failed} failed.\n", sources.len() - failed))?;
+        print(format_args!("{done}\n{} flow(s) transpiled, {failed} failed.\n", sources.len() - failed))?;
         if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
     }
 }

@@ -17,6 +17,8 @@ pub fn write(sources: &[Source], folder: &Path) -> Vec<Result<Vec<PathBuf>, Stri
             writers.entry(file.name.to_lowercase()).or_default().push(&source.path);
         }
     }
+    // Asking for each file would wait on the others being written.
+    let is_fresh = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     let write_all = |source: &Source| {
         let files = source.outputs.as_ref().map_err(String::clone)?;
         for file in files {
@@ -28,7 +30,9 @@ pub fn write(sources: &[Source], folder: &Path) -> Vec<Result<Vec<PathBuf>, Stri
         let write = |file: &File| {
             let path = folder.join(&file.name);
             let unwritten = |error| printable(&format!("cannot write {}: {error}", path.display()));
-            update(&path, &file.text).map_err(unwritten)?;
+            if is_fresh || !holds(&path, &file.text) {
+                write_at_once(&path, &file.text).map_err(unwritten)?;
+            }
             Ok(path)
         };
         files.iter().map(write).collect()
@@ -36,11 +40,12 @@ pub fn write(sources: &[Source], folder: &Path) -> Vec<Result<Vec<PathBuf>, Stri
     sources.par_iter().map(write_all).collect()
 }
 
-/// All at once, and only if it differs. Unlike `replace` it does not wait for the disk: it can be built again.
-fn update(path: &Path, text: &str) -> io::Result<()> {
-    if path.is_file() && fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
-        return Ok(());
-    }
+fn holds(path: &Path, text: &str) -> bool {
+    path.is_file() && fs::read(path).is_ok_and(|old| old == text.as_bytes())
+}
+
+/// Unlike `replace` it does not wait for the disk: it can be built again.
+fn write_at_once(path: &Path, text: &str) -> io::Result<()> {
     let draft = path.with_extension(format!("{}.tmp", process::id()));
     fs::write(&draft, text).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
 }

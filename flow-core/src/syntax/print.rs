@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 /// Prints plain data as a new file: JSON as JavaScript's `JSON.stringify(data, null, 2)` does, block YAML,
 /// or a module that exports it.
 pub fn print(data: &Json, syntax: Syntax) -> String {
-    let mut out = TreeBuilder::with_capacity(0);
+    let mut out = TreeBuilder::with_capacity(entries_in(data));
     push(&mut out, None, data, syntax);
     let text = out.finish().map(|tree| match syntax {
         Syntax::Json => json::print(tree.root()),
@@ -15,6 +15,14 @@ pub fn print(data: &Json, syntax: Syntax) -> String {
         Syntax::TypeScript => typescript::print(tree.root()),
     });
     text.unwrap_or_default() + "\n"
+}
+
+fn entries_in(data: &Json) -> usize {
+    1 + match data {
+        Json::Array(items) => items.iter().map(entries_in).sum(),
+        Json::Object(entries) => entries.values().map(entries_in).sum(),
+        _ => 0,
+    }
 }
 
 fn push(out: &mut TreeBuilder, name: Option<&str>, data: &Json, syntax: Syntax) {

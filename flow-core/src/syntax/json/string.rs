@@ -36,7 +36,10 @@ impl Escapes {
 
 /// Writes the inside of a string, with only what must be escaped escaped.
 pub(super) fn escape(out: &mut String, text: &str) {
-    let quoted = serde_json::Value::from(text).to_string();
+    if !text.bytes().any(|byte| matches!(byte, b'"' | b'\\' | ..b' ')) {
+        return out.push_str(text);
+    }
+    let quoted = serde_json::to_string(text).unwrap_or_else(|_| "\"\"".into());
     out.push_str(&quoted[1..quoted.len() - 1]);
 }
 

@@ -101,8 +101,10 @@ impl<'t> FlowNames<'t> {
 }
 
 fn map_without(map: At<'_>, names: &[&str]) -> Map {
-    let kept = map.entries().filter(|entry| !names.contains(&entry.name()));
-    kept.map(|entry| (entry.name().to_owned(), entry.to_json())).collect()
+    let kept = || map.entries().filter(|entry| !names.contains(&entry.name()));
+    let mut copy = Map::with_capacity(kept().count());
+    copy.extend(kept().map(|entry| (entry.name().to_owned(), entry.to_json())));
+    copy
 }
 
 /// Removes an entry, and returns it unless it is null.
@@ -112,7 +114,9 @@ pub fn take(map: &mut Map, name: &str) -> Option<Json> {
 
 /// Removes those entries, and returns the ones that are not null in the order of `names`.
 pub fn take_all(map: &mut Map, names: &[&str]) -> Map {
-    names.iter().filter_map(|&name| Some((name.to_owned(), take(map, name)?))).collect()
+    let mut taken = Map::with_capacity(map.len().min(names.len()));
+    taken.extend(names.iter().filter_map(|&name| map.shift_remove_entry(name)).filter(|(_, value)| !value.is_null()));
+    taken
 }
 
 /// The id that the transpiler gives the edge at `index`.

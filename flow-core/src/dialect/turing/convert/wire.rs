@@ -80,7 +80,7 @@ impl Writer<'_> {
             }
         });
         let NodeParts { node_type, mut outer, mut fields } = parts;
-        let mut data = Map::new();
+        let mut data = Map::with_capacity(fields.len() + 2);
         if let Some(node_type) = node_type {
             data.insert("label".into(), take(&mut fields, "label").unwrap_or(json!(node_type.default_label())));
             data.insert("type".into(), json!(node_type.kind().id));
@@ -115,8 +115,9 @@ impl Writer<'_> {
             if let Some(id) = id.as_str().filter(|id| !ids.insert(id.to_string())) {
                 self.notes.add("Several edges have the same id, and Turing's editor may draw only one of them", id);
             }
-            let mut edge = Map::from_iter([("id".into(), id)]);
             let names = ["source", "target", "sourceHandle", "targetHandle", "label"];
+            let mut edge = Map::with_capacity(1 + names.len());
+            edge.insert("id".into(), id);
             edge.extend(names.map(|name| (name.into(), field(name).unwrap_or_default())));
             self.rest(given, &mut edge);
             Json::Object(edge)
