@@ -51,7 +51,7 @@ impl Sandbox {
         loop {
             match receive(&mut process.output).map_err(aborted)? {
                 Reply::Log(text) => log.extend(text.split('\n').map(String::from)),
-                Reply::Sought(path) => imports.push(path.into()),
+                Reply::Sought(paths) => imports.extend(paths.into_iter().map(PathBuf::from)),
                 Reply::Stopped(stop) => return Err(stop),
                 Reply::Done { json, trace } => {
                     if let Ok(mut idle) = self.idle.lock() {

@@ -22,8 +22,8 @@ pub struct Request {
 pub enum Reply {
     /// What the code printed.
     Log(String),
-    /// A file that an import looked for, whether or not it is there.
-    Sought(OsString),
+    /// The files that an import looked for, whether or not they are there.
+    Sought(Vec<OsString>),
     Done {
         json: String,
         trace: Trace,

@@ -42,15 +42,20 @@ impl Project {
         // Before looking, so that the answer does not tell what lies outside.
         self.admit(&wanted)?;
         let is_folder = matches!(name.rsplit('/').next(), Some("" | "." | ".."));
-        let found = candidates(&wanted, is_folder).into_iter().find(|candidate| {
-            report(&Reply::Sought(candidate.into()));
-            candidate.is_file()
-        });
-        let real = found.ok_or("there is no such file")?.canonicalize().map_err(|error| error.to_string())?;
-        self.admit(&real)?;
-        report(&Reply::Sought(real.clone().into()));
+        let mut sought = Vec::new();
+        let found =
+            candidates(&wanted, is_folder).into_iter().inspect(|it| sought.push(it.into())).find(|it| it.is_file());
+        let real = found.ok_or_else(|| "there is no such file".into()).and_then(|found| self.admitted(&found));
+        sought.extend(real.iter().map(Into::into));
+        report(&Reply::Sought(sought));
+        let real = real?;
         let language = Language::of(&real).ok_or("only TypeScript, JavaScript and JSON files can be imported")?;
         Ok((real, language))
+    }
+
+    fn admitted(&self, path: &Path) -> Result<PathBuf, String> {
+        let real = path.canonicalize().map_err(|error| error.to_string())?;
+        self.admit(&real).map(|()| real)
     }
 
     fn admit(&self, path: &Path) -> Result<(), String> {

@@ -19,8 +19,8 @@ use std::time::Duration;
 pub fn serve() -> io::Result<()> {
     let ((ask, asked), (answer, answered)) = (channel::<Request>(), channel());
     thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn(move || {
-        let mut compiler = compile::Compiler::default();
-        asked.into_iter().try_for_each(|request| answer.send(run::run(&request, &mut compiler)).ok())
+        let mut kept = run::Kept::default();
+        asked.into_iter().try_for_each(|request| answer.send(run::run(&request, &mut kept)).ok())
     })?;
     while let Ok(request) = receive::<Request>(&mut stdin().lock()) {
         let (module, time) = (request.module.clone(), request.time);

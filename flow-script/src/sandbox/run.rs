@@ -1,4 +1,4 @@
-//! Running one module, in an engine of its own, so that no flow depends on which were built before it.
+//! Running one module, in a context of its own, so that no flow depends on which were built before it.
 
 use super::compile::Compiler;
 use super::imports::DSL;
@@ -22,16 +22,23 @@ use std::time::Instant;
 /// A value as JSON, and the sites of its lists and maps as JSON.
 type Traced = List<(String, String)>;
 
-pub fn run(request: &Request, compiler: &mut Compiler) -> Reply {
-    evaluate(request, compiler).unwrap_or_else(Reply::Stopped)
+/// What one run leaves to the next. No code can see it.
+#[derive(Default)]
+pub struct Kept {
+    compiler: Compiler,
+    runtime: Option<Runtime>,
 }
 
-fn evaluate(request: &Request, compiler: &mut Compiler) -> Result<Reply, Stop> {
+pub fn run(request: &Request, kept: &mut Kept) -> Reply {
+    evaluate(request, kept).unwrap_or_else(Reply::Stopped)
+}
+
+fn evaluate(request: &Request, Kept { compiler, runtime: spare }: &mut Kept) -> Result<Reply, Stop> {
     let (began, time, entry) = (Instant::now(), request.time, &request.module);
     let prelude = compiler.prelude()?;
     let shared = Shared(Rc::new(RefCell::new(Modules::starting_with(request, std::mem::take(compiler))?)));
     let unstarted = |error: rquickjs::Error| Stop::at(entry, 0, &MODULE_FAILED, error.to_string());
-    let runtime = Runtime::new().map_err(unstarted)?;
+    let runtime = spare.take().map_or_else(Runtime::new, Ok).map_err(unstarted)?;
     runtime.set_memory_limit(MEMORY_BYTES);
     runtime.set_max_stack_size(STACK_BYTES);
     runtime.set_interrupt_handler(Some(Box::new(move || began.elapsed() > time)));
@@ -50,6 +57,9 @@ fn evaluate(request: &Request, compiler: &mut Compiler) -> Result<Reply, Stop> {
         return Err(Stop::at(entry, 0, &MODULE_LIMIT, message));
     }
     drop(ManuallyDrop::into_inner(context));
+    runtime.run_gc();
+    // A promise's leftover work would run during the next module.
+    *spare = Some(runtime).filter(|runtime| !runtime.is_job_pending());
     let mut modules = shared.0.borrow_mut();
     *compiler = std::mem::take(&mut modules.compiler);
     Ok(Reply::Done { json, trace: trace(&modules, &sites) })

@@ -56,3 +56,13 @@ fn no_flow_sees_what_another_did() {
     let folder = built(&files);
     assert!((0..12).all(|number| wire(&folder, &number.to_string())["name"] == "2"));
 }
+
+#[test]
+fn no_flow_runs_the_work_that_another_left() {
+    let leaves = "let later = Promise.resolve(); for (let n = 0; n < 9; n++) later = later.then(() => {});
+        later.then(() => { for (;;); });";
+    let flows = [named(leaves, "'A' + 1"), named("for (let n = 0; n < 30; n++) await null;", "'B' + 1")];
+    let names: Vec<String> = (0..12).map(|number| format!("flows/{number:02}.flow.ts")).collect();
+    let folder = built(&Vec::from_iter(names.iter().map(String::as_str).zip(flows.iter().map(String::as_str).cycle())));
+    assert_eq!(wire(&folder, "11")["name"], "B1");
+}
