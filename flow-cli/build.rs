@@ -100,6 +100,9 @@ impl Build {
         let styles = self.out.join("app.css");
         fs::write(&styles, with_imports(&assets.join("styles/app.css"))?)?;
         files.push(("styles/app.css".into(), styles));
+        let home = self.out.join("home.html");
+        fs::write(&home, home_page(&fs::read_to_string(assets.join("index.html"))?))?;
+        files.push(("home.html".into(), home));
         Ok(files)
     }
 
@@ -144,6 +147,11 @@ fn files_in(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
         }
     }
     Ok(files)
+}
+
+/// The editor's page, loading the program of the pages that have no canvas.
+fn home_page(editor: &str) -> String {
+    editor.replace("/assets/editor", "/assets/home").replace("/assets/boot.js", "/assets/home-boot.js")
 }
 
 fn with_imports(sheet: &Path) -> Result<String> {

@@ -15,6 +15,7 @@ pub mod outbound;
 mod reviews;
 mod routes;
 pub mod store;
+pub mod templates;
 mod testing;
 mod webhook;
 

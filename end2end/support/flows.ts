@@ -9,11 +9,14 @@ export interface FlowFile {
 
 function flowsIn(folder: string): FlowFile[] {
   return readdirSync(folder)
-    .filter((name) => !name.endsWith(".md") && !name.endsWith(".playbook.json"))
+    .filter((name) => ![".md", ".playbook.json", ".tests.yaml"].some((ending) => name.endsWith(ending)))
     .map((name) => ({ name, text: readFileSync(join(folder, name), "utf8") }));
 }
 
-export const templates: FlowFile[] = flowsIn(fileURLToPath(new URL("../../assets/templates", import.meta.url)));
+export const gallery: FlowFile[] = flowsIn(fileURLToPath(new URL("../../assets/templates", import.meta.url)));
+
+/** One of the gallery in each format. */
+export const templates: FlowFile[] = gallery.filter(({ name }) => /^(bike|parcel|returns)/.test(name));
 
 const root = process.env.TURNWISE_CORPUS;
 if (!root && !process.env.TEST_WORKER_INDEX) console.log("skipped: the tests on the corpus, as TURNWISE_CORPUS is not set");

@@ -34,18 +34,6 @@ async function putOnClipboard(page: Page, text: string): Promise<void> {
   await page.evaluate((text) => navigator.clipboard.writeText(text), text);
 }
 
-test("each template opens without problems, from the first run and from New flow", async ({ page }) => {
-  const made: string[] = [];
-  for (const index of templates.keys()) {
-    await page.goto("/");
-    if (index > 0) await button(page, "New flow").click();
-    await page.locator("[data-template]").nth(index).click();
-    made.push(await (await opened(page)).stored());
-    await expect(button(page, "No problems")).toBeVisible();
-  }
-  expect(made.sort()).toEqual(templates.map(({ text }) => text).sort());
-});
-
 test("an empty flow of each format opens on an empty canvas", async ({ page }) => {
   for (const format of ["Turing", "SuperDialog", "VFDL"]) {
     await page.goto("/");

@@ -168,7 +168,7 @@ test("a folder's flows are listed as they come, and a layout goes beside its flo
 
   await page.getByRole("link", { name: "Flows" }).click();
   await page.getByRole("button", { name: "New flow" }).click();
-  await page.locator('[data-template="turing"]').click();
+  await page.locator('[data-template="returns"]').click();
   await editor.ready();
   expect(existsSync(join(checkout.folder, (await page.locator(".file-path").textContent())!))).toBe(true);
 });

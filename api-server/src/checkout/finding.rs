@@ -71,8 +71,14 @@ impl Checkout {
         Ok(Ok(id))
     }
 
-    /// Makes a file at the top of the folder. A name that is taken gets a number.
-    pub(crate) async fn create(self: &Arc<Self>, app: &App, filename: &str, text: &str) -> ApiResult<FlowSummary> {
+    /// Makes a file at the top of the folder, and one of its tests if it has any. A name that is taken gets a number.
+    pub(crate) async fn create(
+        self: &Arc<Self>,
+        app: &App,
+        filename: &str,
+        text: &str,
+        tests: Option<&str>,
+    ) -> ApiResult<FlowSummary> {
         let (stem, ending) = filename.split_once('.').unwrap_or((filename, "json"));
         let numbered = (2..).map(|number| format!("{stem}-{number}.{ending}"));
         // Nor may it take over the tests or the layout of another flow.
@@ -84,10 +90,14 @@ impl Checkout {
                 .iter()
                 .all(|path| path.symlink_metadata().is_err() && !is_claimed(path))
         };
-        let path = self.root.join([filename.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default());
+        let name = [filename.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+        let path = self.root.join(&name);
         let unmade = |why: String| ApiError::NotNow("not-written", format!("The file could not be made: {why}."));
-        let written = std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-        written.map_err(|error| unmade(error.to_string()))?;
+        // The tests first, so that the flow has them even if the watcher finds it at once.
+        for (name, text) in tests.map(|tests| (suite_name(&name), tests)).into_iter().chain([(name, text)]) {
+            let file = std::fs::File::create_new(self.root.join(name));
+            file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(|error| unmade(error.to_string()))?;
+        }
         let id = self.adopt(app, &path).await?.map_err(unmade)?;
         Ok(self.described(app.store.flow(&id).await?.ok_or(ApiError::NoSuchFlow)?))
     }

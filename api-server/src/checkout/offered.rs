@@ -48,6 +48,7 @@ impl Checkout {
         match path {
             ["" | "model" | "healthz"] | ["flows", _] | ["assets", ..] => reads,
             ["api", "sign-in" | "me" | "people" | "folder" | "openapi.json"] | ["api", "flows", _] => reads,
+            ["api", "templates", ..] => reads,
             ["api", "flows"] => reads || self.only.is_none(),
             ["api", "model", ..] | ["api", "flows", _, "edits" | "model", ..] => true,
             ["api", "flows", _, "draft" | "live" | "export" | "problems" | "tests" | "diagram" | "thumbnail.svg"] => {

@@ -3,6 +3,7 @@
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn};
 use crate::store::{Contents, NewFlow, Shelf};
+use crate::templates::{TEMPLATES, Template};
 use crate::{App, names};
 use axum::Json;
 use axum::extract::{Query, State};
@@ -10,7 +11,6 @@ use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
 use flow_core::convert::{safe_stem, stem_of};
-use flow_core::dialect::Template;
 use flow_core::sync::{FlowSummary, Topic};
 use flow_core::team::{Deed, Person};
 use flow_core::{Document, dialect};
@@ -58,14 +58,34 @@ pub async fn list_flows(
 
 #[derive(Deserialize, ToSchema)]
 pub struct CreateFlow {
-    dialect: String,
+    /// The id of a template.
+    template: Option<String>,
+    /// Without a `template`, the flow starts from this dialect's first.
+    dialect: Option<String>,
     name: Option<String>,
     /// Start with no nodes, not from the template.
     #[serde(default)]
     empty: bool,
 }
 
-/// Starts a flow from a dialect's template, or an empty one.
+impl CreateFlow {
+    fn template(&self) -> Result<&'static Template, String> {
+        let one_of = |what: &str, known: Vec<&str>| format!("The {what} must be one of {}.", known.join(", "));
+        match (self.template.as_deref(), self.dialect.as_deref()) {
+            (None, None) => Err("Give a `template` or a `dialect`.".into()),
+            (Some(_), _) if self.empty => Err("Give `template` or `empty`, not both.".into()),
+            (None, Some(dialect)) => Template::first_of(dialect)
+                .ok_or_else(|| one_of("dialect", dialect::DIALECTS.iter().map(|it| it.id()).collect())),
+            (Some(id), dialect) => match Template::by_id(id) {
+                None => Err(one_of("template", TEMPLATES.iter().map(|it| it.id).collect())),
+                Some(found) if dialect.is_none_or(|wanted| wanted == found.dialect) => Ok(found),
+                Some(found) => Err(format!("The template {id} is written in {}.", found.dialect)),
+            },
+        }
+    }
+}
+
+/// Starts a flow from a template, with its tests and mocks, or an empty one.
 #[utoipa::path(post, path = "/api/flows", request_body = CreateFlow,
     security(("token" = ["editor"])),
     responses((status = CREATED, description = "The new flow", body = FlowSummary)))]
@@ -74,22 +94,19 @@ pub async fn create_flow(
     CanEdit(editor): CanEdit,
     JsonBody(body): JsonBody<CreateFlow>,
 ) -> ApiResult<Response> {
-    let Some(dialect) = dialect::by_id(&body.dialect) else {
-        let known: Vec<&str> = dialect::DIALECTS.iter().map(|dialect| dialect.id()).collect();
-        return Err(ApiError::BadRequest(format!("The dialect must be one of {}.", known.join(", "))));
-    };
-    let Template { mut name, filename, mut text, .. } = dialect.template();
-    let mut filename = filename.to_owned();
+    let template = body.template().map_err(ApiError::BadRequest)?;
     let given = body.name.as_deref().and_then(names::flow_name);
+    let (mut name, mut filename, mut tests) = (template.name, template.filename.to_owned(), Some(template.tests));
+    let mut document = template.open().map_err(ApiError::internal)?;
     if body.empty {
-        (name, text) = ("Untitled flow", dialect.empty_flow());
+        (name, tests, document) = ("Untitled flow", None, Document::open(document.dialect().empty_flow())?);
         filename = filename.replacen(stem_of(&filename), &safe_stem(given.as_deref().unwrap_or("flow")), 1);
     }
-    if let Some(checkout) = &app.checkout {
-        return created(&app, &editor, checkout.create(&app, &filename, text).await?).await;
-    }
-    let name = given.unwrap_or_else(|| name.into());
-    created(&app, &editor, app.drafts.create(&editor.id, Document::open(text)?, &filename, Some(name)).await?).await
+    let flow = match &app.checkout {
+        Some(checkout) => checkout.create(&app, &filename, &document.source().text, tests).await?,
+        None => app.drafts.create(&editor.id, document, &filename, given.or_else(|| Some(name.into()))).await?,
+    };
+    created(&app, &editor, flow).await
 }
 
 /// One flow, as the list has it.

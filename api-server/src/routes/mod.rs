@@ -20,6 +20,7 @@ mod people;
 mod published;
 mod reviews;
 pub mod sign_in;
+mod templates;
 mod tests;
 mod thumbnail;
 mod versions;
@@ -40,6 +41,8 @@ pub fn all() -> Router<App> {
         .routes(routes!(flows::get_flow, flows::rename_flow, flows::delete_flow))
         .routes(routes!(flows::duplicate_flow))
         .routes(routes!(flows::restore_flow))
+        .routes(routes!(templates::list_templates))
+        .routes(routes!(templates::get_template_thumbnail))
         .routes(routes!(files::import_flow))
         .routes(routes!(files::import_together))
         .routes(routes!(files::export_flow))

@@ -1,4 +1,5 @@
 use crate::support::{FLOW, Server};
+use api_server::templates::Template;
 use flow_core::check::Waiver;
 use flow_core::dialect;
 use flow_core::edit::Edit;
@@ -24,7 +25,7 @@ fn corpus() -> Vec<String> {
 
 #[tokio::test]
 async fn files_come_back_byte_for_byte_however_they_were_saved_and_after_a_restart() {
-    let templates = dialect::DIALECTS.iter().map(|dialect| dialect.template().text.to_owned());
+    let templates = dialect::DIALECTS.iter().map(|dialect| Template::first_of(dialect.id()).unwrap().text.to_owned());
     let saved = |text: String| {
         let crlf = text.replace("\r\n", "\n").replace('\n', "\r\n");
         [format!("\u{feff}{text}"), format!("\u{feff}{crlf}"), crlf, text]
@@ -127,7 +128,7 @@ async fn export_converts_and_a_set_comes_as_one_archive() {
     server.get(&format!("{flow}/export?to=bpmn")).await.refused(400, "unsupported-format");
     server.get(&format!("{flow}/export?syntax=yaml")).await.refused(400, "bad-request");
 
-    let native = dialect::by_id("superdialog").unwrap().template().text;
+    let native = Template::by_id("parcel-redelivery").unwrap().text;
     let yaml = server.get(&format!("{}/export?to=superdialog&syntax=yaml", server.import(native).await)).await;
     assert!(yaml.header("content-type").starts_with("application/yaml") && yaml.text().contains("\nnodes:"));
 

@@ -1,4 +1,5 @@
 use crate::support::{FLOW, PROMPT, Server, reword};
+use api_server::templates::Template;
 use flow_core::dialect::DIALECTS;
 use flow_core::edit::Edit;
 use flow_core::geometry::Point;
@@ -15,9 +16,9 @@ async fn each_dialect_starts_a_flow_from_its_template() {
     let server = Server::start().await;
     for dialect in DIALECTS {
         let reply = server.call("POST", "/api/flows", json!({ "dialect": dialect.id() }).to_string()).await;
-        let flow: FlowSummary = reply.json();
-        assert_eq!((reply.status, &*flow.name, &*flow.dialect), (201, dialect.template().name, dialect.id()));
-        assert_eq!(server.export(reply.header("location")).await, dialect.template().text);
+        let (flow, template): (FlowSummary, _) = (reply.json(), Template::first_of(dialect.id()).unwrap());
+        assert_eq!((reply.status, &*flow.name, &*flow.dialect), (201, template.name, dialect.id()));
+        assert_eq!(server.export(reply.header("location")).await, template.text);
     }
     let named = server.call("POST", "/api/flows", r#"{"dialect": "turing", "name": "Mine"}"#).await;
     assert_eq!(named.json::<FlowSummary>().name, "Mine");

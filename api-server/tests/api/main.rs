@@ -28,5 +28,6 @@ mod roles;
 mod secrets;
 mod store;
 mod support;
+mod templates;
 mod tests;
 mod webhook;

@@ -1,7 +1,7 @@
 //! The home page under `turnwise edit`: the flows of a folder, as they come and go.
 
 use super::library::{Library, Listing, Prompt};
-use super::{Scene, content, prompts, welcome};
+use super::{Scene, content, prompts, templates};
 use crate::api;
 use crate::session::set_if_changed;
 use crate::ui::{Notice, button, icon, prose};
@@ -56,7 +56,7 @@ fn empty(library: Library) -> AnyView {
         <Notice symbol="workflow" title="There are no flows in this folder yet">
             <p>"Put a flow file in it and it appears here, or make one from a template."</p>
         </Notice>
-        {welcome::templates(library)}
+        {templates::templates(library)}
     }
     .into_any()
 }

@@ -26,10 +26,11 @@ pub enum Listing {
 }
 
 /// What a new flow starts as.
-#[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
-    Template,
-    Empty,
+    /// By its id.
+    Template(String),
+    /// In the dialect of that id.
+    Empty(&'static str),
 }
 
 /// The dialog that is open.
@@ -107,12 +108,15 @@ impl Library {
         self.prompt.set(None);
     }
 
-    pub fn create(self, dialect: &'static str, origin: Origin) {
+    pub fn create(self, origin: Origin) {
         if !self.begin("Making the flow…".into()) {
             return;
         }
         spawn_local(async move {
-            let body = json!({ "dialect": dialect, "empty": origin == Origin::Empty });
+            let body = match origin {
+                Origin::Template(id) => json!({ "template": id }),
+                Origin::Empty(dialect) => json!({ "dialect": dialect, "empty": true }),
+            };
             self.finish(api::send(Method::POST, "/api/flows", &body).await);
         });
     }

@@ -9,6 +9,7 @@ mod model;
 mod namesake;
 mod prompts;
 pub mod shell;
+mod templates;
 mod tile;
 mod together;
 mod welcome;

@@ -2,7 +2,7 @@
 
 use super::import::Rejection;
 use super::library::{Library, Prompt};
-use super::welcome::templates;
+use super::templates::templates;
 use crate::ui::{Dialog, button, icon, prose, words};
 use flow_core::sync::FlowSummary;
 use leptos::html;
@@ -40,7 +40,7 @@ fn cancel(library: Library) -> AnyView {
 
 fn new_flow(library: Library) -> AnyView {
     view! {
-        <p>"Choose the format that your agent runs, and start from a working example."</p>
+        <p>"Start from a working example in the format that your agent runs. Each comes with its tests."</p>
         {templates(library)}
     }
     .into_any()

@@ -12,11 +12,7 @@ pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
         (_, Some(files)) if files.is_computed => "Computed, so view only".into(),
         _ => format!("Edited {}", since(flow.updated_at)),
     };
-    let nodes = words::count(flow.node_count as usize, "node");
-    let size = match flow.flow_count {
-        0 | 1 => nodes,
-        several => format!("{several} flows, {nodes}"),
-    };
+    let size = size(flow.flow_count, flow.node_count);
     let thumbnail = format!("/api/flows/{}/thumbnail.svg?v={}", flow.id, flow.revision);
     let is_broken = RwSignal::new(false);
     let is_stored = flow.on_disk.is_none();
@@ -34,6 +30,14 @@ pub fn tile(library: Library, flow: FlowSummary) -> impl IntoView {
             <p class="tile-facts truncate">{format!("{size} · {when}")}</p>
             {has_actions.then(|| view! { <Menu label="Actions" face=|| icon("ellipsis")>{actions(library, &for_menu)}</Menu> })}
         </li>
+    }
+}
+
+pub fn size(flow_count: u32, node_count: u32) -> String {
+    let nodes = words::count(node_count as usize, "node");
+    match flow_count {
+        0 | 1 => nodes,
+        several => format!("{several} flows, {nodes}"),
     }
 }
 

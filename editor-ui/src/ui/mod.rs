@@ -19,7 +19,7 @@ pub mod words;
 
 pub use dialog::Dialog;
 pub use fields::{button, editing, search_box, segment};
-pub use format_badge::{format_badge, format_hue};
+pub use format_badge::format_badge;
 pub use icon::{icon, icon_button, kind_icon};
 pub use menu::{Menu, menu_choice, menu_item};
 pub use notice::{Notice, signed_out_notice};

@@ -5,6 +5,7 @@ mod starter;
 
 use crate::exchange::flows_in;
 use crate::failure::{Failure, Outcome, because, print};
+use api_server::templates::{TEMPLATES, Template};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use flow_core::Document;
 use flow_core::dialect::{self, DIALECTS};
@@ -22,6 +23,14 @@ pub struct Init {
     /// The format of its flows [default: that of the flows it has, or else turing]
     #[arg(long, value_parser = PossibleValuesParser::new(DIALECTS.iter().map(|it| PossibleValue::new(it.id()).help(it.label()))))]
     format: Option<String>,
+    /// The example to start from, even if the project has flows [default: the first in its format]
+    #[arg(long, conflicts_with = "format", value_parser = PossibleValuesParser::new(TEMPLATES.iter().map(offer)))]
+    template: Option<String>,
+}
+
+fn offer(template: &Template) -> PossibleValue {
+    let format = dialect::by_id(template.dialect).map_or(template.dialect, |dialect| dialect.label());
+    PossibleValue::new(template.id).help(format!("{} ({format})", template.summary.trim_end_matches('.')))
 }
 
 impl Init {
@@ -31,9 +40,16 @@ impl Init {
         flows.retain(|flow| !flow.is_named);
         let in_use =
             flows.iter().find_map(|flow| Some(Document::from_bytes(fs::read(&flow.path).ok()?).ok()?.dialect()));
-        let dialect = self.format.as_deref().and_then(dialect::by_id).or(in_use).unwrap_or(DIALECTS[0]);
+        let chosen = self.template.as_deref().and_then(Template::by_id);
+        let format = chosen.map(|template| template.dialect).or(self.format.as_deref());
+        let dialect = format.and_then(dialect::by_id).or(in_use).unwrap_or(DIALECTS[0]);
 
-        let mut files = if flows.is_empty() { starter::example(dialect).map_err(Failure::Fault)? } else { Vec::new() };
+        let template = chosen.or_else(|| Template::first_of(dialect.id()).filter(|_| flows.is_empty()));
+        let mut files = template.map_or(Ok(Vec::new()), starter::example).map_err(Failure::Fault)?;
+        // A flow of that name may be quite another one, which the example's tests would not suit.
+        if files.first().is_some_and(|(flow, _)| self.dir.join(flow).exists()) {
+            files.clear();
+        }
         files.extend(starter::setup(dialect));
         let mut done = Vec::new();
         for (name, text) in files {

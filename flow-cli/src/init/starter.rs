@@ -1,13 +1,13 @@
 //! The files of a new project.
 
 use super::FLOWS;
-use flow_core::Document;
+use api_server::templates::Template;
 use flow_core::check::settings::FILENAME;
 use flow_core::convert::{File, Format};
-use flow_core::dialect::{Dialect, Template};
+use flow_core::dialect::Dialect;
 use flow_core::schema::schemas;
 use flow_core::syntax::Syntax;
-use flow_core::testing::{Runner, Suite, suite_name};
+use flow_core::testing::suite_name;
 
 /// Each file's path in the project, and its text.
 type Files = Vec<(String, String)>;
@@ -17,18 +17,15 @@ fn code_format(dialect: &dyn Dialect) -> Option<&'static Format> {
     dialect.formats().iter().find(|format| format.syntaxes.contains(&Syntax::TypeScript))
 }
 
-/// The dialect's template, with tests of its edges.
-pub fn example(dialect: &dyn Dialect) -> Result<Files, String> {
-    let Template { filename, text, .. } = dialect.template();
-    let open = |text: &str| Document::open(text).map_err(|why| why.message);
-    let mut flow = File { name: filename.into(), text: text.into() };
-    if let Some(format) = code_format(dialect) {
-        let converted = open(text)?.convert(filename, format.id, None).map_err(|why| why.to_string())?;
+/// A template's flow, and then its tests.
+pub fn example(template: &Template) -> Result<Files, String> {
+    let document = template.open().map_err(|why| why.to_string())?;
+    let mut flow = File { name: template.filename.into(), text: template.text.into() };
+    if let Some(format) = code_format(document.dialect()) {
+        let converted = document.convert(template.filename, format.id, None).map_err(|why| why.to_string())?;
         flow = converted.files.into_iter().next().unwrap_or(flow);
     }
-    let document = open(&flow.text)?;
-    let tests = Runner::new(&document).map_err(|it| it.why)?.generate(&Suite::default()).tests;
-    let tests = (format!("{FLOWS}/{}", suite_name(&flow.name)), Suite { tests, ..Suite::default() }.to_yaml());
+    let tests = (format!("{FLOWS}/{}", suite_name(&flow.name)), template.tests.into());
     Ok(vec![(format!("{FLOWS}/{}", flow.name), flow.text), tests])
 }
 

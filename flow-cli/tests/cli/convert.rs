@@ -2,7 +2,7 @@ use crate::support::{BINARY, FLOW, Folder, Ran, faulty};
 use serde_json::{Value, json};
 
 fn superdialog() -> &'static str {
-    flow_core::dialect::by_id("superdialog").unwrap().template().text
+    include_str!("../../../assets/templates/parcel-redelivery.json")
 }
 
 #[test]

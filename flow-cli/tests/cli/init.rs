@@ -31,6 +31,23 @@ fn the_recipe_of_each_format_passes_in_a_new_project() {
 }
 
 #[test]
+fn each_template_can_be_added_and_passes_the_projects_checks() {
+    let folder = Folder::with(&[]);
+    let help = shell(&folder, "turnwise init --help");
+    for template in api_server::templates::TEMPLATES {
+        assert!(help.contains(&format!("- {}:", template.id)), "{help}");
+        let told = shell(&folder, &format!("turnwise init --template {}", template.id));
+        assert!(told.contains(&format!("Created flows/{}.tests.yaml", template.id)), "{told}");
+    }
+    let told =
+        shell(&folder, "turnwise lint --strict flows 2>&1; turnwise test flows; turnwise build flows --out dist");
+    assert!(told.contains("No faults in 8 files") && told.contains("40 tests passed"), "{told}");
+
+    std::fs::remove_file(folder.path("flows/table-booking.tests.yaml")).unwrap();
+    assert_eq!(shell(&folder, "turnwise init --template table-booking"), "Everything is set up already.\n");
+}
+
+#[test]
 fn a_clone_gets_only_gits_settings_and_then_merges_two_changes_of_one_line() {
     let folder = Folder::with(&[]);
     let told = shell(

@@ -109,8 +109,6 @@ pub trait Dialect: Send + Sync {
     /// The formats that `convert` writes.
     fn formats(&self) -> &'static [Format];
 
-    fn template(&self) -> Template;
-
     /// The smallest file that opens as this dialect, and stays so whatever is then added to it.
     fn empty_flow(&self) -> &'static str;
 
@@ -124,15 +122,6 @@ pub trait Dialect: Send + Sync {
 
 pub(crate) trait Runtime: Send + Sync {
     fn load(&self, document: &Document) -> Result<Program, Unrunnable>;
-}
-
-/// An example flow to start from.
-#[derive(Clone, Copy, Debug)]
-pub struct Template {
-    pub name: &'static str,
-    pub summary: &'static str,
-    pub filename: &'static str,
-    pub text: &'static str,
 }
 
 /// One of the ways in which a dialect writes a graph down.

@@ -10,6 +10,6 @@ mod socket;
 pub use files::{Folder, OnDisk, SILENCES_REFUSED, Unopened};
 pub use held::{Held, Resolution};
 pub use inbox::Inbox;
-pub use protocol::{Batch, BatchId, Commit, Draft, FlowSummary, Problem, Revision, Topic};
+pub use protocol::{Batch, BatchId, Commit, Draft, FlowSummary, Problem, Revision, TemplateSummary, Topic};
 pub use replica::{Diverged, Replica};
 pub use socket::{Ending, Presence, Push, Report, TabId, Whereabouts};

@@ -103,3 +103,16 @@ pub enum Topic {
 impl Topic {
     pub const ALL: [Self; 4] = [Self::Comments, Self::Versions, Self::Reviews, Self::Summary];
 }
+
+/// A flow to start from, as the gallery has it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct TemplateSummary {
+    pub id: String,
+    pub name: String,
+    pub summary: String,
+    pub dialect: String,
+    pub flow_count: u32,
+    pub node_count: u32,
+    pub test_count: u32,
+}

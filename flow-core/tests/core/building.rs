@@ -40,9 +40,9 @@ fn delete_and_reconnect_leads_past_a_whole_chain_and_gives_up_on_a_loop() {
 
 #[test]
 fn every_kind_can_be_inserted_into_an_edge_or_is_refused_whole() {
-    for template in DIALECTS.iter().map(|dialect| dialect.template()) {
-        for &kind in Editing::open(template.text).flow().shape.palette() {
-            let Editing { mut document, mut keys } = Editing::open(template.text);
+    for template in DIALECTS.iter().map(|dialect| crate::support::template(dialect.id())) {
+        for &kind in Editing::open(template).flow().shape.palette() {
+            let Editing { mut document, mut keys } = Editing::open(template);
             let flow = &document.view().flows()[0];
             let edge = &flow.edges()[0];
             let (from, to) = (flow.source_of(edge).unwrap().clone(), flow.target_of(edge).unwrap().id.clone());
@@ -57,7 +57,7 @@ fn every_kind_can_be_inserted_into_an_edge_or_is_refused_whole() {
                 assert_eq!(wiring.contains(&format!("{}>{to}", added.id)), added.port_rows() > 0, "{}", kind.id);
                 document.apply(&inverse(&performed.edits)).unwrap();
             }
-            assert_eq!(document.export().unwrap(), template.text);
+            assert_eq!(document.export().unwrap(), template);
         }
     }
 }

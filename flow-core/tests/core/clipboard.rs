@@ -212,7 +212,7 @@ fn what_cannot_be_pasted_is_refused_with_the_reason() {
 
 #[test]
 fn every_flow_can_be_pasted_whole_into_itself_and_into_an_empty_one() {
-    let templates = DIALECTS.iter().map(|dialect| (dialect.id().into(), dialect.template().text.into()));
+    let templates = DIALECTS.iter().map(|dialect| (dialect.id().into(), crate::support::template(dialect.id()).into()));
     for (name, text) in whole_corpus().into_iter().chain(templates) {
         let (original, clip) = (Editing::open(&text), copied(&text, &[]));
         let flow = original.flow();

@@ -98,7 +98,7 @@ fn a_diagram_past_mermaids_limits_says_so() {
 
 #[test]
 fn a_picture_has_every_card_and_a_colour_for_every_part() {
-    let templates = DIALECTS.iter().flat_map(|dialect| [dialect.template().text, dialect.empty_flow()]);
+    let templates = DIALECTS.iter().flat_map(|dialect| [crate::support::template(dialect.id()), dialect.empty_flow()]);
     for text in templates.map(String::from).chain(whole_corpus().into_iter().map(|(_, text)| text)) {
         let document = Document::open(&text).unwrap();
         let nodes: usize = document.view().flows().iter().map(|flow| flow.nodes().len()).sum();

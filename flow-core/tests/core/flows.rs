@@ -182,7 +182,7 @@ fn combined_files_keep_their_calls_and_find_the_flows_that_they_name() {
     let called = [0, 2, 3].map(|index| &*all.called_by(&flows[index], flows[index].nodes()[0].key)[0].id);
     assert_eq!(called, ["shop", "side", "main_2"]);
 
-    assert_eq!(ids(&combined(&[by_id("superdialog").unwrap().template().text, DESK])), ["desk", "desk_2"]);
+    assert_eq!(ids(&combined(&[crate::support::template("superdialog"), DESK])), ["desk", "desk_2"]);
 }
 
 #[test]

@@ -337,7 +337,7 @@ fn look_through(document: &Document, input: &Input) -> usize {
 
 #[test]
 fn every_text_of_real_flows_reads_back_unchanged_and_the_graph_is_not_among_other_fields() {
-    let templates = DIALECTS.iter().map(|dialect| dialect.template()).map(|it| (it.name.into(), it.text.into()));
+    let templates = DIALECTS.iter().map(|dialect| (dialect.id().into(), crate::support::template(dialect.id()).into()));
     for (name, text) in templates.chain(whole_corpus()) {
         let document = Document::open(&text).unwrap();
         let mut texts = 0;

@@ -41,7 +41,7 @@ fn wording(document: &Document) -> Vec<String> {
 }
 
 fn real_files() -> impl Iterator<Item = String> {
-    let templates = DIALECTS.iter().map(|dialect| dialect.template().text.to_owned());
+    let templates = DIALECTS.iter().map(|dialect| crate::support::template(dialect.id()).to_owned());
     templates.chain(whole_corpus().into_iter().map(|(_, text)| text))
 }
 

@@ -23,7 +23,8 @@ fn take(editing: &mut Editing, file: &str) {
 
 #[test]
 fn an_untouched_sheet_changes_nothing_even_without_its_checks() {
-    let templates = DIALECTS.iter().map(|dialect| (dialect.id().to_owned(), dialect.template().text.to_owned()));
+    let templates =
+        DIALECTS.iter().map(|dialect| (dialect.id().to_owned(), crate::support::template(dialect.id()).to_owned()));
     for (name, text) in templates.chain(whole_corpus()) {
         let document = Document::open(&text).unwrap();
         let file = sheet::write(&document).unwrap();

@@ -75,7 +75,8 @@ fn a_replacement_is_rebased_over_other_peoples_edits_and_can_still_be_undone() {
 
 #[test]
 fn a_caret_at_a_node_finds_that_node() {
-    let templates = DIALECTS.iter().map(|dialect| (dialect.id().to_owned(), dialect.template().text.to_owned()));
+    let templates =
+        DIALECTS.iter().map(|dialect| (dialect.id().to_owned(), crate::support::template(dialect.id()).to_owned()));
     for (name, text) in templates.chain(whole_corpus()) {
         let document = Document::open(&text).unwrap();
         let spots = document.listing().unwrap().spots;

@@ -22,6 +22,16 @@ pub fn corpus(folder: &str) -> Vec<(String, String)> {
     flows
 }
 
+/// The text of a dialect's first template.
+pub fn template(dialect: &str) -> &'static str {
+    match dialect {
+        "turing" => include_str!("../../../assets/templates/returns.chat-flow.json"),
+        "superdialog" => include_str!("../../../assets/templates/parcel-redelivery.json"),
+        "vfdl" => include_str!("../../../assets/templates/bike-repair.yaml"),
+        _ => panic!("{dialect} has no template"),
+    }
+}
+
 pub fn whole_corpus() -> Vec<(String, String)> {
     ["turing", "superdialog", "vfdl"].into_iter().flat_map(corpus).collect()
 }

@@ -49,6 +49,19 @@ async fn a_new_flow_is_a_new_file_within_the_folder() {
     assert_eq!((disk.names(), listed(&server).await.len()), (vec!["flows".to_owned()], 2));
 }
 
+#[tokio::test]
+async fn a_flow_from_a_template_has_its_tests_in_a_file_beside_it() {
+    let disk = Disk::with(&[("identity-check.tests.yaml", "# Someone else's.\n")]);
+    let server = disk.serve("").await.unwrap();
+    assert_eq!(server.get("/api/templates").await.status, 200);
+    let reply = server.call("POST", "/api/flows", r#"{"template": "identity-check"}"#).await;
+    let template = api_server::templates::Template::by_id("identity-check").unwrap();
+    assert_eq!(disk.read("identity-check-2.json"), template.text);
+    assert_eq!(disk.read("identity-check-2.tests.yaml"), template.tests);
+    assert_eq!(disk.read("identity-check.tests.yaml"), "# Someone else's.\n");
+    assert_eq!(server.document(reply.header("location")).await.suite(), template.open().unwrap().suite());
+}
+
 #[cfg(unix)]
 #[tokio::test]
 async fn links_and_the_files_of_git_are_out_of_reach() {

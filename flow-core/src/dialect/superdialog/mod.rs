@@ -28,7 +28,7 @@ mod tools;
 mod types;
 mod warnings;
 
-use super::{Dialect, Template};
+use super::Dialect;
 use crate::check::pydantic::loaded_entries;
 use crate::clipboard::Clipper;
 use crate::convert::Format;
@@ -164,14 +164,5 @@ impl Dialect for SuperDialog {
 
     fn speech(&self, field: &crate::catalog::Field, text: &str) -> Vec<crate::script::Speech> {
         if field.label == catalog::SCRIPT.label { spoken::in_script(text) } else { spoken::in_instruction(text) }
-    }
-
-    fn template(&self) -> Template {
-        Template {
-            name: "Parcel redelivery",
-            summary: "A phone agent that finds a missed parcel, then books a new day or holds it for collection.",
-            filename: "parcel-redelivery.json",
-            text: include_str!("../../../../assets/templates/parcel-redelivery.json"),
-        }
     }
 }

@@ -30,7 +30,7 @@ mod transpile;
 mod types;
 mod validation;
 
-use super::{Dialect, Template};
+use super::Dialect;
 use crate::clipboard::Clipper;
 use crate::convert::Format;
 use crate::flows::Bundler;
@@ -89,14 +89,5 @@ impl Dialect for Turing {
 
     fn empty_flow(&self) -> &'static str {
         "{\n  \"name\": \"Untitled flow\",\n  \"graph\": {\n    \"nodes\": [],\n    \"edges\": []\n  }\n}\n"
-    }
-
-    fn template(&self) -> Template {
-        Template {
-            name: "Returns and exchanges",
-            summary: "A shop's chat that takes a return, and branches into an exchange or a refund.",
-            filename: "returns.chat-flow.json",
-            text: include_str!("../../../../assets/templates/returns.chat-flow.json"),
-        }
     }
 }

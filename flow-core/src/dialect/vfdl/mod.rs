@@ -21,7 +21,7 @@ mod tools;
 mod types;
 mod warnings;
 
-use super::{Dialect, Template};
+use super::Dialect;
 use crate::check::names::listed;
 use crate::clipboard::Clipper;
 use crate::convert::Format;
@@ -79,14 +79,5 @@ impl Dialect for Vfdl {
 
     fn empty_flow(&self) -> &'static str {
         "id: untitled-flow\ninitial_state: \"\"\nstates: {}\n"
-    }
-
-    fn template(&self) -> Template {
-        Template {
-            name: "Bike repair booking",
-            summary: "A voice assistant that takes details on a form, offers two services and confirms the day.",
-            filename: "bike-repair.yaml",
-            text: include_str!("../../../../assets/templates/bike-repair.yaml"),
-        }
     }
 }

@@ -79,7 +79,7 @@ fn run(id: &str, flow: &str) -> Json {
 #[test]
 fn the_templates_are_sound() {
     for dialect in flow_core::dialect::DIALECTS {
-        assert_eq!(told(&Document::open(dialect.template().text).unwrap()), [""; 0]);
+        assert_eq!(told(&Document::open(crate::support::template(dialect.id())).unwrap()), [""; 0]);
     }
 }
 

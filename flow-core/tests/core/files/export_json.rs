@@ -80,7 +80,7 @@ fn what_json_cannot_hold_is_refused() {
 
 #[test]
 fn a_drag_changes_only_positions() {
-    let text = flow_core::dialect::by_id("turing").unwrap().template().text;
+    let text = crate::support::template("turing");
     let mut editing = Editing::open(text);
     let node = editing.flow().nodes()[1].key;
     editing.perform(Intent::Move(vec![(node, flow_core::geometry::Point::new(7777.0, 8888.0))]));

@@ -19,7 +19,7 @@ const AWKWARD: [&str; 5] = [
 ];
 
 fn templates() -> Vec<String> {
-    let texts = DIALECTS.iter().map(|dialect| dialect.template().text);
+    let texts = DIALECTS.iter().map(|dialect| crate::support::template(dialect.id()));
     texts.chain([super::typescript::AWKWARD]).map(Into::into).collect()
 }
 

@@ -18,7 +18,7 @@ fn data(text: &str) -> Json {
 
 /// Each template in every syntax with many seeds, and each flow of the corpus with one.
 fn cases() -> Vec<(String, u64)> {
-    let templates = DIALECTS.iter().map(|dialect| dialect.template().text).flat_map(|text| {
+    let templates = DIALECTS.iter().map(|dialect| crate::support::template(dialect.id())).flat_map(|text| {
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         [
             text.into(),

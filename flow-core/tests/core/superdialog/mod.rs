@@ -101,7 +101,7 @@ fn set() -> String {
 }
 
 fn template() -> &'static str {
-    flow_core::dialect::by_id("superdialog").unwrap().template().text
+    crate::support::template("superdialog")
 }
 
 /// The one file of a conversion, and its notes.

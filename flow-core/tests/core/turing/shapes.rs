@@ -1,7 +1,7 @@
 use super::*;
 use crate::support::corpus;
 use flow_core::check::Severity;
-use flow_core::dialect::{Subject, by_id};
+use flow_core::dialect::Subject;
 
 #[test]
 fn every_shape_opens_as_the_same_graph_with_no_faults() {
@@ -95,11 +95,11 @@ fn only_the_transpilers_column_is_a_placeholder_layout() {
 
 #[test]
 fn the_template_is_what_the_transpiler_would_write_and_has_no_faults() {
-    let template = by_id("turing").unwrap().template();
-    let document = Document::open(template.text).unwrap();
+    let template = crate::support::template("turing");
+    let document = Document::open(template).unwrap();
     assert_eq!((document.lint().unwrap(), document.export_warnings()), (vec![], vec![]));
     assert!(!flow_core::layout::needs_layout(&document.view().flows()[0]));
-    assert_eq!(document.convert(template.filename, "turing", None).unwrap().files[0].text, template.text);
+    assert_eq!(document.convert("returns.chat-flow.json", "turing", None).unwrap().files[0].text, template);
 }
 
 #[test]

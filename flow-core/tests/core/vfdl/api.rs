@@ -28,7 +28,7 @@ fn loading_names_each_fault_with_its_line() {
     assert!(matches!(&refusal, LoadError::Faults(faults) if faults.len() == 2));
     assert!(refusal.to_string().starts_with("line 16: "), "{refusal}");
     assert!(matches!(load_flow("states: ["), Err(LoadError::Read(_))));
-    let other = flow_core::dialect::by_id("superdialog").unwrap().template().text;
+    let other = crate::support::template("superdialog");
     assert_eq!(load_flow(other).unwrap_err().to_string(), "this is a SuperDialog flow, not a VFDL one");
 }
 

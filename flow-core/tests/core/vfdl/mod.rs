@@ -68,7 +68,7 @@ states:
 ";
 
 fn template() -> &'static str {
-    flow_core::dialect::by_id("vfdl").unwrap().template().text
+    crate::support::template("vfdl")
 }
 
 /// As `pointed`, for what stops a flow from loading or names no state. The fixtures above are full of quirks.
