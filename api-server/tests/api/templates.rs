@@ -35,7 +35,7 @@ fn no_two_cards_of_a_template_overlap() {
 
 #[test]
 fn every_file_among_the_templates_is_offered() {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/templates")).unwrap();
+    let folder = std::fs::read_dir("../assets/templates").unwrap();
     assert_eq!(folder.count(), TEMPLATES.len() * 2);
 }
 
