@@ -13,7 +13,7 @@ test("a template is found in the gallery, and opens with no problems and with te
     await expect(button(page, "No problems")).toBeVisible();
     await page.getByRole("tab", { name: "Tests" }).click();
     await expect(page.getByRole("listbox", { name: "Tests" }).getByRole("option")).toHaveCount(tests);
-    await expect(page.locator(".tests")).toContainText(`${tests} tests pass`);
+    await expect(page.locator(".test-tally")).toHaveText(`${tests} tests pass`);
   };
 
   await page.route("**/api/templates", (route) => route.abort(), { times: 1 });
