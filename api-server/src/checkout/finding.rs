@@ -71,8 +71,13 @@ impl Checkout {
         Ok(Ok(id))
     }
 
-    /// Makes a file at the top of the folder, and one of its tests if it has any. A name that is taken gets a number.
-    pub(crate) async fn create(
+    /// Makes a file at the top of the folder. A name that is taken gets a number.
+    pub(crate) async fn create(self: &Arc<Self>, app: &App, filename: &str, text: &str) -> ApiResult<FlowSummary> {
+        self.create_with(app, filename, text, None).await
+    }
+
+    /// The same, with a file of `tests` beside it.
+    pub(crate) async fn create_with(
         self: &Arc<Self>,
         app: &App,
         filename: &str,

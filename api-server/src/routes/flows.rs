@@ -96,14 +96,15 @@ pub async fn create_flow(
 ) -> ApiResult<Response> {
     let template = body.template().map_err(ApiError::BadRequest)?;
     let given = body.name.as_deref().and_then(names::flow_name);
-    let (mut name, mut filename, mut tests) = (template.name, template.filename.to_owned(), Some(template.tests));
+    let (mut name, mut filename) = (template.name, template.filename.to_owned());
     let mut document = template.open().map_err(ApiError::internal)?;
     if body.empty {
-        (name, tests, document) = ("Untitled flow", None, Document::open(document.dialect().empty_flow())?);
+        (name, document) = ("Untitled flow", Document::open(document.dialect().empty_flow())?);
         filename = filename.replacen(stem_of(&filename), &safe_stem(given.as_deref().unwrap_or("flow")), 1);
     }
     let flow = match &app.checkout {
-        Some(checkout) => checkout.create(&app, &filename, &document.source().text, tests).await?,
+        Some(checkout) if body.empty => checkout.create(&app, &filename, &document.source().text).await?,
+        Some(checkout) => checkout.create_with(&app, &filename, template.text, Some(template.tests)).await?,
         None => app.drafts.create(&editor.id, document, &filename, given.or_else(|| Some(name.into()))).await?,
     };
     created(&app, &editor, flow).await
