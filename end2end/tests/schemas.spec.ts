@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "@playwright/test";
 import Ajv from "ajv";
-import { type FlowFile, corpus, gallery } from "../support/flows.ts";
+import { type FlowFile, corpus, gallery, templates } from "../support/flows.ts";
 import { BINARY } from "../support/server.ts";
 
 // The YAML reader that comes with Playwright.
@@ -20,7 +20,8 @@ function formatOf({ text }: FlowFile): string {
   return data.states ? "vfdl" : data.initial_node ? "superdialog" : "turing";
 }
 
-const flows = [...gallery, ...corpus];
+// The typos are made in the first flow of each format.
+const flows = [...new Set([...templates, ...gallery]), ...corpus];
 const turingFlows = flows.filter((file) => formatOf(file) === "turing");
 
 /** What a format's schema finds in a text. */
