@@ -1,6 +1,6 @@
 //! Making the names that users give safe to store, show and save under.
 
-use flow_core::syntax::{MODULE_ENDINGS, Syntax};
+use flow_core::syntax::Syntax;
 
 const MAX_NAME_CHARS: usize = 200;
 const MAX_FILENAME_BYTES: usize = 200;
@@ -26,13 +26,7 @@ pub fn flow_name(given: &str) -> Option<String> {
 pub fn filename(given: &str, syntax: Syntax) -> String {
     let last = given.rsplit(['/', '\\']).next().unwrap_or_default();
     let plain: String = last.replace(is_hidden, "").replace(['<', '>', ':', '"', '|', '?', '*'], "-");
-    let (known, usual): (&[&str], _) = match syntax {
-        Syntax::TypeScript => (&MODULE_ENDINGS, "flow.ts"),
-        Syntax::Json | Syntax::Yaml => (&["json", "yaml", "yml"], syntax.extension()),
-    };
-    let fits = |ending: &str| ending == "txt" || known.contains(&ending);
-    let split = plain.trim_end().rsplit_once('.').filter(|(_, ending)| fits(&ending.to_lowercase()));
-    let (stem, extension) = split.unwrap_or((&plain, usual));
+    let (stem, extension) = syntax.name_parts(plain.trim_end());
     let stem = stem[..stem.floor_char_boundary(MAX_FILENAME_BYTES)].trim_matches(['.', '-', ' ']);
     format!("{}.{extension}", if stem.is_empty() { "flow" } else { stem })
 }

@@ -1,8 +1,9 @@
 //! What differs under `turnwise edit`, where each flow is a file and there is no team.
 
 use crate::session::{Link, SaveState, Session};
-use crate::ui::{Notice, icon, prose};
-use flow_core::sync::{Ending, Unopened};
+use crate::ui::{Notice, copy_text, icon, prose, toast, toast_error, toast_with_action};
+use flow_core::intent::Intent;
+use flow_core::sync::{Ending, Objection, Unopened};
 use leptos::prelude::*;
 
 thread_local! {
@@ -16,6 +17,22 @@ pub fn is_on() -> bool {
 
 pub fn is_one_file() -> bool {
     EDITED.with(|edited| edited.as_deref() == Some("file"))
+}
+
+/// Whether it changes a waiver that cannot be changed from here. If so, this says what to do instead.
+pub fn objects_to(session: Session, intent: &Intent) -> bool {
+    let (Intent::Grant(waiver) | Intent::Revoke(waiver)) = intent else { return false };
+    let summary = session.summary.get_untracked();
+    let of = |document: &_| summary.on_disk.as_ref()?.objection(document, &summary.filename, waiver);
+    let Some(Objection { why, table }) = untrack(|| session.with_document(of)) else { return false };
+    match table {
+        Some(table) => toast_with_action(why, "Copy the lines", move || match copy_text(&table) {
+            true => toast("Copied. Paste them at the end of turnwise.toml, and this page follows."),
+            false => toast_error("The browser did not allow copying."),
+        }),
+        None => toast_error(why),
+    }
+    true
 }
 
 /// For the top bar. Where there is no room, the folders give way first.

@@ -7,6 +7,7 @@ import { createInterface } from "node:readline";
 import { test as base } from "@playwright/test";
 import { audit } from "../support/audit.ts";
 import { Editor, expect, watchForCrashes } from "../support/index.ts";
+import { button, smallFlow, step } from "../support/screens.ts";
 import { BINARY } from "../support/server.ts";
 
 const TEA = `{
@@ -206,4 +207,43 @@ export default defineFlow({
   await expect(editor.card("ask")).toContainText("Offer matcha.");
   const exported = await page.request.get(page.url().replace("/flows/", "/api/flows/").split("?")[0] + "/export");
   expect(exported.headers()["content-disposition"]).toContain("tea.flow.json");
+});
+
+test("silences are written to turnwise.toml if it is in reach, and otherwise spelt out", async ({ page, context, checkout }) => {
+  const settings = '\ufeff# Ours.\r\n[lint]\r\nsilence = ["dead-end"] # for now\r\n\r\n# The team.\r\n[server]\r\n';
+  checkout.commit({ "flows/desk.json": smallFlow("desk", [step("stray", "bye")]).text, "turnwise.toml": settings });
+  const editor = new Editor(page, "");
+  const silence = async (path: string) => {
+    await page.goto(await checkout.edit(path));
+    await page.locator(".tile-name").click();
+    await page.locator(".problem-counts", { hasText: "1 warning" }).click();
+    await page.getByRole("option", { name: /stray/ }).click();
+    await button(page, "Silence this rule").click();
+    await page.getByRole("menuitem", { name: "For this node" }).click();
+  };
+  const table = (files: string, node: string) => `\n[[lint.within]]\nfiles = ["${files}"]\nnode = "${node}"\nsilence = ["unreachable-node"]\n`;
+  const holding = (node: string) => settings.replace("now\r\n", `now\r\n${table("./flows/desk.json", node).replaceAll("\n", "\r\n")}`);
+  const written = () => expect.poll(() => checkout.read("turnwise.toml"));
+
+  await silence(".");
+  await written().toBe(holding("stray"));
+  await editor.field("id").fill("waif");
+  await editor.field("id").press("Enter");
+  await written().toBe(holding("waif"));
+  execFileSync(BINARY, ["lint", "flows", "--strict"], { cwd: checkout.folder });
+  await button(page, "Silenced 2").click();
+  await button(page.locator(".waiver", { hasText: "The whole flow" }), "Check again").click();
+  await expect(page.locator(".toast.error")).toContainText("sets it for other files too");
+  await button(page.locator(".waiver", { hasText: "never reached" }), "Check again").click();
+  await written().toBe(settings);
+  await checkout.stop();
+
+  checkout.git("checkout", "--", ".");
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await silence("flows");
+  await button(page, "Copy the lines").click();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect([copied, checkout.git("status", "--porcelain")]).toEqual([table("desk.json", "stray"), ""]);
+  checkout.write("turnwise.toml", settings + copied);
+  await expect(button(page, "No problems")).toBeVisible();
 });

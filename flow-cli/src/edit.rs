@@ -7,14 +7,12 @@ use crate::llm::ModelFlags;
 use crate::report::{Fault, Input};
 use crate::serve::{ASSETS, GRACE, open_browser, served_model, start_log, stop_signal};
 use crate::storage::UNUSABLE;
-use api_server::checkout::{Checkout, Evaluated, Reader};
+use api_server::checkout::{Checkout, Evaluated, Granted, Reader};
 use api_server::store::Store;
 use api_server::{Outside, Site};
 use clap::builder::FalseyValueParser;
 use flow_core::Document;
-use flow_core::check::Waiver;
 use flow_core::syntax::Position;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
@@ -121,11 +119,25 @@ impl Reader for Files {
         })
     }
 
-    fn waivers(&self, settings: &Path, file: &Path, document: &Document) -> Result<BTreeSet<Waiver>, String> {
+    fn waivers(&self, settings: &Path, file: &Path, document: &Document) -> Result<Granted, String> {
         let text = std::fs::read_to_string(settings).map_err(|error| error.to_string())?;
-        let config = Config::parse(settings, &text).map_err(|(message, position)| placed(&message, position))?;
-        Ok(config.waivers(file, document))
+        Ok(config(settings, &text)?.granted(file, document))
     }
+
+    fn revised(
+        &self,
+        settings: &Path,
+        text: &str,
+        file: &Path,
+        before: &Document,
+        after: &Document,
+    ) -> Result<String, String> {
+        config(settings, text)?.revised(text, file, before, after).map_err(|error| error.to_string())
+    }
+}
+
+fn config(settings: &Path, text: &str) -> Result<Config, String> {
+    Config::parse(settings, text).map_err(|(message, position)| placed(&message, position))
 }
 
 fn placed(message: &str, Position { line, column }: Position) -> String {

@@ -89,7 +89,8 @@ impl Checkout {
         // Nor may it take over the tests or the layout of another flow.
         let is_free = |name: &String| {
             let names = [name.clone(), suite_name(name), layout_name(name)];
-            let is_claimed = |path: &Path| self.all_tied().iter().any(|tied| tied.tie().files().contains(&path));
+            let is_claimed =
+                |path: &Path| self.all_tied().iter().any(|tied| tied.tie().files().any(|file| file == path));
             names
                 .map(|name| self.root.join(name))
                 .iter()

@@ -139,7 +139,7 @@ impl Checkout {
             if has_new_imports {
                 tie.forget_flow();
             }
-            let is_touched = tie.files().iter().any(|file| changed.covers(file));
+            let is_touched = tie.files().any(|file| changed.covers(file));
             if is_touched || has_new_imports || changed.has_named(settings::FILENAME) {
                 self.take_in(app, &tied, tie).await?;
             }

@@ -1,6 +1,7 @@
 //! Editing files in place. Each draft is tied to its file, and is only ever what the disk holds: a batch is written
 //! before it is committed, and a change on disk is committed before a batch is judged.
 
+mod beside;
 mod disk;
 mod finding;
 mod following;
@@ -8,12 +9,13 @@ mod offered;
 mod saving;
 mod tie;
 
+pub use beside::Beside;
 pub(crate) use following::follow;
 pub(crate) use offered::{gate, routes};
 
 use crate::store::StoreError;
 use flow_core::Document;
-use flow_core::check::Waiver;
+use flow_core::check::{Waiver, settings};
 use flow_core::sync::{FlowSummary, OnDisk, Unopened};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -30,7 +32,24 @@ pub trait Reader: Send + Sync {
     fn evaluate(&self, file: &Path) -> Option<Evaluated>;
 
     /// What the file of `settings` grants to the flow in `file`.
-    fn waivers(&self, settings: &Path, file: &Path, document: &Document) -> Result<BTreeSet<Waiver>, String>;
+    fn waivers(&self, settings: &Path, file: &Path, document: &Document) -> Result<Granted, String>;
+
+    /// `text`, which is that of `settings`, granting to the flow in `file` what `after` has in place of `before`.
+    fn revised(
+        &self,
+        settings: &Path,
+        text: &str,
+        file: &Path,
+        before: &Document,
+        after: &Document,
+    ) -> Result<String, String>;
+}
+
+#[derive(Default)]
+pub struct Granted {
+    pub all: BTreeSet<Waiver>,
+    /// Those that are granted to other files too.
+    pub shared: Vec<Waiver>,
 }
 
 pub struct Evaluated {
@@ -68,6 +87,8 @@ pub struct Checkout {
     strangers: Mutex<BTreeMap<PathBuf, Option<String>>>,
     /// Held while a file is given a flow, so that it gets only one.
     adopting: tokio::sync::Mutex<()>,
+    /// Held while files are written, since flows may share their settings, layout and tests.
+    writing: Mutex<()>,
 }
 
 struct Tied {
@@ -88,8 +109,8 @@ impl Checkout {
             Some(folder) if !path.is_dir() => (folder.into(), Some(path.clone())),
             _ => (path.clone(), None),
         };
-        let (ties, strangers, adopting) = Default::default();
-        Ok(Self { root, only, given: given.into(), reader: Box::new(reader), ties, strangers, adopting })
+        let (ties, strangers, adopting, writing) = Default::default();
+        Ok(Self { root, only, given: given.into(), reader: Box::new(reader), ties, strangers, adopting, writing })
     }
 
     /// What the page calls a file.
@@ -109,7 +130,19 @@ impl Checkout {
 
     fn on_disk(&self, tie: &Tie) -> OnDisk {
         let unopened = tie.troubles().map(|(file, why)| Unopened { path: self.name_of(file), why: why.into() });
-        OnDisk { is_computed: tie.is_computed, unopened: unopened.collect() }
+        let writes_settings = self.writable_settings(tie).is_some();
+        OnDisk {
+            is_computed: tie.is_computed,
+            unopened: unopened.collect(),
+            writes_settings,
+            shared: tie.shared.clone(),
+        }
+    }
+
+    /// None are made where they would hide those of a folder above.
+    fn writable_settings(&self, tie: &Tie) -> Option<PathBuf> {
+        let path = tie.settings().map_or_else(|| self.root.join(settings::FILENAME), Into::into);
+        (self.only.is_none() && path.starts_with(&self.root)).then_some(path)
     }
 
     fn described(&self, flow: FlowSummary) -> FlowSummary {

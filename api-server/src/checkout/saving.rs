@@ -2,14 +2,14 @@
 
 use super::disk::{Found, Staged};
 use super::tie::{Tie, Watched};
-use super::{Checkout, locked};
+use super::{Beside, Checkout, locked};
 use crate::App;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
 use crate::store::Contents;
 use flow_core::edit::{Cause, Conflict, Edit, Rebase};
 use flow_core::limits::MAX_NODES;
-use flow_core::sync::{Batch, Commit, SILENCES_REFUSED};
+use flow_core::sync::{Batch, Commit, Objection};
 use flow_core::team::PersonId;
 use flow_core::{Document, Key, secrets};
 use std::sync::Arc;
@@ -54,9 +54,7 @@ impl Checkout {
         if tie.is_computed {
             return Err(ApiError::NotNow("computed", "This file computes its flow, so change it in its code.".into()));
         }
-        if !edits.is_empty() && edits.iter().all(|edit| matches!(edit, Edit::Grant(_) | Edit::Revoke(_))) {
-            return Err(ApiError::Unprocessable("silences-in-settings", format!("{SILENCES_REFUSED}.")));
-        }
+        self.require_writable_waivers(&tie, before, edits)?;
         let mut after = before.clone();
         let applied = after.rebase(edits, Rebase::Merge);
         applied.map_err(|conflict| ApiError::Conflict(secrets::mask_conflict(before.root(), conflict)))?;
@@ -64,27 +62,33 @@ impl Checkout {
             return Err(ApiError::TooManyNodes);
         }
 
-        let files = [&tie.tests, &tie.layout, &tie.flow];
-        let texts = self.texts(&tie, before, &after)?;
+        let [tests, layout, flow] = self.texts(&tie, before, &after)?;
+        let _writing = locked(&self.writing);
+        let mut settings = self.writable_settings(&tie).map(Watched::unseen);
+        let granting =
+            settings.as_mut().map(|file| self.settings_text(file, &tie, before, &after)).transpose()?.flatten();
+        let home = tie.path().to_owned();
+        let mut changes = Vec::new();
+        changes.extend(tests.map(|text| (Beside::Tests.written_to(&home), &mut tie.tests, text)));
+        changes.extend(layout.map(|text| (Beside::Layout.written_to(&home), &mut tie.layout, text)));
+        changes.extend(settings.as_mut().zip(granting).map(|(file, text)| (file.path.clone(), file, Some(text))));
+        changes.extend(flow.map(|text| (home, &mut tie.flow, text)));
         let unwritten = |file: &Watched, error: std::io::Error| {
             let name = self.name_of(&file.path);
             let detail = format!("The file `{name}` cannot be written: {error}. They are saved as soon as it can be.");
             ApiError::NotNow("not-written", detail)
         };
         let mut staged = Vec::new();
-        for (file, change) in files.into_iter().zip(&texts) {
-            if let Some(text) = change.as_ref().filter(|text| Found::of(text.as_deref()) != file.seen) {
-                self.require_open(file)?;
-                staged.push((file, Staged::new(&file.path, text.as_deref()).map_err(|error| unwritten(file, error))?));
-            }
+        for (path, file, text) in changes.iter().filter(|(_, file, text)| Found::of(text.as_deref()) != file.seen) {
+            self.require_open(file)?;
+            staged.push((&**file, Staged::new(path, text.as_deref()).map_err(|error| unwritten(file, error))?));
         }
-        if files.iter().any(|file| Found::at(&file.path) != file.seen) {
+        if changes.iter().any(|(_, file, _)| Found::at(&file.path) != file.seen) {
             return Ok(None);
         }
         staged.into_iter().try_for_each(|(file, change)| change.carry_out().map_err(|error| unwritten(file, error)))?;
-
-        for (file, change) in [&mut tie.tests, &mut tie.layout, &mut tie.flow].into_iter().zip(texts) {
-            change.into_iter().for_each(|text| file.seen = Found::of(text.as_deref()));
+        for (_, file, text) in changes {
+            file.seen = Found::of(text.as_deref());
         }
         Ok(Some(tie))
     }
@@ -102,8 +106,42 @@ impl Checkout {
         }
         let has_crlf = tie.layout.text().ok().flatten().is_some_and(|text| text.contains("\r\n"));
         let layout = Some(after.layout_text()).filter(|text| *text != before.layout_text());
+        let layout = layout.map(|text| text.or_else(|| Beside::no_layout(tie.path()).map(Into::into)));
         let layout = layout.map(|text| text.map(|text| if has_crlf { text.replace('\n', "\r\n") } else { text }));
         Ok([tests, layout, Some(Some(after.export().map_err(misfit)?))])
+    }
+
+    /// A batch that also does something else goes through, and the next look at the settings puts its waivers right.
+    fn require_writable_waivers(&self, tie: &Tie, before: &Document, edits: &[Edit]) -> ApiResult<()> {
+        let waivers = edits.iter().map(|edit| match edit {
+            Edit::Grant(waiver) | Edit::Revoke(waiver) => Some(waiver),
+            _ => None,
+        });
+        let waivers: Vec<_> = waivers.collect::<Option<_>>().unwrap_or_default();
+        let (files, name) = (self.on_disk(tie), tie.path().file_name().unwrap_or_default().to_string_lossy());
+        let objection = waivers.into_iter().find_map(|waiver| files.objection(before, &name, waiver));
+        let Some(Objection { why, table }) = objection else { return Ok(()) };
+        Err(ApiError::Unprocessable("silences-in-settings", why + &table.unwrap_or_default()))
+    }
+
+    /// Reads the settings into `file`, and gives what they become. Those that do not open hold up only a new waiver.
+    fn settings_text(
+        &self,
+        file: &mut Watched,
+        tie: &Tie,
+        before: &Document,
+        after: &Document,
+    ) -> ApiResult<Option<String>> {
+        if before.waivers().is_empty() && after.waivers().is_empty() {
+            return Ok(None);
+        }
+        file.look();
+        let revised = file.text().and_then(|text| {
+            let text = text.unwrap_or_default();
+            Ok(Some(self.reader.revised(&file.path, text, tie.path(), before, after)?).filter(|new| new != text))
+        });
+        file.trouble = revised.clone().err().filter(|_| before.waivers() != after.waivers());
+        self.require_open(file).map(|()| revised.ok().flatten())
     }
 
     fn require_open(&self, file: &Watched) -> ApiResult<()> {

@@ -1,14 +1,13 @@
 //! One flow's files as they were last seen, and the edits that follow from what has changed in them.
 
-use super::Reader;
 use super::disk::Found;
+use super::{Beside, Granted, Reader};
 use flow_core::Document;
-use flow_core::check::{reading, settings};
+use flow_core::check::{Waiver, reading, settings};
 use flow_core::dialect::resembles_flow;
-use flow_core::document::layout_name;
 use flow_core::edit::Edit;
 use flow_core::syntax::{ReadError, text_of};
-use flow_core::testing::{Suite, suite_name};
+use flow_core::testing::Suite;
 use flow_core::tree::KeyMaker;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -18,8 +17,11 @@ pub struct Tie {
     pub(super) flow: Watched,
     pub(super) layout: Watched,
     pub(super) tests: Watched,
+    /// Wherever those two may be.
+    candidates: Arc<[PathBuf]>,
     /// The settings that apply, and why they cannot be read.
     settings: Option<(PathBuf, Option<String>)>,
+    pub shared: Vec<Waiver>,
     pub is_computed: bool,
     pub imports: Vec<PathBuf>,
 }
@@ -33,12 +35,17 @@ pub(super) struct Watched {
 }
 
 impl Watched {
-    fn unseen(path: PathBuf) -> Self {
+    pub fn unseen(path: PathBuf) -> Self {
         Self { path, seen: Found::Nothing, trouble: None }
     }
 
+    fn look_at(&mut self, path: PathBuf) -> bool {
+        self.path = path;
+        self.look()
+    }
+
     /// Returns whether it has changed.
-    fn look(&mut self) -> bool {
+    pub fn look(&mut self) -> bool {
         let found = Found::at(&self.path);
         std::mem::replace(&mut self.seen, found) != self.seen
     }
@@ -86,14 +93,12 @@ impl News {
 
 impl Tie {
     pub fn open(path: &Path, reader: &dyn Reader, seed: u64) -> Result<(Self, Arc<Document>), Stranger> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let tests = path.with_file_name(suite_name(&name));
-        let tests =
-            Some(tests.with_extension("yml")).filter(|other| other.exists() && !tests.exists()).unwrap_or(tests);
         let mut tie = Self {
             flow: Watched::unseen(path.into()),
-            layout: Watched::unseen(path.with_file_name(layout_name(&name))),
-            tests: Watched::unseen(tests),
+            layout: Watched::unseen(PathBuf::new()),
+            tests: Watched::unseen(PathBuf::new()),
+            candidates: Beside::candidates(path).collect(),
+            shared: Vec::new(),
             settings: None,
             is_computed: false,
             imports: Vec::new(),
@@ -113,8 +118,8 @@ impl Tie {
     }
 
     /// The flow's own and those beside it.
-    pub fn files(&self) -> [&Path; 3] {
-        [&self.flow.path, &self.layout.path, &self.tests.path]
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.candidates.iter().chain([&self.flow.path]).map(PathBuf::as_path)
     }
 
     pub fn settings(&self) -> Option<&Path> {
@@ -166,17 +171,18 @@ impl Tie {
 
     fn look_beside(&mut self, news: &mut News, reader: &dyn Reader) {
         // A new text of the flow may have nodes that the layout has named all along.
-        if self.layout.look() || !news.edits.is_empty() {
+        if self.layout.look_at(Beside::Layout.read_from(&self.flow.path)) || !news.edits.is_empty() {
             self.layout.trouble = news.add(|draft, keys| draft.layout_edits(self.layout.text()?, keys).map_err(said));
         }
-        if self.tests.look() {
+        if self.tests.look_at(Beside::Tests.read_from(&self.flow.path)) {
             self.tests.trouble = news.add(|draft, keys| Ok(draft.suite_edits(&self.suite()?, keys)));
         }
         let mut above = self.flow.path.ancestors().skip(1).map(|folder| folder.join(settings::FILENAME));
         let nearest = above.find(|file| file.is_file());
         let trouble = news.add(|draft, _| {
             let granted = nearest.as_ref().map(|settings| reader.waivers(settings, &self.flow.path, draft));
-            let granted = granted.transpose()?.unwrap_or_default();
+            let Granted { all: granted, shared } = granted.transpose()?.unwrap_or_default();
+            self.shared = shared;
             let revoked = draft.waivers().difference(&granted).cloned().map(Edit::Revoke);
             Ok(revoked.chain(granted.difference(draft.waivers()).cloned().map(Edit::Grant)).collect())
         });

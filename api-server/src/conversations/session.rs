@@ -15,7 +15,7 @@ use tokio::sync::mpsc;
 const BATCH: u32 = 20;
 
 pub enum Opening {
-    Start(FlowSummary, NewConversation),
+    Start(Box<FlowSummary>, NewConversation),
     /// With the number of the first step to tell again.
     Resume(ConversationSummary, Option<u32>),
 }

@@ -164,7 +164,7 @@ async fn open_conversation_socket(
 ) -> ApiResult<Response> {
     let opening = match joining.conversation {
         Some(id) => Opening::Resume(app.conversation(&flow.id, &id).await?, joining.from),
-        None => Opening::Start(flow, NewConversation { flow: joining.flow, ..NewConversation::default() }),
+        None => Opening::Start(flow.into(), NewConversation { flow: joining.flow, ..NewConversation::default() }),
     };
     let upgrade = upgrade.max_frame_size(MAX_EVENT_BYTES).max_message_size(MAX_EVENT_BYTES).read_buffer_size(4096);
     Ok(upgrade.on_upgrade(move |socket| converse(app, runner, opening, socket)))

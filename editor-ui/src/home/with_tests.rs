@@ -1,7 +1,7 @@
 //! Files of tests that come in together with their flows.
 
 use super::namesake::plain;
-use flow_core::testing::{flow_stem, suite_name};
+use flow_core::testing::{bare_stem, flow_stem};
 
 /// What becomes of a file among those that were chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +18,8 @@ pub fn parts(names: &[String]) -> Vec<Part> {
     let flows = || names.iter().enumerate().filter(|(_, name)| flow_stem(name).is_none());
     let part = |name: &String| {
         let Some(stem) = flow_stem(name) else { return Part::Flow };
-        let owner = flows().find(|(_, flow)| names.len() == 2 || flow_stem(&suite_name(flow)) == Some(stem));
+        let named_in_full = flows().find(|(_, flow)| names.len() == 2 || *flow == stem);
+        let owner = named_in_full.or_else(|| flows().find(|(_, flow)| bare_stem(flow) == stem));
         owner.map_or(Part::StrayTests, |(index, _)| Part::TestsOf(index))
     };
     names.iter().map(part).collect()

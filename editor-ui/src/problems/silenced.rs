@@ -51,8 +51,7 @@ pub fn silenced(session: Session, waivers: Memo<Vec<(Waiver, String)>>) -> AnyVi
         <div class="problems-list">
             <p class="problems-note" hidden=move || !is_empty.get()>
                 {icon("bell-off")}
-                "Nothing is silenced. "
-                {if local::is_on() { "Rules are silenced in turnwise.toml." } else { "Choose a problem to silence its rule for a node or a flow." }}
+                "Nothing is silenced. Choose a problem to silence its rule for a node or a flow."
             </p>
             <div class="list-box" hidden=is_empty node_ref=rows.scroller on:scroll=move |_| rows.measure()>
                 {rows.view(Arc::new(slot))}

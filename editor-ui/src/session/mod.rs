@@ -166,6 +166,9 @@ impl Session {
 
     /// One undo step. A refusal is shown to the designer.
     pub fn perform(self, intent: Intent) -> Option<Performed> {
+        if crate::local::objects_to(self, &intent) {
+            return None;
+        }
         self.try_perform(intent).map_err(|refusal| toast_error(refusal.0)).ok()
     }
 
@@ -191,9 +194,6 @@ impl Session {
     fn carry_out(self, intent: &Intent, typing: Option<Address>) -> Result<Performed, Refusal> {
         if self.is_read_only_now() {
             return Err(Refusal(read_only::REFUSAL.into()));
-        }
-        if crate::local::is_on() && matches!(intent, Intent::Grant(_) | Intent::Revoke(_)) {
-            return Err(Refusal(flow_core::sync::SILENCES_REFUSED.into()));
         }
         let performed = self.shared().replica.borrow_mut().perform(self.flow.get_untracked(), intent, typing)?;
         if !performed.edits.is_empty() {

@@ -3,7 +3,8 @@
 use crate::failure::{Failure, Outcome, tell};
 use crate::replace::replace;
 use crate::report::{read_bytes, render, unreadable};
-use crate::test::pairs::{new_suite, suites_of};
+use crate::test::pairs::suites_of;
+use api_server::checkout::Beside;
 use flow_core::run::Mocks;
 use flow_core::syntax::text_of;
 use flow_core::testing::{Suite, Test};
@@ -12,28 +13,29 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// It need not exist yet.
-pub struct TestsFile(PathBuf);
-
-impl From<TestsFile> for PathBuf {
-    fn from(file: TestsFile) -> Self {
-        file.0
-    }
+pub struct TestsFile {
+    pub read: PathBuf,
+    /// Another, if a flow of the same name reads that one too.
+    pub written: PathBuf,
 }
 
 impl TestsFile {
     /// Of several, the one with the usual name.
     pub fn beside(flow: &Path) -> Self {
-        let (usual, found) = (new_suite(flow), suites_of(flow));
-        Self(found.first().filter(|_| !found.contains(&usual)).cloned().unwrap_or(usual))
+        let (read, found) = (Beside::Tests.read_from(flow), suites_of(flow));
+        match found.first().filter(|_| !found.contains(&read)) {
+            Some(other) => Self { read: other.clone(), written: other.clone() },
+            None => Self { read, written: Beside::Tests.written_to(flow) },
+        }
     }
 
     pub fn name(&self) -> String {
-        self.0.display().to_string()
+        self.written.display().to_string()
     }
 
     pub fn mocks(&self) -> Outcome<Mocks> {
         let report = |text: &str, fault| {
-            tell(render(&self.name(), text, &[fault], &std::io::stderr()).trim_end());
+            tell(render(&self.source().to_string_lossy(), text, &[fault], &std::io::stderr()).trim_end());
             Failure::Reported
         };
         let text = self.text().map_err(|why| report("", unreadable(why)))?.unwrap_or_default();
@@ -49,13 +51,17 @@ impl TestsFile {
         }
         tests.push(test.clone());
         let new = Suite::revised(old.as_deref().unwrap_or_default(), &tests)?;
-        match old {
-            Some(_) => replace(&self.0, &new),
-            None => Ok(std::fs::File::create_new(&self.0)?.write_all(new.as_bytes())?),
+        match self.written.exists() {
+            true => replace(&self.written, &new),
+            false => Ok(std::fs::File::create_new(&self.written)?.write_all(new.as_bytes())?),
         }
     }
 
+    fn source(&self) -> &Path {
+        if self.written.exists() { &self.written } else { &self.read }
+    }
+
     fn text(&self) -> Result<Option<String>, Box<dyn Error>> {
-        Ok(if self.0.exists() { Some(text_of(&read_bytes(&self.0)?)?.into()) } else { None })
+        Ok(if self.source().exists() { Some(text_of(&read_bytes(self.source())?)?.into()) } else { None })
     }
 }

@@ -56,17 +56,16 @@ pub struct Settings {
 impl Flags {
     /// An empty variable beats a file too, so that a job whose settings are missing does not deploy somewhere else.
     pub fn settle(self) -> Outcome<Settings> {
-        let (package, project) = (nearest(PACKAGE), nearest(PROJECT));
+        let (package, project) = (nearest(PACKAGE, "\"turing\"")?, nearest(PROJECT, "")?);
         let (package, text) = (&package["turing"], |value: &Json| value.as_str().map(str::to_owned));
         let address_in = |env: &str| text(&project["envs"][env]["url"]);
-        let url = match (self.url, filled(self.env)) {
-            (Some(url), _) => Some(url),
-            (None, Some(env)) => {
-                Some(address_in(&env).ok_or_else(|| Failure::Fault(format!("{PROJECT} has no `envs.{env}.url`")))?)
-            }
-            (None, None) => {
-                text(&package["url"]).or_else(|| address_in(project["default"].as_str().unwrap_or("local")))
-            }
+        let chosen =
+            |env: &str| address_in(env).ok_or_else(|| Failure::Fault(format!("{PROJECT} has no `envs.{env}.url`")));
+        let url = match (self.url, filled(self.env), text(&package["url"]), project["default"].as_str()) {
+            (Some(url), ..) | (None, None, Some(url), _) => Some(url),
+            (None, Some(env), ..) => Some(chosen(&env)?),
+            (None, None, None, Some(env)) => Some(chosen(env)?),
+            (None, None, None, None) => address_in("local"),
         };
         let url = required(url, "Turing's address", "--url, TURING_URL", "url")?;
         let agent = self.agent.or_else(|| text(&package["agentId"])).or_else(|| text(&project["agentId"]));
@@ -88,6 +87,9 @@ impl Flags {
                 .ok_or_else(|| Failure::Fault(format!("the mode is `bundle` or `single`, not `{name}`")))?,
             None => Mode::default(),
         };
+        if !matches!(package["createOnly"], Json::Bool(_) | Json::Null) {
+            return Err(Failure::Fault(format!("`turing.createOnly` in {PACKAGE} is true or false, with no quotes")));
+        }
         let by_variable = std::env::var("TURING_CREATE_ONLY").map(|it| it == "1" || it.eq_ignore_ascii_case("true"));
         let create_only = self.create_only || by_variable.unwrap_or(package["createOnly"] == true);
         Ok(Settings { url, agent, login, timeout: Duration::from_secs(self.timeout), mode, create_only })
@@ -133,15 +135,20 @@ fn required(setting: Option<String>, what: &str, ways: &str, key: &str) -> Outco
         .ok_or_else(|| Failure::Fault(format!("{what} is missing. Give {ways} or `turing.{key}` in {PACKAGE}")))
 }
 
-/// The first file of that name at or above the working folder. Null if there is none, or it cannot be read.
-fn nearest(name: &str) -> Json {
+/// The first file of that name at or above the working folder, or null. One that is broken stops the deploy if it
+/// has `mark`, since the flows might otherwise go to another server.
+fn nearest(name: &str, mark: &str) -> Outcome<Json> {
     let here = std::env::current_dir().unwrap_or_default();
     let Some(file) = here.ancestors().map(|folder| folder.join(name)).find(|file| file.is_file()) else {
-        return Json::Null;
+        return Ok(Json::Null);
     };
-    let parse = |text: String| serde_json::from_str::<Json>(text.trim_start_matches('\u{feff}')).map_err(Into::into);
-    std::fs::read_to_string(&file).and_then(parse).unwrap_or_else(|why: std::io::Error| {
-        tell(printable(&format!("warning: {} cannot be read, so it is not used: {why}", file.display())));
-        Json::Null
-    })
+    let unread = format!("cannot read {}", file.display());
+    let text = std::fs::read_to_string(&file).map_err(because(&unread))?;
+    match serde_json::from_str(text.trim_start_matches('\u{feff}')) {
+        Err(why) if !text.contains(mark) => {
+            tell(printable(&format!("warning: {unread}, so it is not used: {why}")));
+            Ok(Json::Null)
+        }
+        read => read.map_err(because(&unread)),
+    }
 }

@@ -9,10 +9,11 @@ use crate::lint::search::{STDIN, Search};
 use crate::replace::replace;
 use crate::report::{Input, read_bytes};
 use crate::test::pairs::name_of;
+use api_server::checkout::Beside;
 use atomic_write_file::AtomicWriteFile;
 use flow_core::Document;
 use flow_core::check::reading;
-use flow_core::document::{is_layout_name, layout_name};
+use flow_core::document::is_layout_name;
 use flow_core::exchange::Checkout;
 use flow_core::syntax::{ReadError, text_of};
 use flow_core::testing::{Suite, is_suite_name};
@@ -66,6 +67,10 @@ pub struct File {
     pub path: PathBuf,
     /// None if it does not exist.
     pub text: Option<String>,
+    /// Another than `path`, if a flow of the same name reads that too.
+    written_to: PathBuf,
+    /// What is written when there is nothing to keep, if that is not to remove it.
+    blank: Option<&'static str>,
 }
 
 impl File {
@@ -75,25 +80,26 @@ impl File {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(Trouble::File(format!("cannot read {}: {error}", name_of(&path)))),
         };
-        Ok(Self { path, text })
+        Ok(Self { written_to: path.clone(), path, text, blank: None })
     }
 
     /// All at once. None removes it.
     pub fn save(&self, text: Option<&str>) -> Attempt<()> {
         let write = || -> Result<(), Box<dyn Error>> {
-            match text {
-                _ if text == self.text.as_deref() => Ok(()),
-                None => Ok(std::fs::remove_file(&self.path)?),
-                Some(text) if self.path.exists() => replace(&self.path, text),
+            let path = &self.written_to;
+            match text.or(self.blank) {
+                new if text == self.text.as_deref() || new == self.text.as_deref() => Ok(()),
+                None => Ok(std::fs::remove_file(path)?),
+                Some(text) if path.exists() => replace(path, text),
                 Some(text) => {
-                    std::fs::create_dir_all(self.path.with_file_name(""))?;
-                    let mut file = AtomicWriteFile::open(&self.path)?;
+                    std::fs::create_dir_all(path.with_file_name(""))?;
+                    let mut file = AtomicWriteFile::open(path)?;
                     file.write_all(text.as_bytes())?;
                     Ok(file.commit()?)
                 }
             }
         };
-        write().map_err(|why| Trouble::File(format!("cannot write {}: {why}", name_of(&self.path))))
+        write().map_err(|why| Trouble::File(format!("cannot write {}: {why}", name_of(&self.written_to))))
     }
 }
 
@@ -118,10 +124,12 @@ impl Files {
         if flow == Path::new(STDIN) {
             return Err(Trouble::File("standard input cannot be linked to a flow; name a file".into()));
         }
+        let tests = TestsFile::beside(flow);
+        let (written_to, blank) = (Beside::Layout.written_to(flow), Beside::no_layout(flow));
         Ok(Self {
             flow: File::read(flow.into())?,
-            tests: File::read(TestsFile::beside(flow).into())?,
-            layout: File::read(flow.with_file_name(layout_name(&name_of(flow))))?,
+            tests: File { written_to: tests.written, ..File::read(tests.read)? },
+            layout: File { written_to, blank, ..File::read(Beside::Layout.read_from(flow))? },
             link: File::read(link::path_of(flow))?,
         })
     }

@@ -2,6 +2,7 @@
 
 use crate::lint::search::{STDIN, Search};
 use crate::modules::is_flow_module;
+use api_server::checkout::Beside;
 use flow_core::testing::{flow_stem, is_suite_name, suite_name};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -52,7 +53,7 @@ pub fn find(paths: &[PathBuf], with_untested: bool) -> Vec<Pair> {
 }
 
 pub fn new_suite(flow: &Path) -> PathBuf {
-    flow.with_file_name(suite_name(&name_of(flow)))
+    Beside::Tests.written_to(flow)
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -66,7 +67,8 @@ fn fits(path: &Path, suite: &str) -> bool {
     let is_data = |ending: &str| ["json", "yaml", "yml"].iter().any(|known| known.eq_ignore_ascii_case(ending));
     let is_flow = !is_suite_name(flow) && flow.rsplit_once('.').is_some_and(|(_, ending)| is_data(ending));
     let is_whole = rest.is_some_and(|rest| rest.is_empty() || rest.rfind('.') == Some(0));
-    (is_flow || is_flow_module(path)) && (is_whole || flow_stem(&suite_name(flow)) == flow_stem(suite))
+    let is_named = is_whole || flow_stem(&suite_name(flow)) == flow_stem(suite);
+    (is_flow || is_flow_module(path)) && is_named && !Beside::Tests.has_left(path, Path::new(suite))
 }
 
 fn flows_of(suite: &Path) -> Vec<PathBuf> {

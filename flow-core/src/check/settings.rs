@@ -4,7 +4,7 @@ use super::finding::id_of;
 use super::{Rule, Waiver, reading};
 use crate::document::Document;
 use crate::tree::Key;
-use crate::view::Flow;
+use crate::view::{Flow, View};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, de};
 use std::collections::{BTreeMap, BTreeSet};
@@ -72,38 +72,84 @@ impl<'de> Deserialize<'de> for Code {
     }
 }
 
+/// A waiver, and where the settings give it.
+pub struct Grant<'s, Files> {
+    pub waiver: Waiver,
+    /// The index of its `[[lint.within]]` table and that table's `files`, if it has both.
+    pub table: Option<(usize, &'s Files)>,
+    /// The node, flow or file that its table names.
+    pub scope: Key,
+}
+
 impl<Files> Settings<Files> {
     /// What these settings mean for one document. `is_among` says whether its file is one of those.
     pub fn waivers(&self, document: &Document, is_among: impl Fn(&Files) -> bool) -> BTreeSet<Waiver> {
-        let mut waivers = BTreeSet::new();
-        let mut grant = |flow: Key, within: Key, silence: &[Code], supplied: &[String]| {
-            waivers.extend(silence.iter().map(|Code(rule)| Waiver::Silenced { within, rule: rule.clone() }));
-            waivers.extend(supplied.iter().map(|name| Waiver::Supplied { flow, variable: name.clone() }));
+        self.grants(document, is_among).into_iter().map(|grant| grant.waiver).collect()
+    }
+
+    pub fn grants(&self, document: &Document, is_among: impl Fn(&Files) -> bool) -> Vec<Grant<'_, Files>> {
+        let mut grants = Vec::new();
+        let mut grant = |table, (flow, within): (Key, Key), silence: &[Code], supplied: &[String]| {
+            let silenced = silence.iter().map(|Code(rule)| Waiver::Silenced { within, rule: rule.clone() });
+            let supplied = supplied.iter().map(|name| Waiver::Supplied { flow, variable: name.clone() });
+            grants.extend(silenced.chain(supplied).map(|waiver| Grant { waiver, table, scope: within }));
         };
         let mut names = Names::of(document);
-        for (flow, within) in names.fitting(None, None) {
-            grant(flow, within, &self.silence, &self.supplied);
+        for found in names.fitting(None, None) {
+            grant(None, found, &self.silence, &self.supplied);
         }
-        for scope in self.within.iter().filter(|scope| scope.files.as_ref().is_none_or(&is_among)) {
+        let tables = self.within.iter().enumerate();
+        for (table, scope) in tables.filter(|(_, scope)| scope.files.as_ref().is_none_or(&is_among)) {
             let fitting = names.fitting(scope.flow.as_deref(), scope.node.as_deref()).into_iter().enumerate();
-            for (_, (flow, within)) in fitting.filter(|(index, _)| scope.nth.is_none_or(|nth| nth.get() == index + 1)) {
-                grant(flow, within, &scope.silence, &scope.supplied);
+            for (_, found) in fitting.filter(|(index, _)| scope.nth.is_none_or(|nth| nth.get() == index + 1)) {
+                grant(scope.files.as_ref().map(|files| (table, files)), found, &scope.silence, &scope.supplied);
             }
         }
-        waivers
+        grants
     }
 }
 
-/// Finds what ids stand for.
-struct Names<'d> {
+/// The keys by which a table names a node, a flow or the file, each with its value as TOML if it is needed.
+pub type Naming = [(&'static str, Option<String>); 3];
+
+/// Finds what ids stand for, and the other way round.
+pub struct Names<'d> {
+    view: &'d View,
     flows: &'d [Flow],
     /// Made when a node is first asked for.
     nodes: Option<FxHashMap<&'d str, Vec<(&'d Flow, Key)>>>,
 }
 
 impl<'d> Names<'d> {
-    fn of(document: &'d Document) -> Self {
-        Self { flows: document.view().flows(), nodes: None }
+    pub fn of(document: &'d Document) -> Self {
+        Self { view: document.view(), flows: document.view().flows(), nodes: None }
+    }
+
+    /// None for what has been deleted.
+    pub fn naming(&mut self, key: Key) -> Option<Naming> {
+        let view = self.view;
+        let (flow, node) = match (view.node(key), view.flow(key)) {
+            _ if key == Key::ROOT => (None, None),
+            (Some((flow, node)), _) => ((self.flows.len() > 1).then(|| id_of(flow)), Some(&*node.id)),
+            (_, Some(flow)) => (Some(id_of(flow)), None),
+            (None, None) => return None,
+        };
+        let fitting = self.fitting(flow, node);
+        let index = fitting.iter().position(|(_, found)| *found == key && key != Key::ROOT);
+        Some([
+            ("flow", flow.map(|id| id.to_toml_value())),
+            ("node", node.map(|id| id.to_toml_value())),
+            ("nth", index.filter(|_| fitting.len() > 1).map(|index| (index + 1).to_string())),
+        ])
+    }
+
+    /// A table that holds those lists for `key`, in the file at `path`.
+    pub(crate) fn table(&mut self, path: &str, key: Key, lists: &[(&'static str, &[&str])]) -> Option<String> {
+        let list = |(name, items): (&'static str, &[&str])| (name, (!items.is_empty()).then(|| items.to_toml_value()));
+        let entries = [list(("files", &[&as_glob(path)]))].into_iter().chain(self.naming(key)?);
+        let entries = entries.chain(lists.iter().copied().map(list));
+        let lines: String = entries.filter_map(|(name, value)| Some(format!("{name} = {}\n", value?))).collect();
+        Some(format!("\n[[lint.within]]\n{lines}"))
     }
 
     /// Each node with that id, or else each flow with that id or name, or else the file: its flow, and its key.
@@ -149,31 +195,13 @@ impl Document {
         let mut text =
             String::from("# Settings for `turnwise lint`. Keep this beside the flow, or in a folder above it.\n");
         for (key, [silence, supplied]) in scopes {
-            let (flow, node) = match (self.view().node(key), self.view().flow(key)) {
-                _ if key == Key::ROOT => (None, None),
-                (Some((flow, node)), _) => ((names.flows.len() > 1).then(|| id_of(flow)), Some(&*node.id)),
-                (_, Some(flow)) => (Some(id_of(flow)), None),
-                (None, None) => continue,
-            };
-            let fitting = names.fitting(flow, node);
-            let index = fitting.iter().position(|(_, found)| *found == key && key != Key::ROOT);
-            let list = |items: Vec<&str>| (!items.is_empty()).then(|| items.to_toml_value());
-            let entries = [
-                ("files", list(vec![&as_glob(filename)])),
-                ("flow", flow.map(|id| id.to_toml_value())),
-                ("node", node.map(|id| id.to_toml_value())),
-                ("nth", index.filter(|_| fitting.len() > 1).map(|index| (index + 1).to_string())),
-                ("silence", list(silence)),
-                ("supplied", list(supplied)),
-            ];
-            text += "\n[[lint.within]]\n";
-            text.extend(entries.into_iter().filter_map(|(name, value)| Some(format!("{name} = {}\n", value?))));
+            text.extend(names.table(filename, key, &[("silence", &silence), ("supplied", &supplied)]));
         }
         text
     }
 }
 
 /// The glob that matches that name alone.
-fn as_glob(filename: &str) -> String {
+pub fn as_glob(filename: &str) -> String {
     filename.chars().map(|c| if "*?[]{}\\".contains(c) { format!("[{c}]") } else { c.into() }).collect()
 }

@@ -5,7 +5,7 @@ use crate::tree::Key;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Waiver {
@@ -20,6 +20,14 @@ impl Waiver {
     pub fn scope(&self) -> Key {
         match self {
             Self::Silenced { within: scope, .. } | Self::Supplied { flow: scope, .. } => *scope,
+        }
+    }
+
+    /// The list of `turnwise.toml` that holds it, and its item there.
+    pub fn listing(&self) -> (&'static str, &str) {
+        match self {
+            Self::Silenced { rule, .. } => ("silence", rule),
+            Self::Supplied { variable, .. } => ("supplied", variable),
         }
     }
 

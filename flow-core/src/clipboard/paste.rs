@@ -5,7 +5,7 @@ use crate::edit::{Address, Transaction};
 use crate::geometry::{Point, Rect, Size};
 use crate::intent::{Refusal, graph};
 use crate::limits::MAX_NODES;
-use crate::references::{self, Access, Evidence, Kind, Renames, mentions, sharing};
+use crate::references::{self, Access, Evidence, Kind, Renames, mentions};
 use crate::tree::{Key, KeyMaker, Subtree};
 use crate::view::{Flow, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -140,7 +140,7 @@ fn trim(
 /// The variables that the clip reads but does not set, and that are new to `flow`.
 fn unset_variables(scratch: &Document, clip: &Flow, document: &Document, flow: &Flow) -> Vec<String> {
     let own = mentions(scratch.root(), &[clip]);
-    let present = mentions(document.root(), &sharing(document.view(), flow, Kind::Variable));
+    let present = document.scope_of(flow).mentions;
     let known = own
         .iter()
         .filter(|own| own.access.sets())

@@ -1,7 +1,6 @@
-use super::Document;
-use crate::convert::stem_of;
+use super::{Document, KEYS_MISFIT};
 use crate::dialect;
-use crate::syntax::{self, Syntax, WriteError};
+use crate::syntax::{self, WriteError};
 use crate::tree::Tree;
 use std::borrow::Cow;
 
@@ -11,13 +10,10 @@ impl Document {
         if self.content.tree.is_edited() { Ok(self.written()?.0) } else { Ok(self.source().text.to_string()) }
     }
 
-    /// `filename`, unless that is a module's and this is only the data that the module computes.
+    /// `filename`, with an ending that fits what is exported.
     pub fn export_name(&self, filename: String) -> String {
-        let (syntax, ending) = (self.syntax(), filename.rsplit('.').next().unwrap_or_default().to_lowercase());
-        match syntax != Syntax::TypeScript && syntax::MODULE_ENDINGS.contains(&ending.as_str()) {
-            true => format!("{}.flow.{}", stem_of(&filename), syntax.extension()),
-            false => filename,
-        }
+        let (stem, ending) = self.syntax().name_parts(&filename);
+        format!("{stem}.{ending}")
     }
 
     /// The exported text and its tree, which has this document's keys and that text's spans.
@@ -39,7 +35,7 @@ impl Document {
         if !tree.is_edited() {
             return Ok((text.to_string(), tree.clone()));
         }
-        let old = self.original().ok_or_else(|| WriteError("the stored keys do not fit the stored text".into()))?;
+        let old = self.original().ok_or_else(|| WriteError(KEYS_MISFIT.into()))?;
         syntax::rewrite(text, &self.content.parsed, old, tree, &dialect::embedded_names())
     }
 

@@ -47,6 +47,8 @@ pub(crate) struct Content {
     pub origins: Option<Arc<dyn Origins>>,
 }
 
+const KEYS_MISFIT: &str = "the stored keys do not fit the stored text";
+
 impl Content {
     pub fn read(source: Source) -> Result<Self, ReadError> {
         Self::read_from(source, None)
@@ -54,7 +56,7 @@ impl Content {
 
     fn read_from(source: Source, origins: Option<Arc<dyn Origins>>) -> Result<Self, ReadError> {
         let (parsed, tree) = syntax::read_to_rewrite(&source.text, &dialect::embedded_names())?;
-        let misfit = || ReadError::at("", 0, "wrong-keys", "the stored keys do not fit the stored text");
+        let misfit = || ReadError::at("", 0, "wrong-keys", KEYS_MISFIT);
         let tree = source.keying(tree).ok_or_else(misfit)?;
         let dialect =
             dialect::recognise(tree.root(), computed::is_code(parsed.syntax(), origins.is_some())).map_err(|why| {

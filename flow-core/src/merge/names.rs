@@ -5,9 +5,8 @@ use super::side::{Side, Sides};
 use super::{Disagreement, Unmergeable, Whose};
 use crate::Document;
 use crate::edit::Transaction;
-use crate::references::{Kind, Mention, Part, mentions, write};
+use crate::references::{Kind, Mention, Part, write};
 use crate::tree::{Key, KeyMaker};
-use crate::view::Flow;
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -37,8 +36,7 @@ pub(super) struct Names {
 
 impl Names {
     pub fn of(document: &Document) -> Self {
-        let flows: Vec<&Flow> = document.view().flows().iter().collect();
-        let shares_names = flows.iter().any(|flow| flow.shape.grammar().shares_names);
+        let shares_names = document.view().flows().iter().any(|flow| flow.shape.grammar().shares_names);
         let with_symbol = |mention: Mention| {
             let scope = match mention.kind {
                 Kind::Flow => Key::ROOT,
@@ -48,7 +46,7 @@ impl Names {
             };
             (Symbol { scope, kind: mention.kind, name: mention.name.clone() }, mention)
         };
-        let mentions: Vec<_> = mentions(document.root(), &flows).into_iter().map(with_symbol).collect();
+        let mentions: Vec<_> = document.scopes().flat_map(|scope| scope.mentions).cloned().map(with_symbol).collect();
         let defined = mentions.iter().filter(|(_, mention)| defines(mention)).map(|(symbol, _)| symbol.clone());
         Self { defined: defined.collect(), mentions }
     }

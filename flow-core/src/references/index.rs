@@ -24,6 +24,12 @@ impl Document {
         let found = self.view.references.get_or_init(|| sets().map(|flows| mentions(self.root(), &flows)).collect());
         sets().zip(found.iter()).map(|(flows, mentions)| Scope { flows, mentions })
     }
+
+    /// The one that `flow` is in.
+    pub(crate) fn scope_of(&self, flow: &Flow) -> Scope<'_> {
+        let found = self.scopes().find(|scope| scope.flows.iter().any(|member| member.key == flow.key));
+        found.unwrap_or(Scope { flows: Vec::new(), mentions: &[] })
+    }
 }
 
 /// The flows in which a name of that kind means what it does in `flow`.

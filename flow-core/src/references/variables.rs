@@ -1,6 +1,6 @@
 //! Each variable of a flow, with where it is used.
 
-use super::{Access, Kind, mentions, sharing};
+use super::{Access, Kind};
 use crate::check::Waiver;
 use crate::document::Document;
 use crate::tree::Key;
@@ -68,11 +68,11 @@ pub(crate) fn supplied<'w>(waivers: &'w BTreeSet<Waiver>, flows: &[&Flow]) -> Fx
 /// The variables of `flow` and of the flows that share them, in alphabetical order.
 pub fn variables(document: &Document, flow: &Flow) -> Vec<Variable> {
     let mut by_name: BTreeMap<(CompactString, CompactString), BTreeSet<Use>> = BTreeMap::new();
-    let flows = sharing(document.view(), flow, Kind::Variable);
-    let (all, supplied) = (mentions(document.root(), &flows), supplied(document.waivers(), &flows));
-    for mention in all.into_iter().filter(|mention| mention.kind == Kind::Variable) {
+    let scope = document.scope_of(flow);
+    let supplied = supplied(document.waivers(), &scope.flows);
+    for mention in scope.mentions.iter().filter(|mention| mention.kind == Kind::Variable) {
         let found = Use { access: mention.access, flow: mention.flow, node: mention.node, edge: mention.edge };
-        by_name.entry((mention.name.to_lowercase(), mention.name)).or_default().insert(found);
+        by_name.entry((mention.name.to_lowercase(), mention.name.clone())).or_default().insert(found);
     }
     let inferred = flow.shape.inferred_variables(document.root(), flow);
     let inferred: FxHashMap<Key, _> = inferred.into_iter().map(|found| (found.edge, found.names)).collect();

@@ -2,7 +2,7 @@
 
 use super::index::is_everywhere;
 use super::words::{is_id_letter, spelt_out};
-use super::{Evidence, Holds, Kind, Language, Site, lexer, mentions, sharing};
+use super::{Evidence, Holds, Kind, Language, Site, lexer};
 use crate::document::Document;
 use crate::edit::Address;
 use crate::view::Flow;
@@ -71,7 +71,8 @@ impl Vocabulary {
             .or_else(|| site.entries.iter().find_map(|at| flow.source_of(flow.edge(at.key())?)))
             .map(|node| node.key);
         let mut names = BTreeMap::new();
-        for mention in mentions(document.root(), &sharing(document.view(), flow, Kind::Variable)) {
+        let scope = document.scope_of(flow);
+        for mention in scope.mentions {
             let is_in_reach = match mention.kind {
                 // A name that is half typed in this very field is no variable.
                 Kind::Variable => site.entry().is_none_or(|entry| entry.key() != mention.entry),
@@ -79,7 +80,7 @@ impl Vocabulary {
                 Kind::Tool | Kind::Node | Kind::Flow => true,
             };
             if is_in_reach && mention.evidence == Evidence::Syntax {
-                *names.entry((mention.kind, mention.name)).or_default() |= mention.access.sets();
+                *names.entry((mention.kind, mention.name.clone())).or_default() |= mention.access.sets();
             }
         }
         for inferred in flow.shape.inferred_variables(document.root(), flow) {
@@ -87,7 +88,7 @@ impl Vocabulary {
                 names.entry((Kind::Variable, name.clone())).and_modify(|is_set| *is_set = true);
             }
         }
-        let supplied = super::supplied(document.waivers(), &sharing(document.view(), flow, Kind::Variable));
+        let supplied = super::supplied(document.waivers(), &scope.flows);
         names.extend(supplied.into_iter().map(|name| ((Kind::Variable, name.into()), true)));
         Some(Self { address: address.clone(), language, names })
     }

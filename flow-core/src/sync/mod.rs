@@ -7,7 +7,7 @@ mod protocol;
 mod replica;
 mod socket;
 
-pub use files::{Folder, OnDisk, SILENCES_REFUSED, Unopened};
+pub use files::{Folder, Objection, OnDisk, Unopened};
 pub use held::{Held, Resolution};
 pub use inbox::Inbox;
 pub use protocol::{Batch, BatchId, Commit, Draft, FlowSummary, Problem, Revision, TemplateSummary, Topic};

@@ -97,6 +97,21 @@ impl Syntax {
         }
     }
 
+    /// The stem of `name`, and its ending if a file of this syntax may have that, or else the usual one.
+    pub fn name_parts(self, name: &str) -> (&str, &str) {
+        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+        let is_among = |known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(ending));
+        match (self, is_among(&MODULE_ENDINGS)) {
+            _ if is_among(&["txt"]) => (stem, ending),
+            (Self::TypeScript, true) => (stem, ending),
+            (Self::TypeScript, false) => (name, "flow.ts"),
+            // It is only the data that the module computes.
+            (_, true) => (stem, self.extension()),
+            _ if is_among(&["json", "yaml", "yml"]) => (stem, ending),
+            _ => (name, self.extension()),
+        }
+    }
+
     /// Whether a file of this syntax can hold such an entry and read it back the same.
     pub fn can_hold(self, name: Option<&Name>, value: &Value) -> bool {
         let embeds = || name.is_some_and(|name| crate::dialect::embedded_names().contains(&name.as_str()));

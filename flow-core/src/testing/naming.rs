@@ -12,7 +12,7 @@ pub fn suite_name(flow_file: &str) -> String {
 }
 
 /// What the names of the files beside a flow start with.
-pub(crate) fn bare_stem(flow_file: &str) -> &str {
+pub fn bare_stem(flow_file: &str) -> &str {
     let stem = flow_file.rsplit_once('.').map_or(flow_file, |(stem, _)| stem);
     [".chat-flow", ".flow"].into_iter().find_map(|kind| without(stem, kind)).unwrap_or(stem)
 }

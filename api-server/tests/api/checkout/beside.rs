@@ -102,7 +102,32 @@ async fn silences_follow_the_settings_and_are_refused_otherwise() {
     assert_eq!(server.document(&flow).await.waivers().len(), 1);
     let grant = Edit::Grant(Waiver::Silenced { within: Key::ROOT, rule: "unreachable-node".into() });
     let refusal = server.edit(&flow, "", "a", vec![grant]).await.refused(422, "silences-in-settings");
-    assert!(refusal.detail.contains("turnwise.toml"));
+    assert!(refusal.detail.contains("files = [\"tea.json\"]\nsilence = [\"unreachable-node\"]"), "{}", refusal.detail);
     disk.write("turnwise.toml", "{}");
     soon("the silence ended", async || server.document(&flow).await.waivers().is_empty()).await;
+}
+
+#[tokio::test]
+async fn flows_of_one_stem_never_write_over_what_the_other_reads() {
+    let layout = r#"{ "flows": { "bike": { "nodes": { "welcome": [5, 6] } } } }"#;
+    let disk = Disk::with(&[("a.json", FLOW), ("a.yaml", VOICE), ("a.layout.json", layout), ("a.tests.yaml", TESTS)]);
+    let ((chat, tea), (voice, bike)) = (disk.edit("a.json").await, disk.edit("a.yaml").await);
+    let note = |x| Intent::AddNote { corner: Point::new(x, 8.0), pin: Vec::new() };
+    let add = |name: &str| Intent::Tests(TestChange::Add(vec![Test::read(&format!("name: {name}\n")).unwrap()]));
+    let noted = perform(&chat, &tea, 1, note(7.0)).await;
+    perform(&chat, &tea, 2, add("Chat")).await;
+    assert_eq!((disk.read("a.layout.json"), disk.read("a.tests.yaml")), (layout.into(), TESTS.into()));
+    assert!(disk.read("a.json.layout.json").contains("[7, 8]"));
+    assert!(disk.read("a.json.tests.yaml").starts_with(TESTS));
+
+    // The other is now alone with the usual files.
+    perform(&voice, &bike, 3, note(9.0)).await;
+    perform(&voice, &bike, 4, add("Voice")).await;
+    assert!(["[5, 6]", "[9, 8]"].iter().all(|place| disk.read("a.layout.json").contains(place)));
+    assert!(disk.read("a.tests.yaml").contains("Voice") && !disk.read("a.json.tests.yaml").contains("Voice"));
+
+    chat.edit(&tea, "", "undo", inverse(&noted)).await.json::<Vec<Commit>>();
+    let (again, same) = disk.edit("a.json").await;
+    let document = again.document(&same).await;
+    assert_eq!((document.layout_text(), document.tests().len()), (None, 3));
 }

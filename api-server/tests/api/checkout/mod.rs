@@ -5,9 +5,8 @@ mod folder;
 mod saving;
 
 use crate::support::Server;
-use api_server::checkout::{Checkout, CheckoutError, Evaluated, Reader};
+use api_server::checkout::{Checkout, CheckoutError, Evaluated, Granted, Reader};
 use flow_core::Document;
-use flow_core::check::Waiver;
 use flow_core::check::settings::Settings;
 use flow_core::sync::{FlowSummary, OnDisk};
 use std::collections::BTreeSet;
@@ -30,9 +29,14 @@ impl Reader for Plain {
         Some(Evaluated { document, imports: vec![import] })
     }
 
-    fn waivers(&self, settings: &Path, _: &Path, document: &Document) -> Result<BTreeSet<Waiver>, String> {
+    fn waivers(&self, settings: &Path, _: &Path, document: &Document) -> Result<Granted, String> {
         let read = serde_json::from_slice::<Settings<Vec<String>>>(&std::fs::read(settings).unwrap());
-        Ok(read.map_err(|error| error.to_string())?.waivers(document, |_| true))
+        let all = read.map_err(|error| error.to_string())?.waivers(document, |_| true);
+        Ok(Granted { shared: all.iter().cloned().collect(), all })
+    }
+
+    fn revised(&self, _: &Path, text: &str, _: &Path, _: &Document, _: &Document) -> Result<String, String> {
+        Ok(text.into())
     }
 }
 

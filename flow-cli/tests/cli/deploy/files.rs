@@ -74,3 +74,23 @@ fn nothing_is_sent_while_any_file_is_faulty() {
     run(&folder(&[]), &turing, ".").fails(1, "no Turing flow is directly in .");
     run(&folder(&[]), &turing, "gone").fails(1, "cannot be read");
 }
+
+#[test]
+fn a_computed_module_is_run_and_one_that_fails_stops_everything() {
+    let module = format!(
+        "import {{ defineBundle }} from '@viglet/turing-flow-dsl';\nimport {{ teas }} from './lib/teas.js';\n\
+         export default defineBundle([{}, ...teas.map((tea) => ({{ ...{}, id: tea, name: tea.toUpperCase() }}))]);\n",
+        spec("menu", "Menu", &[call("chai")]),
+        spec("", "", &[ask("How strong?")])
+    );
+    let files = Folder::with(&[("menu.flow.ts", &module), ("lib/teas.ts", "export const teas = ['chai', 'mate'];")]);
+    let turing = MockTuring::start();
+    deploy(&files, &turing, "");
+    assert_eq!(turing.outline(), ["CHAI", "MATE", "Menu > CHAI"]);
+    turing.writes();
+    deploy(&files, &turing, "--mode single");
+    std::fs::write(files.path("lib/teas.ts"), "export const teas = [];\nthrow new Error('no tea');").unwrap();
+    let ran = run(&files, &turing, ".");
+    assert!(ran.code == 1 && ran.err.contains("no tea") && ran.err.contains("teas.ts:2"), "{ran:?}");
+    assert_eq!(turing.writes(), [""; 0]);
+}

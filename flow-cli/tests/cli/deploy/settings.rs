@@ -57,3 +57,19 @@ fn a_server_refuses_half_a_target_without_repeating_it() {
         assert!(!ran.err.contains("hush"), "{ran:?}");
     }
 }
+
+#[test]
+fn a_slip_in_the_settings_sends_nothing_anywhere() {
+    let turing = MockTuring::start();
+    let project = json!({ "agentId": AGENT, "envs": { "local": { "url": turing.url } } });
+    for (name, text, saying) in [
+        ("package.json", r#"{ "turing": { "createOnly": true, } }"#, "package.json: trailing comma at line 1"),
+        ("package.json", r#"{ "turing": { "createOnly": "true" } }"#, "with no quotes"),
+        ("turing.config.json", r#"{ "default": "Live" }"#, "no `envs.Live.url`"),
+    ] {
+        let files = folder(&[("turing.config.json", project.clone()), ("tea.json", spec("", "Tea", &[]))]);
+        std::fs::write(files.path(name), text).unwrap();
+        files.run(&format!("deploy tea.json --token {TOKEN}")).fails(1, saying);
+    }
+    assert_eq!(turing.writes(), [""; 0]);
+}

@@ -86,3 +86,17 @@ fn a_colleagues_layout_notes_and_comments_outlive_a_push_that_renames_their_node
     let key = draft.view().flows()[0].node_named("farewell").unwrap().key;
     assert_eq!(team.json("/threads")[0]["anchor"]["key"], json!(key));
 }
+
+#[test]
+fn a_pull_leaves_alone_the_tests_that_a_flow_of_the_same_stem_reads() {
+    let team = Team::new();
+    team.write(TESTS, SUITE);
+    team.says("push", "imported");
+    team.write("shop.json", crate::support::FLOW);
+    reword_tests(&team, "Oolong", "Assam");
+    team.says(&format!("pull --draft {FILE}"), "pulled tests");
+    let own = format!("{FILE}.tests.yaml");
+    assert_eq!((team.here.read(TESTS), team.here.read(&own)), (SUITE.into(), SUITE.replace("Oolong", "Assam")));
+    let ran = team.here.run("test .");
+    assert!(!format!("{ran:?}").contains("no-flow-file") && ran.out.contains(&own), "{ran:?}");
+}

@@ -1,9 +1,11 @@
 //! `turnwise.toml`: finding it, reading it, and matching its globs.
 
+mod revise;
+
 use crate::failure::{Failure, Outcome, because, tell};
 use crate::report::{Fault, render};
 use flow_core::Document;
-use flow_core::check::settings::{FILENAME, Settings};
+use flow_core::check::settings::{FILENAME, Grant, Settings};
 use flow_core::check::{Waiver, did_you_mean, nearest, reading};
 use flow_core::syntax::{Lines, Position};
 use globset::{GlobBuilder, GlobSet};
@@ -100,12 +102,21 @@ impl Config {
     }
 
     pub fn waivers(&self, file: &Path, document: &Document) -> BTreeSet<Waiver> {
+        self.grants(file, document).into_iter().map(|grant| grant.waiver).collect()
+    }
+
+    /// From where its globs start.
+    fn path_to(&self, file: &Path) -> PathBuf {
         let file = absolute(file);
-        let path = file.strip_prefix(&self.folder).unwrap_or(&file);
+        file.strip_prefix(&self.folder).unwrap_or(&file).into()
+    }
+
+    fn grants(&self, file: &Path, document: &Document) -> Vec<Grant<'_, Globs>> {
+        let path = self.path_to(file);
         // A glob that matches a folder matches all that is in it.
         let is_among =
-            |Globs(globs): &Globs| path.ancestors().any(|part| !part.as_os_str().is_empty() && globs.is_match(part));
-        self.tables.lint.as_ref().map(|lint| lint.waivers(document, is_among)).unwrap_or_default()
+            |Globs { set, .. }: &Globs| path.ancestors().any(|part| !part.as_os_str().is_empty() && set.is_match(part));
+        self.tables.lint.as_ref().map(|lint| lint.grants(document, is_among)).unwrap_or_default()
     }
 }
 
@@ -121,7 +132,10 @@ fn explain(message: &str) -> String {
     }
 }
 
-struct Globs(GlobSet);
+struct Globs {
+    set: GlobSet,
+    written: Vec<String>,
+}
 
 impl<'de> Deserialize<'de> for Globs {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -134,7 +148,8 @@ impl<'de> Deserialize<'de> for Globs {
             let glob = GlobBuilder::new(&pattern).literal_separator(true).backslash_escape(false).build();
             glob.map_err(|error| de::Error::custom(format!("`{written}` is not a glob: {}", error.kind())))
         };
-        let globs: Vec<_> = Vec::deserialize(deserializer)?.iter().map(glob).collect::<Result<_, D::Error>>()?;
-        GlobSet::new(globs).map(Self).map_err(de::Error::custom)
+        let written = Vec::deserialize(deserializer)?;
+        let globs: Vec<_> = written.iter().map(glob).collect::<Result<_, D::Error>>()?;
+        Ok(Self { set: GlobSet::new(globs).map_err(de::Error::custom)?, written })
     }
 }
