@@ -4,6 +4,7 @@ use crate::failure::{Outcome, because, printable, tell};
 use crate::report::{Fault, Input};
 use flow_core::check::{Severity, reading};
 use flow_core::secrets::mask;
+use flow_core::syntax::MODULE_ENDINGS;
 use flow_script::{Evaluated, Sandbox, Stop};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -12,8 +13,8 @@ use std::time::Duration;
 /// The hidden command that the sandbox's processes are started with.
 pub const COMMAND: &str = "run-modules";
 
+/// The other endings of a module are those of compiled code.
 const SOURCES: [&str; 2] = ["ts", "mts"];
-const COMPILED: [&str; 2] = ["js", "mjs"];
 
 static SANDBOX: LazyLock<Sandbox> = LazyLock::new(|| {
     let seconds = std::env::var("TURNWISE_MODULE_SECONDS").ok().and_then(|text| text.parse().ok());
@@ -29,7 +30,7 @@ fn has_extension(path: &Path, among: &[&str]) -> bool {
 }
 
 fn is_code(path: &Path) -> bool {
-    has_extension(path, &SOURCES) || has_extension(path, &COMPILED)
+    has_extension(path, &MODULE_ENDINGS)
 }
 
 /// `lead.flow.ts` and `lead.flow.json` give `lead`.
@@ -41,7 +42,7 @@ pub fn flow_stem(path: &Path) -> Option<&str> {
 /// Whether it is named as a flow in code, and is not what a compiler made of its neighbour.
 pub fn is_flow_module(path: &Path) -> bool {
     let has_source = || SOURCES.iter().any(|extension| path.with_extension(extension).is_file());
-    flow_stem(path).is_some() && is_code(path) && !(has_extension(path, &COMPILED) && has_source())
+    flow_stem(path).is_some() && is_code(path) && (has_extension(path, &SOURCES) || !has_source())
 }
 
 impl Input {

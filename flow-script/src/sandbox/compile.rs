@@ -2,7 +2,7 @@
 
 use super::imports::DSL;
 use super::instrument::{Import, Instrument};
-use crate::origins::{Outline, Site};
+use crate::origins::{Outline, Site, clipped};
 use crate::protocol::Stop;
 use flow_core::check::reading::{INVALID_JSON, INVALID_MODULE, MODULE_FAILED, TOO_DEEP};
 use flow_core::document::Module;
@@ -17,6 +17,7 @@ use swc_common::{BytePos, DUMMY_SP, FileName, GLOBALS, Globals, LineCol, Mark, S
 use swc_ecma_ast::{self as ast, EsVersion, Program};
 use swc_ecma_codegen::Emitter;
 use swc_ecma_codegen::text_writer::JsWriter;
+use swc_ecma_parser::error::SyntaxError;
 use swc_ecma_parser::{EsSyntax, Syntax, TsSyntax, parse_file_as_expr, parse_file_as_module};
 use swc_ecma_transforms_base::{fixer::fixer, hygiene::hygiene, resolver};
 use swc_ecma_transforms_typescript::typescript::strip;
@@ -149,6 +150,20 @@ fn parse(module: &Arc<Module>, file: &SourceFile, language: Language) -> Result<
         }
     };
     parsed.and_then(|parsed| errors.into_iter().next().map_or(Ok(Program::Module(parsed)), Err)).map_err(|error| {
-        Stop::at(module, offset(error.span().lo), &INVALID_MODULE, format!("SyntaxError: {}", error.kind().msg()))
+        let (start, end) = (offset(error.span().lo), offset(error.span().hi));
+        let written = module.text.get(start as usize..end as usize).and_then(|text| text.lines().next());
+        Stop::at(module, start, &INVALID_MODULE, format!("SyntaxError: {}", complaint(error.kind(), written)))
     })
+}
+
+/// The parser names tokens as it calls them inside, and lists dozens that it would have taken.
+fn complaint(error: &SyntaxError, written: Option<&str>) -> String {
+    match (error, written.map(clipped)) {
+        (SyntaxError::Eof, _) | (SyntaxError::Unexpected { .. } | SyntaxError::Expected(..), None) => {
+            "the file ends too early; is a bracket or a quote left open?".into()
+        }
+        (SyntaxError::Unexpected { .. }, Some(written)) => format!("`{written}` is not expected here"),
+        (SyntaxError::Expected(wanted, _), Some(written)) => format!("`{wanted}` is expected before `{written}`"),
+        (other, _) => other.msg().into(),
+    }
 }

@@ -4,6 +4,7 @@ use super::compile::Language;
 use super::report;
 use crate::protocol::Reply;
 use flow_core::check::settings::FILENAME;
+use flow_core::syntax::MODULE_ENDINGS;
 use std::path::{Component, Path, PathBuf};
 
 pub const DSL: &str = "@viglet/turing-flow-dsl";
@@ -74,13 +75,13 @@ impl Project {
 
 /// The source comes before what may have been compiled from it.
 fn candidates(wanted: &Path, is_folder: bool) -> Vec<PathBuf> {
-    let endings = ["ts", "mts", "js", "mjs", "json"];
-    let indexes = endings.map(|ending| wanted.join("index").with_extension(ending));
+    let endings = || MODULE_ENDINGS.into_iter().chain(["json"]);
+    let indexes = endings().map(|ending| wanted.join("index").with_extension(ending));
     match wanted.extension().and_then(|ending| ending.to_str()) {
-        _ if is_folder => indexes.into(),
+        _ if is_folder => indexes.collect(),
         Some("js") => vec![wanted.with_extension("ts"), wanted.into()],
         Some("mjs") => vec![wanted.with_extension("mts"), wanted.into()],
         Some("ts" | "mts" | "json") => vec![wanted.into()],
-        _ => endings.iter().map(|it| wanted.with_added_extension(it)).chain(indexes).chain([wanted.into()]).collect(),
+        _ => endings().map(|it| wanted.with_added_extension(it)).chain(indexes).chain([wanted.into()]).collect(),
     }
 }
