@@ -72,10 +72,8 @@ async fn tokens_are_not_stored_and_work_only_as_their_own_kind() {
     let link = server.store.issue_token(&PersonId::owner(), TokenKind::Link, None).await.unwrap().secret;
     let as_bearer = as_nobody("GET", "/api/flows").header("authorization", format!("Bearer {link}"));
     server.send(as_bearer, "").await.refused(401, "signed-out");
-    for file in std::fs::read_dir(server.database.folder.path()).unwrap() {
-        let stored = String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).into_owned();
-        assert!(!stored.contains(&link) && !stored.contains(&server.token));
-    }
+    assert!(!server.database.holds(&link).await && !server.database.holds(&server.token).await);
+    assert!(server.database.holds("bearer").await);
 }
 
 #[tokio::test]
@@ -122,7 +120,7 @@ async fn another_origin_is_refused_even_on_loopback() {
 #[tokio::test]
 async fn it_works_behind_a_proxy_with_a_public_url() {
     let public = "https://flows.example.com";
-    let server = Server::on(Database::sqlite(), Some(public)).await;
+    let server = Server::on(Database::chosen().await, Some(public)).await;
     for forwarded_host in ["flows.example.com", "flows.example.com:443", HOST] {
         assert_eq!(visit(&server, "/api/flows", forwarded_host, Some(public)).await.status, 200);
     }

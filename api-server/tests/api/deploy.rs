@@ -27,7 +27,7 @@ async fn logged(server: &Server) -> Vec<bool> {
 #[tokio::test]
 async fn the_published_version_is_deployed_after_a_dry_run_and_logged() {
     let turing = MockTuring::start();
-    let server = deploying_to(&turing, Database::sqlite()).await;
+    let server = deploying_to(&turing, Database::chosen().await).await;
     let flow = server.import(FLOW).await;
     let destination: Destination = server.get(&format!("{flow}/deploy")).await.json();
     assert_eq!((destination.url.as_str(), destination.agent.as_str()), (turing.url.as_str(), AGENT));
@@ -63,7 +63,7 @@ async fn only_a_sound_turing_flow_is_sent_and_only_where_the_operator_said() {
     deploy(&plain, &flow, 1, false).await.refused(409, "no-target");
 
     let turing = MockTuring::start();
-    let server = deploying_to(&turing, Database::sqlite()).await;
+    let server = deploying_to(&turing, Database::chosen().await).await;
     let other =
         server.import(r#"{"system_prompt": "Hi", "initial_node": "a", "nodes": [{"id": "a", "name": "a"}]}"#).await;
     assert_eq!(server.get(&format!("{other}/deploy")).await.text(), "null");

@@ -21,6 +21,7 @@ pub mod mock_turing;
 mod model;
 mod openapi;
 mod people;
+mod postgres;
 mod published;
 mod push;
 mod reviews;

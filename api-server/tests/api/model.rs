@@ -232,7 +232,7 @@ async fn the_model_is_shown_and_tested() {
     without.call("POST", "/api/model/test", "").await.refused(409, "no-model");
 
     let mock = MockModel::start([Line::Say("Hello"), Line::Plain(401, "", "")]);
-    let server = Server::with_model(Database::sqlite(), on("openai", &mock).await).await;
+    let server = Server::with_model(Database::chosen().await, on("openai", &mock).await).await;
     let shown = server.get("/api/model").await;
     assert!(!shown.text().contains(KEY));
     assert_eq!(shown.json::<ModelInfo>().name, "openai/org/small:1b");
@@ -244,7 +244,7 @@ async fn the_model_is_shown_and_tested() {
 #[tokio::test]
 async fn a_preview_hears_words_and_the_flows_secrets_stay_behind() {
     let mock = MockModel::start([Line::Say("Good day"), Line::CutOff("Good")]);
-    let owner = Server::with_model(Database::sqlite(), mock.model().await).await;
+    let owner = Server::with_model(Database::chosen().await, mock.model().await).await;
     let flow = owner.import(&FLOW.replace("\"name\":", "\"api_key\": \"k7Qp2mXv9Lr4Tz8w\", \"name\":")).await;
     let (reviewer, path) = (owner.joined_by("Reviewer", Role::Reviewer).await.0, format!("{flow}/model/ask"));
     let put = async |asker: &Server, asked: &Asked| asker.call("POST", &path, json!(asked).to_string()).await;
@@ -270,7 +270,7 @@ async fn a_preview_hears_words_and_the_flows_secrets_stay_behind() {
 #[tokio::test]
 async fn the_request_ends_when_the_page_goes() {
     let mock = MockModel::start([Line::Stall("Good")]);
-    let server = Server::with_model(Database::sqlite(), mock.model().await).await;
+    let server = Server::with_model(Database::chosen().await, mock.model().await).await;
     let request = server.as_owner("POST", &format!("{}/model/ask", server.import(FLOW).await));
     let request = request.body(json!(to_compose("Greet them.")).to_string()).unwrap();
     let mut body = server.router.clone().oneshot(request).await.unwrap().into_body().into_data_stream();

@@ -82,7 +82,7 @@ async fn a_link_has_the_address_that_people_open_and_its_secret_after_the_hash()
     for (public_url, start) in
         [(None, format!("http://{HOST}")), (Some("https://a.example"), "https://a.example".into())]
     {
-        let server = Server::on(Database::sqlite(), public_url).await;
+        let server = Server::on(Database::chosen().await, public_url).await;
         let link: SecretLink = server.call("POST", "/api/invitations", r#"{"role": "viewer"}"#).await.json();
         assert!(link.url.starts_with(&format!("{start}/join#")), "{}", link.url);
     }

@@ -120,9 +120,7 @@ async fn a_fetch_token_is_shown_once_and_lasts_until_it_is_revoked() {
 
         let listed = server.get(&tokens).await;
         assert!(listed.json::<Vec<FetchToken>>()[0].used_at.is_some() && !listed.text().contains(&agent.token));
-        for file in std::fs::read_dir(server.database.folder.path()).unwrap() {
-            assert!(!String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).contains(&agent.token));
-        }
+        assert!(!server.database.holds(&agent.token).await);
         for wrong in [format!("{other}/tokens/{}", token.id), format!("{tokens}/%00")] {
             server.call("DELETE", &wrong, "").await.refused(404, "not-found");
         }
@@ -173,7 +171,7 @@ async fn the_address_is_the_one_by_which_the_server_is_reached() {
     for (public_url, site) in
         [(None, "http://localhost:9"), (Some("https://flows.example.com"), "https://flows.example.com")]
     {
-        let server = Server::on(crate::support::Database::sqlite(), public_url).await;
+        let server = Server::on(crate::support::Database::chosen().await, public_url).await;
         let flow = server.import(FLOW).await;
         let mut request = server.as_owner("GET", &format!("{flow}/publishing"));
         request.headers_mut().unwrap().insert("host", "localhost:9".parse().unwrap());

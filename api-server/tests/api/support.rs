@@ -1,3 +1,4 @@
+use crate::postgres::Scratch;
 use api_server::checkout::{Checkout, CheckoutError};
 use api_server::store::{Store, TokenKind};
 use api_server::{Asset, Model, Outside, Site};
@@ -35,36 +36,63 @@ const ASSETS: &[Asset] = &[
     Asset { path: "editor_bg.wasm", bytes: b"plain", gzipped: Some(b"packed"), version: "2" },
 ];
 
-/// An empty database of its own.
+/// The one switch: `TURNWISE_TEST_DATABASE=postgres` runs the suite on PostgreSQL.
+fn is_on_postgres() -> bool {
+    match std::env::var("TURNWISE_TEST_DATABASE").as_deref() {
+        Ok("postgres") => true,
+        Ok("sqlite") | Err(_) => false,
+        Ok(other) => panic!("TURNWISE_TEST_DATABASE is sqlite or postgres, not {other}"),
+    }
+}
+
+/// A database of its own, which goes with its last clone.
 #[derive(Clone)]
 pub struct Database {
     pub url: String,
     pub folder: Arc<TempDir>,
+    pub _scratch: Option<Arc<Scratch>>,
 }
 
 impl Database {
-    pub fn sqlite() -> Self {
-        let folder = tempfile::Builder::new().prefix("флоу 100% #?").tempdir().unwrap();
-        Self { url: Store::sqlite_url(&folder.path().join("test.db")), folder: folder.into() }
+    /// Of the kind that the suite is being run on. It may have its tables already.
+    pub async fn chosen() -> Self {
+        if is_on_postgres() {
+            Self::shared().await.expect("TURNWISE_TEST_POSTGRES must be set")
+        } else {
+            Self::sqlite()
+        }
     }
 
-    /// SQLite, and PostgreSQL if there is one.
+    pub fn sqlite() -> Self {
+        let folder = tempfile::Builder::new().prefix("флоу 100% #?").tempdir().unwrap();
+        Self { url: Store::sqlite_url(&folder.path().join("test.db")), folder: folder.into(), _scratch: None }
+    }
+
+    /// On PostgreSQL, if there is one, with its tables.
+    pub async fn shared() -> Option<Self> {
+        Scratch::with_tables().await.map(Self::on)
+    }
+
+    /// SQLite, and PostgreSQL if there is one. Both are empty.
     pub async fn each() -> Vec<Self> {
-        let Ok(server) = std::env::var("TURNWISE_TEST_POSTGRES") else {
-            eprintln!("skipped on PostgreSQL: TURNWISE_TEST_POSTGRES is not set");
-            return vec![Self::sqlite()];
-        };
-        sqlx::any::install_default_drivers();
-        let name = format!("turnwise_test_{}", getrandom::u64().unwrap());
-        let create = sqlx::raw_sql(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}")));
-        create.execute(&sqlx::AnyPool::connect(&server).await.unwrap()).await.unwrap();
-        let mut url = url::Url::parse(&server).unwrap();
-        url.set_path(&name);
-        vec![Self::sqlite(), Self { url: url.into(), ..Self::sqlite() }]
+        [Self::sqlite()].into_iter().chain(Scratch::empty().await.map(Self::on)).collect()
+    }
+
+    fn on(scratch: Scratch) -> Self {
+        Self { url: scratch.url(), _scratch: Some(scratch.into()), ..Self::sqlite() }
     }
 
     pub async fn open(&self) -> Store {
         Store::open(&self.url).await.unwrap()
+    }
+
+    /// Whether `secret` is anywhere in what is stored.
+    pub async fn holds(&self, secret: &str) -> bool {
+        if let Some(scratch) = &self._scratch {
+            return scratch.rows().await.contains(secret);
+        }
+        let mut files = std::fs::read_dir(self.folder.path()).unwrap();
+        files.any(|file| String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).contains(secret))
     }
 }
 
@@ -78,11 +106,18 @@ pub struct Server {
 
 impl Server {
     pub async fn start() -> Self {
-        Self::on(Database::sqlite(), None).await
+        Self::on(Database::chosen().await, None).await
     }
 
+    /// On SQLite, and on PostgreSQL if there is one. A run that names its database uses only that.
     pub async fn on_each_database() -> Vec<Self> {
-        futures_util::future::join_all(Database::each().await.into_iter().map(|each| Self::on(each, None))).await
+        let mut servers = vec![Self::start().await];
+        if std::env::var_os("TURNWISE_TEST_DATABASE").is_none()
+            && let Some(database) = Database::shared().await
+        {
+            servers.push(Self::on(database, None).await);
+        }
+        servers
     }
 
     pub async fn on(database: Database, public_url: Option<&str>) -> Self {

@@ -45,7 +45,7 @@ async fn a_model_that_fails_leaves_the_conversation_as_it_was() {
 #[tokio::test]
 async fn a_model_that_goes_round_and_round_is_stopped() {
     let mock = MockModel::start([GREETING, NOTE]);
-    let server = Server::with_model(Database::sqlite(), mock.model().await).await;
+    let server = Server::with_model(Database::chosen().await, mock.model().await).await;
     let flow = server.import(&VFDL.replace("note_problem: contact_details", "note_problem: welcome")).await;
     let (conversation, _) = start(&server, &flow, json!({})).await;
     let step = send(&server, &conversation, json!({ "say": "Hello" })).await;
@@ -55,7 +55,7 @@ async fn a_model_that_goes_round_and_round_is_stopped() {
 #[tokio::test]
 async fn what_a_judge_writes_is_not_streamed_to_the_visitor() {
     let mock = MockModel::start([Line::Say("No exit fits")]);
-    let server = Server::with_model(Database::sqlite(), mock.model().await).await;
+    let server = Server::with_model(Database::chosen().await, mock.model().await).await;
     let mut client = Client::open(&server, &server.import(SUPERDIALOG).await, "").await;
     assert_eq!(of_type(&client.until("step").await, "flow_state")[0]["state"], "welcome");
     client.send(json!({ "type": "text", "text": "Hi" })).await;
@@ -68,7 +68,7 @@ async fn what_a_judge_writes_is_not_streamed_to_the_visitor() {
 #[tokio::test]
 async fn words_stream_over_the_socket_and_are_taken_back_if_the_model_fails() {
     let mock = MockModel::start([Line::Say("Hello there"), Line::CutOff("Oh "), Line::Stall("Well ")]);
-    let server = Server::with_model(Database::sqlite(), mock.model().await).await;
+    let server = Server::with_model(Database::chosen().await, mock.model().await).await;
     let mut client = Client::open(&server, &server.import(VFDL).await, "").await;
     let spoken = |messages: &[Value]| -> Vec<Value> {
         let transcripts = of_type(messages, "transcript");
