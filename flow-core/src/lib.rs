@@ -37,6 +37,7 @@ pub mod view;
 pub mod words;
 
 #[doc(inline)]
+pub use dialect::superdialog::playbook;
 pub use dialect::{superdialog::api as superdialog, turing::api as turing, vfdl::api as vfdl};
 pub use document::Document;
 pub use tree::Key;

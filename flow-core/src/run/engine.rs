@@ -22,6 +22,10 @@ pub trait Engine: Send + Sync + 'static {
     /// Whether it gives a socket's messages itself, as [`super::Effect::Sent`]. If not, [`super::Narrator`] derives them.
     const SENDS_MESSAGES: bool = false;
 
+    /// Whether it passes through nodes at which the flow's own engine asks for a decision. It then takes the id of any
+    /// exit as a choice, and a test's decisions at the nodes that it passes are not held against it.
+    const FOLDS_NODES: bool = false;
+
     fn start(&self, setup: &Setup, turn: &mut Turn<'_>) -> Result<Self::State, Halt>;
 
     fn handle(&self, state: &mut Self::State, event: &Event, turn: &mut Turn<'_>) -> Result<(), Halt>;
@@ -69,6 +73,11 @@ impl Program {
         self.0.sends_messages()
     }
 
+    /// See [`Engine::FOLDS_NODES`].
+    pub fn folds_nodes(&self) -> bool {
+        self.0.folds_nodes()
+    }
+
     pub fn calls(&self) -> Vec<CallSite> {
         self.0.calls()
     }
@@ -85,6 +94,7 @@ pub(super) type State = Arc<dyn Any + Send + Sync>;
 pub(super) trait AnyEngine: Send + Sync {
     fn name(&self) -> &'static str;
     fn sends_messages(&self) -> bool;
+    fn folds_nodes(&self) -> bool;
     fn start(&self, setup: &Setup, turn: &mut Turn<'_>) -> Result<State, Halt>;
     fn handle(&self, state: &State, event: &Event, turn: &mut Turn<'_>) -> Result<State, Halt>;
     fn standing(&self, state: &State) -> Option<Standing>;
@@ -102,6 +112,10 @@ impl<E: Engine> AnyEngine for E {
 
     fn sends_messages(&self) -> bool {
         E::SENDS_MESSAGES
+    }
+
+    fn folds_nodes(&self) -> bool {
+        E::FOLDS_NODES
     }
 
     fn start(&self, setup: &Setup, turn: &mut Turn<'_>) -> Result<State, Halt> {

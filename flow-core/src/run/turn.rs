@@ -143,6 +143,16 @@ impl Turn<'_> {
         Ok(Some(verdict))
     }
 
+    /// As [`Self::decide`], for an engine that tells of the decision in its own way.
+    pub fn consult(
+        &mut self,
+        decision: Decision,
+        prompt: impl FnOnce(&[Message]) -> Prompt,
+    ) -> Result<Option<Verdict>, Halt> {
+        let answer = self.ask(&Question::Decide(decision), |history| Some(prompt(history)))?;
+        Ok(if let Answer::Decided(verdict) = answer { Some(verdict) } else { None })
+    }
+
     /// The model's words, which have not been said yet. None if there is no model.
     pub fn compose(&mut self, at: Place, prompt: impl FnOnce(&[Message]) -> Prompt) -> Result<Option<String>, Halt> {
         let answer = self.ask(&Question::Compose(Brief { at }), |history| Some(prompt(history)))?;

@@ -64,11 +64,34 @@ struct Script<'t> {
     step: &'t TestStep,
     mocks: [&'t Mocks; 3],
     now: Time,
+    /// See [`crate::run::Engine::FOLDS_NODES`].
+    folds: bool,
     decided: usize,
     offered: Option<(Place, String)>,
 }
 
 impl Script<'_> {
+    /// The next decision for this node, past any for nodes that the engine went through without asking.
+    fn decide_folded(&mut self, Decision { at, alternatives, .. }: &Decision) -> Option<Answer> {
+        let left = self.step.decide.iter().enumerate().skip(self.decided);
+        let here = left.filter(|(_, next)| next.at.as_ref().is_none_or(|name| self.names.is_at(name, at)));
+        let (index, next) = here.min_by_key(|(_, next)| {
+            next.at.is_none() && alternatives.iter().all(|alternative| alternative.id != next.choice.id)
+        })?;
+        self.decided = index + 1;
+        Some(Answer::Decided(next.verdict()))
+    }
+
+    /// How many of the step's decisions the turn has accounted for.
+    fn used(&self, effects: &[Effect]) -> usize {
+        let was_passed = |name: Option<&String>| {
+            let is_there = |to| name.is_none_or(|name| self.names.is_at(name, to));
+            effects.iter().any(|effect| matches!(effect, Effect::Moved { to, .. } if is_there(to)))
+        };
+        let left = self.step.decide.iter().skip(self.decided);
+        self.decided + left.take_while(|next| self.folds && was_passed(next.at.as_ref())).count()
+    }
+
     fn decide(&mut self, Decision { at, alternatives, .. }: &Decision) -> Option<Answer> {
         let next = self.step.decide.get(self.decided)?;
         if next.at.as_ref().is_some_and(|name| !self.names.is_at(name, at)) {
@@ -91,6 +114,7 @@ impl Host for Script<'_> {
 
     fn answer(&mut self, question: &Question) -> Option<Answer> {
         Some(match question {
+            Question::Decide(decision) if self.folds => self.decide_folded(decision).unwrap_or(Answer::NoModel),
             Question::Decide(decision) => self.decide(decision).unwrap_or(Answer::NoModel),
             Question::Compose(_) => Answer::NoModel,
             Question::Call(call) => {
@@ -110,7 +134,8 @@ impl<'d> Runner<'d> {
         let mut conversation: Option<Conversation> = None;
         for (index, step) in opening.into_iter().chain((0..).map(Some).zip(&test.steps)) {
             let mocks = [&step.mocks, &test.mocks, mocks];
-            let mut script = Script { names, step, mocks, now, decided: 0, offered: None };
+            let folds = self.program.folds_nodes();
+            let mut script = Script { names, step, mocks, now, folds, decided: 0, offered: None };
             let progress = match (&mut conversation, &step.event) {
                 (Some(conversation), Some(event)) => conversation.send(event.clone(), &mut script),
                 (Some(_), None) => Err(Fault::new("It has no event.")),
@@ -122,9 +147,9 @@ impl<'d> Runner<'d> {
             match progress {
                 Ok(progress) => playing.turns.push(Played {
                     index,
+                    decided: script.used(&progress.effects),
                     step: Step { event: step.event.clone(), effects: progress.effects },
                     standing: conversation.as_ref().map(Conversation::standing).unwrap_or_default(),
-                    decided: script.decided,
                     offered: script.offered,
                 }),
                 Err(fault) => {

@@ -18,6 +18,7 @@ mod loaded;
 mod loader;
 mod model;
 mod native;
+pub mod playbook;
 mod react_flow;
 mod references;
 mod schema;

@@ -5,6 +5,7 @@ mod dialogues;
 mod editing;
 mod faults;
 mod package;
+mod playing;
 mod quirks;
 mod rendering;
 mod running;

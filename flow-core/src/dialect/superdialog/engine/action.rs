@@ -107,7 +107,15 @@ fn unanswered(error: &str) -> Json {
     json!({ "success": false, "error": error, "status": 0 })
 }
 
-fn result(Response { outcome, status, headers, body }: Response) -> Json {
+/// As the HTTP client does for a body of JSON.
+pub fn declare_json(headers: &mut Vec<(String, String)>) {
+    if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-type")) {
+        headers.push(("Content-Type".into(), "application/json".into()));
+    }
+}
+
+/// What a flow's variable holds of a response.
+pub fn result(Response { outcome, status, headers, body }: Response) -> Json {
     let status = match (outcome, status) {
         (Outcome::Timeout, _) => return unanswered("timed out"),
         (Outcome::Failure, None) => return unanswered(body.as_str().unwrap_or("the request failed")),
@@ -181,9 +189,7 @@ impl Machine<'_, '_> {
             None => None,
             Some(Body::Text(text)) => Some(text),
             Some(Body::Json(json)) => {
-                if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-type")) {
-                    headers.push(("Content-Type".into(), "application/json".into()));
-                }
+                declare_json(&mut headers);
                 Some(json)
             }
             Some(Body::None) => {

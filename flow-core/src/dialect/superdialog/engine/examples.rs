@@ -32,7 +32,7 @@ fn text_for(name: &str) -> Json {
     format!("example {}", name.replace('_', " ")).into()
 }
 
-fn fill_gaps(name: &str, value: &mut Json) {
+pub fn fill_gaps(name: &str, value: &mut Json) {
     match value {
         Json::Null => *value = text_for(name),
         Json::Array(items) => items.iter_mut().for_each(|item| fill_gaps(name, item)),
@@ -41,7 +41,7 @@ fn fill_gaps(name: &str, value: &mut Json) {
     }
 }
 
-fn shape(root: &mut Json, read: &Read) {
+pub fn shape(root: &mut Json, read: &Read) {
     if let Some(place) = reach(root, &read.path).filter(|place| place.is_null()) {
         *place = read.sample.clone().unwrap_or_default();
     }
@@ -66,9 +66,9 @@ fn expected(flow: &Graph) -> Json {
     all
 }
 
-pub fn calls(flows: &[Graph]) -> Vec<CallSite> {
+pub fn calls<'g>(flows: impl Iterator<Item = &'g Graph>) -> Vec<CallSite> {
     let mut sites: IndexMap<&str, CallSite, FxBuildHasher> = IndexMap::default();
-    for flow in flows.iter().filter(|flow| !flow.actions.is_empty()) {
+    for flow in flows.filter(|flow| !flow.actions.is_empty()) {
         let expected = expected(flow);
         for action in &flow.actions {
             let mut result = action.stored_as.as_ref().map(|name| expected[name].clone()).unwrap_or_default();
@@ -92,9 +92,8 @@ pub fn calls(flows: &[Graph]) -> Vec<CallSite> {
     sites.into_values().collect()
 }
 
-/// A value for each name that the exit's schema requires.
-pub fn arguments(exit: &Exit) -> Variables {
-    let schema = &exit.offer.parameters;
+/// A value for each name that the schema requires.
+pub fn arguments(schema: &Json) -> Variables {
     let value = |name: &str| {
         let property = &schema["properties"][name];
         property["enum"].get(0).cloned().unwrap_or_else(|| match property["type"].as_str() {

@@ -1,17 +1,17 @@
 //! SuperDialog's graph runtime, with its default `toolcall` adapter.
 
-mod action;
+pub(super) mod action;
 mod chain;
-mod examples;
-mod graph;
-mod judge;
-mod machine;
+pub(super) mod examples;
+pub(super) mod graph;
+pub(super) mod judge;
+pub(super) mod machine;
 mod offers;
 mod prompts;
-mod routing;
+pub(super) mod routing;
 mod scripted;
 mod speech;
-mod state;
+pub(super) mod state;
 pub(super) mod templates;
 
 use super::loaded::{Class, Loaded};
@@ -27,24 +27,28 @@ use machine::{Machine, assign};
 use rustc_hash::FxHashMap;
 use state::{Datum, State, Values};
 
+/// Each flow of the file, if SuperDialog would load them all.
+pub(super) fn graphs(document: &Document) -> Result<Vec<Graph>, Unrunnable> {
+    let refusal =
+        |key, why: &str| Unrunnable { why: format!("SuperDialog would not load this flow: {why}."), key: Some(key) };
+    let mut flows = Vec::new();
+    for (at, form, view) in each_flow(document.root(), document.view()) {
+        if let Some(fault) = check::load(at, form).faults.0.iter().find(|it| it.severity == Severity::Error) {
+            return Err(refusal(fault.at, &fault.message));
+        }
+        let flow = Graph::new(&Loaded::new(at, form, view));
+        let mut exits = flow.nodes.iter().flat_map(|node| &node.exits).chain(&flow.globals);
+        if let Some(exit) = exits.find(|exit| exit.id() == "state" && exit.target.is_some()) {
+            return Err(refusal(exit.key, "no exit may have the id `state`"));
+        }
+        flows.push(flow);
+    }
+    Ok(flows)
+}
+
 impl Runtime for SuperDialog {
     fn load(&self, document: &Document) -> Result<Program, Unrunnable> {
-        let refusal = |key, why: &str| Unrunnable {
-            why: format!("SuperDialog would not load this flow: {why}."),
-            key: Some(key),
-        };
-        let mut flows = Vec::new();
-        for (at, form, view) in each_flow(document.root(), document.view()) {
-            if let Some(fault) = check::load(at, form).faults.0.iter().find(|it| it.severity == Severity::Error) {
-                return Err(refusal(fault.at, &fault.message));
-            }
-            let flow = Graph::new(&Loaded::new(at, form, view));
-            let mut exits = flow.nodes.iter().flat_map(|node| &node.exits).chain(&flow.globals);
-            if let Some(exit) = exits.find(|exit| exit.id() == "state" && exit.target.is_some()) {
-                return Err(refusal(exit.key, "no exit may have the id `state`"));
-            }
-            flows.push(flow);
-        }
+        let flows = graphs(document)?;
         let homes = flows.iter().enumerate().flat_map(|(home, flow)| {
             flow.nodes.iter().enumerate().map(move |(index, node)| (node.place.node, (home, index)))
         });
@@ -54,7 +58,7 @@ impl Runtime for SuperDialog {
     }
 }
 
-struct GraphEngine {
+pub(super) struct GraphEngine {
     flows: Vec<Graph>,
     /// The index of each node's flow, and its own there.
     homes: FxHashMap<Key, (usize, usize)>,
@@ -169,7 +173,7 @@ impl Engine for GraphEngine {
     }
 
     fn calls(&self) -> Vec<CallSite> {
-        examples::calls(&self.flows)
+        examples::calls(self.flows.iter())
     }
 
     fn trials(&self, state: &State) -> Vec<Event> {

@@ -44,7 +44,7 @@ pub fn switches(flows: &[Graph], current: &Graph) -> Vec<Move> {
 pub fn trials(flow: &Graph, node: &Node) -> Vec<Event> {
     let mut trials = Vec::new();
     for (exit, to) in ways_out(flow, node) {
-        let plain = choosing(exit.id(), examples::arguments(exit));
+        let plain = choosing(exit.id(), examples::arguments(&exit.offer.parameters));
         let steered: Vec<Event> =
             examples::deciding(flow, to).iter().map(|(_, values)| plain.clone().with(values.clone())).collect();
         trials.extend([plain].into_iter().chain(steered));

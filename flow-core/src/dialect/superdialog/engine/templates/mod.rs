@@ -35,6 +35,12 @@ static JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
     jinja
 });
 
+static STRICT_JINJA: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut jinja = JINJA.clone();
+    jinja.set_undefined_behavior(UndefinedBehavior::Lenient);
+    jinja
+});
+
 self_cell::self_cell!(
     struct Compiled {
         owner: String,
@@ -45,6 +51,34 @@ self_cell::self_cell!(
 
 /// Why a template gives no text, to end a sentence.
 pub type Failure = String;
+
+/// A failure, for a runtime that catches only some.
+pub struct Thrown {
+    pub why: Failure,
+    /// Whether Jinja2 raises it as an error of its own, rather than Python. Our limits count as Jinja2's.
+    pub is_jinjas: bool,
+}
+
+impl From<Failure> for Thrown {
+    fn from(why: Failure) -> Self {
+        Self { why, is_jinjas: true }
+    }
+}
+
+impl From<Error> for Thrown {
+    fn from(error: Error) -> Self {
+        let why = explained(&error);
+        let is_excused = ["undefined", "has no value", "limit"].iter().any(|words| why.contains(words));
+        Self { is_jinjas: error.kind() != ErrorKind::InvalidOperation || is_excused, why }
+    }
+}
+
+/// What comes of reading an attribute of a name that has no value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lookups {
+    Forgiving,
+    Strict,
+}
 
 /// The work that the templates of one turn have done.
 #[derive(Default)]
@@ -102,22 +136,27 @@ impl Template {
 
     /// `context` is a map of the names that it can read.
     pub fn render(&self, context: Value, work: &Work) -> Result<String, Failure> {
+        self.run(context, Lookups::Forgiving, work).map_err(|thrown| thrown.why)
+    }
+
+    pub fn run(&self, context: Value, lookups: Lookups, work: &Work) -> Result<String, Thrown> {
+        let jinja = if lookups == Lookups::Strict { &STRICT_JINJA } else { &JINJA };
         let compiled = self.compiled.get_or_init(|| self.compile()).as_ref().map_err(Clone::clone)?;
         if work.0.get() > FUEL_IN_TURN {
-            return Err("the templates of this turn do too much work".into());
+            return Err(Failure::from("the templates of this turn do too much work").into());
         }
         let (mut text, blocks) = (String::new(), BTreeMap::new());
         let spent = {
             let mut out = machinery::make_string_output(&mut text);
-            machinery::eval(&JINJA, compiled.borrow_dependent(), context, &blocks, &mut out, AutoEscape::None)
+            machinery::eval(jinja, compiled.borrow_dependent(), context, &blocks, &mut out, AutoEscape::None)
                 .map(|(_, state)| state.fuel_levels().map_or(0, |(spent, _)| spent))
         };
         // A failure does not tell what it has cost.
         let guess = |error: &Error| if error.kind() == ErrorKind::OutOfFuel { FUEL } else { FUEL / 20 };
         work.0.set(work.0.get() + spent.as_ref().map_or_else(guess, |spent| *spent));
         match spent {
-            Err(error) => Err(explained(&error)),
-            Ok(_) if text.len() > MAX_VALUE_BYTES => Err(explained(&python::too_long())),
+            Err(error) => Err(error.into()),
+            Ok(_) if text.len() > MAX_VALUE_BYTES => Err(python::too_long().into()),
             Ok(_) => Ok(text),
         }
     }

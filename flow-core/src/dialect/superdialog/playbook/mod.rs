@@ -1,0 +1,4 @@
+//! SuperDialog's playbooks.
+
+pub mod engine;
+pub mod model;
