@@ -6,6 +6,7 @@ pub mod canvas;
 pub mod changes;
 pub mod clipboard;
 pub mod comments;
+pub mod conversion;
 pub mod finder;
 pub mod flows;
 pub mod history;

@@ -50,6 +50,7 @@ impl Checkout {
             ["api", "sign-in" | "me" | "people" | "folder" | "openapi.json"] | ["api", "flows", _] => reads,
             ["api", "templates", ..] => reads,
             ["api", "flows"] => reads || self.only.is_none(),
+            ["api", "flows", _, "conversion"] => reads,
             ["api", "model", ..] | ["api", "flows", _, "edits" | "model", ..] => true,
             ["api", "flows", _, "draft" | "live" | "export" | "problems" | "tests" | "diagram" | "thumbnail.svg"] => {
                 reads

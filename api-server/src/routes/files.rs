@@ -12,7 +12,7 @@ use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
 use axum::response::{IntoResponse, Response};
 use flow_core::Document;
 use flow_core::check::{Checked, Finding};
-use flow_core::convert::{File, stem_of};
+use flow_core::convert::{File, Report, stem_of};
 use flow_core::flows::combine;
 use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::{FlowSummary, Revision};
@@ -103,6 +103,25 @@ pub async fn export_flow(
         Ok((Provenance::Draft, headers, bytes).into_response())
     };
     app.drafts.read(&flow, export).await?
+}
+
+/// What a conversion of the draft carries, approximates and drops, as `turnwise convert --report` writes it.
+#[utoipa::path(get, path = "/api/flows/{id}/conversion", params(FlowPath, Target),
+    responses((status = OK, description = "The report", body = Report,
+        headers(("ETag" = String, description = "The revision, in quotes")))))]
+pub async fn report_conversion(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Query(Target { to, syntax }): Query<Target>,
+) -> ApiResult<Response> {
+    let to = to.ok_or_else(|| ApiError::BadRequest("Name the format to convert to with `to`.".into()))?;
+    let filename = flow.filename.clone();
+    // The report grows with the flow, so it is written out on that thread too.
+    let report = move |revision, document: &Document| {
+        let converted = document.convert(&filename, &to, syntax)?;
+        Ok((Provenance::Draft, [(ETAG, format!("\"{revision}\""))], Json(converted.report())).into_response())
+    };
+    app.drafts.read(&flow, report).await?
 }
 
 pub struct Download {

@@ -46,6 +46,7 @@ pub fn all() -> Router<App> {
         .routes(routes!(files::import_flow))
         .routes(routes!(files::import_together))
         .routes(routes!(files::export_flow))
+        .routes(routes!(files::report_conversion))
         .routes(routes!(files::list_problems))
         .routes(routes!(published::fetch_published))
         .routes(routes!(published::get_publishing))

@@ -8,7 +8,7 @@ mod notes;
 mod stage;
 
 pub use menus::ALIGNMENTS;
-pub use model::{Lighting, Tone};
+pub use model::{Lighting, Stamp, Tints, Tone};
 
 use crate::comments::{Comments, pins};
 use crate::session::Session;

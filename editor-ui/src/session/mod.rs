@@ -24,7 +24,7 @@ pub(crate) use open::random_seed;
 pub use saved::Unsaved;
 pub use selection::Selection;
 
-use crate::canvas::Lighting;
+use crate::canvas::{Lighting, Tints};
 use crate::ui::{toast, toast_error, toast_with_action};
 use crate::worker::{Answer, ExportFailure, Exported, Job, RuleText, Worker};
 use flow_core::check::Finding;
@@ -72,6 +72,8 @@ pub struct Session {
     pub checks: Trigger,
     /// What is picked out on the canvas.
     pub lighting: RwSignal<Option<Arc<Lighting>>>,
+    /// Shown on the canvas while nothing is lit.
+    pub tints: RwSignal<Option<Arc<Tints>>>,
     /// The canvas's zoom, for showing. Change it with a `Command`.
     pub zoom: RwSignal<f64>,
     pub company: Company,

@@ -89,6 +89,7 @@ impl Session {
             jumps: Trigger::new(),
             checks: Trigger::new(),
             lighting: RwSignal::new(None),
+            tints: RwSignal::new(None),
             zoom: RwSignal::new(1.0),
             company: Default::default(),
             has_painted: RwSignal::new(false),

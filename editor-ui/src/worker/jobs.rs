@@ -1,5 +1,6 @@
 //! What the page asks of the worker, and how each is answered.
 
+use super::coverage::Account;
 use super::running::Running;
 use super::testing::{TestAnswer, TestJob};
 use flow_core::check::{Finding, Fixed, Rule, Waiver};
@@ -14,6 +15,7 @@ use flow_core::tree::KeyMaker;
 use flow_core::view::Flow;
 use flow_core::{Document, Key, layout, preview};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// Every message after the first, which is the draft as the server sent it.
 #[derive(Serialize, Deserialize)]
@@ -91,6 +93,8 @@ pub struct Exported {
     pub files: Vec<File>,
     /// What upstream would refuse or drop, or what a conversion left out.
     pub notes: Vec<String>,
+    /// For a conversion that has a coverage report.
+    pub account: Option<Arc<Account>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -162,10 +166,12 @@ impl Request {
             }
             Job::Export { filename, to: None, .. } => {
                 let files = vec![File { name: document.export_name(filename), text: document.export()? }];
-                Answer::Exported(Exported { files, notes: document.export_warnings() })
+                Answer::Exported(Exported { files, notes: document.export_warnings(), account: None })
             }
             Job::Export { filename, to: Some(to), syntax } => match document.convert(&filename, &to, syntax) {
-                Ok(Converted { files, notes, .. }) => Answer::Exported(Exported { files, notes }),
+                Ok(Converted { files, notes, coverage }) => {
+                    Answer::Exported(Exported { files, notes, account: coverage.map(|it| Account::of(&it).into()) })
+                }
                 Err(ConvertError::Faults(faults)) => Answer::Faults(faults),
                 Err(other) => return Err(other.into()),
             },

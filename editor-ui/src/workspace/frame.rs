@@ -4,6 +4,7 @@ use super::palette::Dragging;
 use super::panels::{Panels, Side};
 use super::tabs::{INSPECTOR, first_tab};
 use super::views::CANVAS;
+use crate::conversion::Converting;
 use crate::inspector::focus_soon;
 use crate::problems::Problems;
 use crate::session::{Session, set_if_changed};
@@ -36,6 +37,7 @@ pub struct Frame {
     pub shows_problems: RwSignal<bool>,
     pub problems: Problems,
     pub tests: Tests,
+    pub converting: Converting,
     pub shows_commands: RwSignal<bool>,
     pub(super) dragging: Dragging,
 }
@@ -52,6 +54,7 @@ impl Frame {
             shows_problems: RwSignal::new(false),
             problems: Problems::default(),
             tests: Tests::new(session),
+            converting: Converting::default(),
             shows_commands: RwSignal::new(false),
             dragging: Dragging::default(),
         }

@@ -14,7 +14,7 @@ mod tabs;
 mod top_bar;
 mod views;
 
-pub use export::Picture;
+pub use export::{Picture, export_failure};
 pub use frame::{Frame, Sheet};
 pub use panels::Side;
 pub use tabs::{INSPECTOR, Pane, SIDES, offered_tabs, tabbed};
@@ -88,6 +88,7 @@ fn Editor(session: Session) -> impl IntoView {
             {views::stage(frame)}
             {while_open(Side::Right, tabs::right_panel)}
             {problems::mount(frame)}
+            {crate::conversion::mount(frame)}
             <bottom_bar::BottomBar />
             {finder::mount(frame)}
             {crate::flows::dialog(session)}

@@ -8,6 +8,8 @@ use leptos::prelude::*;
 const STORAGE_KEY: &str = "turnwise.panels";
 /// A narrower window has room for only one panel beside the canvas.
 const ROOM_FOR_BOTH: i32 = 1000;
+/// For a tab that is read rather than scanned.
+const WIDE_LEFT: i32 = 372;
 const LEAST_STAGE: i32 = 360;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +39,7 @@ pub struct Panels {
     /// The one that is open in a narrow window.
     only: RwSignal<Option<Side>>,
     window_width: RwSignal<i32>,
+    is_left_wide: RwSignal<bool>,
 }
 
 fn window_width() -> i32 {
@@ -50,6 +53,7 @@ impl Panels {
             wanted: RwSignal::new(LocalStorage::get(STORAGE_KEY).unwrap_or(usual)),
             only: RwSignal::new(Some(Side::Right)),
             window_width: RwSignal::new(window_width()),
+            is_left_wide: RwSignal::new(false),
         };
         let resizes = window_event_listener(leptos::ev::resize, move |_| panels.window_width.set(window_width()));
         on_cleanup(move || resizes.remove());
@@ -69,6 +73,12 @@ impl Panels {
 
     pub fn toggle(self, side: Side) {
         self.set_open(side, !untrack(|| self.is_open(side)));
+    }
+
+    /// For as long as the caller is on the page. It is not remembered.
+    pub fn widen_left_while_shown(self) {
+        self.is_left_wide.set(true);
+        on_cleanup(move || _ = self.is_left_wide.try_set(false));
     }
 
     fn is_narrow(self) -> bool {
@@ -95,7 +105,8 @@ impl Panels {
             Side::Right if self.is_open(Side::Left) => Side::Left.widths()[0],
             Side::Right => 0,
         };
-        if self.is_open(side) { self.fitted(side, self.wanted.get()[side as usize].0, beside) } else { 0 }
+        let least = if side == Side::Left && self.is_left_wide.get() { WIDE_LEFT } else { 0 };
+        if self.is_open(side) { self.fitted(side, self.wanted.get()[side as usize].0.max(least), beside) } else { 0 }
     }
 
     fn resize(self, side: Side, width: i32) {

@@ -29,6 +29,7 @@ pub const TABS: &[Pane] = &[
     Pane { id: "variables", label: "Variables", icon: "variable", build: || VariablesPanel().into_any() },
     Pane { id: flows::TAB, label: "Flows", icon: "workflow", build: flows::list },
     crate::testing::PANE,
+    crate::conversion::PANE,
 ];
 
 pub const INSPECTOR: &str = "inspector";
@@ -46,6 +47,7 @@ pub fn offered_tabs(frame: Frame) -> Vec<&'static Pane> {
     let is_offered = |pane: &&Pane| match pane.id {
         PALETTE => !frame.session.is_read_only(),
         flows::TAB => flows::can_be_several(frame.session),
+        crate::conversion::TAB => frame.converting.is_open(),
         _ => true,
     };
     TABS.iter().filter(is_offered).collect()

@@ -32,6 +32,7 @@ pub(super) fn stage(frame: Frame) -> AnyView {
                 <Canvas />
             </div>
             <div class="stage-view" hidden=move || !is_covered()>{open_pane(VIEWS, frame.view)}</div>
+            {crate::conversion::legend(frame)}
             {crate::history::banner(session)}
             {if crate::local::is_on() { crate::local::banner(session) } else { banner::Banner().into_any() }}
             {source::notice(move || frame.show_view(SOURCE))}

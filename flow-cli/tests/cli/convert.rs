@@ -46,7 +46,7 @@ fn every_fault_is_listed_with_its_place_and_nothing_is_written() {
     ran.fails(1, "tea.json:9:36");
     assert_eq!(folder.read("out.json"), "precious");
     folder.run("convert missing.json --to turing").fails(1, "missing.json");
-    folder.run("convert tea.json --to bpmn").fails(2, "react-flow");
+    folder.run("convert tea.json --to bpmn").fails(2, "a Turing flow converts to `turing`, `turing-spec`");
     folder.run("convert tea.json").fails(2, "--to");
 }
 

@@ -1,6 +1,6 @@
 //! What became of each flow, node, edge and field in a conversion.
 
-use super::Fate;
+use super::{Converted, Fate};
 use crate::check::Owner;
 use crate::document::Module;
 use crate::syntax::Position;
@@ -8,10 +8,11 @@ use crate::tree::Key;
 use crate::words::counted;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ConversionCoverage))]
 pub struct Coverage {
     pub totals: Totals,
     /// In the file's order. Every value of the file is a field, a node or an edge here, or lies inside a field.
@@ -53,6 +54,8 @@ pub struct Item {
     #[cfg_attr(feature = "openapi", schema(value_type = Option<Owner>))]
     pub node: Option<Arc<Owner>>,
     pub edge: Option<Key>,
+    /// For a field of an edge, what the editor calls that edge.
+    pub edge_label: Option<String>,
     /// That of a node or an edge sums up its fields, and that of a flow all that is in it.
     pub fate: Fate,
     #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
@@ -84,6 +87,26 @@ pub struct Tally {
     pub unmapped: usize,
 }
 
+/// All that there is to say of a conversion, as programs get it.
+#[derive(Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = ConversionReport))]
+pub struct Report<'c> {
+    /// The names of the files that it gives.
+    files: Vec<&'c str>,
+    /// What applies to the result as a whole.
+    notes: Vec<&'c str>,
+    /// Null between the forms of one format, where the notes say all.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Coverage>))]
+    coverage: Option<&'c Coverage>,
+}
+
+impl Converted {
+    pub fn report(&self) -> Report<'_> {
+        let files = self.files.iter().map(|file| file.name.as_str()).collect();
+        Report { files, notes: self.notes.iter().map(String::as_str).collect(), coverage: self.coverage.as_ref() }
+    }
+}
+
 /// The items that met one fate for one reason.
 #[derive(Debug)]
 pub struct Group<'c> {
@@ -111,6 +134,17 @@ impl Coverage {
 
     pub fn has_unmapped(&self) -> bool {
         self.items.iter().any(|item| item.fate == Fate::Unmapped)
+    }
+
+    /// What the nodes became and how many became each, the commonest first.
+    pub fn sorts(&self) -> Vec<(&str, usize)> {
+        let mut counts = BTreeMap::new();
+        for node in self.items.iter().filter(|item| item.subject == Subject::Node) {
+            node.sort.iter().for_each(|sort| *counts.entry(&**sort).or_default() += 1);
+        }
+        let mut sorts = Vec::from_iter(counts);
+        sorts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        sorts
     }
 
     /// The losses by reason: the worst fate first, and then the commonest reason.

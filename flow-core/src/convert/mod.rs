@@ -4,11 +4,12 @@ mod coverage;
 mod ledger;
 mod reckon;
 
-pub use coverage::{Coverage, Group, Item, Subject, Tally, Totals};
+pub use coverage::{Coverage, Group, Item, Report, Subject, Tally, Totals};
 pub use ledger::{Fate, Ledger};
 pub use reckon::UNCLAIMED;
 
 use crate::check::Finding;
+use crate::check::names::{listed, quoted};
 use crate::dialect::DIALECTS;
 use crate::document::Document;
 use crate::syntax::{self, Syntax, WriteError};
@@ -82,8 +83,8 @@ impl Document {
     pub fn convert(&self, filename: &str, to: &str, syntax: Option<Syntax>) -> Result<Converted, ConvertError> {
         let (dialect, targets) = (self.dialect(), self.targets());
         let Some(format) = targets.iter().copied().find(|format| format.id == to) else {
-            let known: Vec<&str> = targets.iter().map(|format| format.id).collect();
-            let message = format!("a {} flow converts to {}, not to `{to}`", dialect.label(), known.join(" or "));
+            let (known, to) = (listed(targets.iter().map(|format| format.id)), quoted(to));
+            let message = format!("a {} flow converts to {known}, not to {to}", dialect.label());
             return Err(ConvertError::Unsupported(message));
         };
         let syntax = syntax.or(format.syntaxes.first().copied()).unwrap_or(Syntax::Json);

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 const LONGEST_NAME: usize = 120;
+const LONGEST_EXIT: usize = 32;
 
 /// An item before it is named.
 struct Entry<'d> {
@@ -165,7 +166,8 @@ impl<'d> Reckoner<'d, '_> {
         let (text, tree) = document.as_exported()?;
         let (lines, paths, secrets) = (Lines::new(&text), Paths::under(document.root()), Secrets::of(document.root()));
         let shown = |text: &str| secrets.mask_own(&text[..text.floor_char_boundary(8 * LONGEST_NAME)]);
-        let mut reasons = FxHashMap::<Arc<str>, Arc<str>>::default();
+        let mut masks = FxHashMap::<Arc<str>, Arc<str>>::default();
+        let mut masked = |text: Arc<str>| masks.entry(text).or_insert_with_key(|it| secrets.mask(it).into()).clone();
         let mut owners = FxHashMap::<(Key, Subject), Arc<Owner>>::default();
         let mut owner = |key, subject, id: &str| {
             owners.entry((key, subject)).or_insert_with(|| Arc::new(Owner { key, id: shown(id) })).clone()
@@ -173,12 +175,13 @@ impl<'d> Reckoner<'d, '_> {
         let item = |Entry { at, subject, place, mark, follows, .. }: Entry<'d>| {
             let label = match (subject, place) {
                 (Subject::Flow, Some(place)) => shown(place.flow.label()),
-                (Subject::Node, Some(Place { node: Some(node), .. })) => shown(&node.title),
+                (Subject::Node, Some(Place { node: Some(node), .. })) => shown(
+                    [&node.title, &node.id].into_iter().find(|it| !it.is_empty()).map_or(node.kind.label, |it| it),
+                ),
                 (Subject::Edge, Some(place)) => shown(&edge_label(place)),
                 _ => shown(&self.labels.path(at)),
             };
             let outcome = self.ledger.outcomes.get(&at.key());
-            let reason = |why: Arc<str>| reasons.entry(why).or_insert_with_key(|why| secrets.mask(why).into()).clone();
             Item {
                 subject,
                 key: at.key(),
@@ -191,11 +194,14 @@ impl<'d> Reckoner<'d, '_> {
                 }),
                 node: place.and_then(|place| place.node).map(|node| owner(node.key, Subject::Node, &node.id)),
                 edge: place.and_then(|place| Some(place.edge?.key)),
+                edge_label: place
+                    .filter(|place| place.edge.is_some() && subject == Subject::Field)
+                    .map(|place| shown(&edge_label(place))),
                 fate: mark.fate,
-                reason: mark.why.map(reason),
+                reason: mark.why.map(&mut masked),
                 follows,
                 became: outcome.map(|outcome| shown(&outcome.what)),
-                sort: outcome.and_then(|outcome| outcome.sort.clone()),
+                sort: outcome.and_then(|outcome| outcome.sort.clone()).map(&mut masked),
             }
         };
         Ok(self.entries.into_iter().map(item).collect())
@@ -214,7 +220,8 @@ fn worse<'m>(own: Option<&'m Mark>, around: Option<&'m Mark>) -> (Option<&'m Mar
 fn edge_label(Place { flow, node, edge }: Place<'_>) -> String {
     let exit = node.zip(edge).and_then(|(node, edge)| node.exits.get(edge.row)).map_or("", |exit| &exit.label);
     let target = edge.and_then(|edge| flow.target_of(edge).map(|node| &node.title).or(edge.target.id.as_ref()));
-    format!("{exit:.LONGEST_NAME$} → {:.LONGEST_NAME$}", target.map_or("nowhere", |title| title.as_str()))
+    let cut = if exit.chars().nth(LONGEST_EXIT).is_some() { "…" } else { "" };
+    format!("{exit:.LONGEST_EXIT$}{cut} → {:.LONGEST_NAME$}", target.map_or("nowhere", |title| title.as_str()))
         .trim_start()
         .into()
 }

@@ -17,7 +17,8 @@ async fn an_edit_is_on_disk_when_it_is_acknowledged_and_looking_writes_nothing()
     let file = || disk.path(FILE).metadata().unwrap();
     let before = file().ino();
     let (server, flow) = disk.edit(FILE).await;
-    for rest in ["", "/draft", "/export", "/problems", "/thumbnail.svg", "/tests", "/diagram"] {
+    for rest in ["", "/draft", "/export", "/problems", "/conversion?to=turing", "/thumbnail.svg", "/tests", "/diagram"]
+    {
         assert_eq!(server.get(&format!("{flow}{rest}")).await.status, 200, "{rest}");
     }
     assert_eq!(file().ino(), before);

@@ -1,7 +1,7 @@
 //! One node as an element of the page. Its measures are those of `flow_core::view::card`.
 
 use super::{Look, Presence};
-use crate::canvas::model::Tone;
+use crate::canvas::model::{Stamp, Tone};
 use crate::problems::{self, noun};
 use crate::ui::{icon, kind_icon, words};
 use crate::workspace::Frame;
@@ -21,12 +21,19 @@ pub struct Face {
     wording_lines: usize,
     is_start: bool,
     rows: Vec<Row>,
-    /// For each row, what a comparison says was done to its edge.
+    /// For each row, what a comparison or a conversion does to its edge.
     tones: Vec<Option<Tone>>,
+    stamp: Option<Stamp>,
 }
 
 impl Face {
-    pub fn of(flow: &Flow, node: &Node, is_jump: impl Fn(Key) -> bool, tone_of: &dyn Fn(Key) -> Option<Tone>) -> Self {
+    pub fn of(
+        flow: &Flow,
+        node: &Node,
+        is_jump: impl Fn(Key) -> bool,
+        tone_of: &dyn Fn(Key) -> Option<Tone>,
+        stamp: Option<Stamp>,
+    ) -> Self {
         Self {
             facts: node.facts.clone(),
             height: node.size.height,
@@ -34,6 +41,7 @@ impl Face {
             is_start: flow.has_start_badge(node),
             rows: flow.rows(node, is_jump),
             tones: node.exits.iter().map(|exit| tone_of(flow.edges().get(exit.edge?)?.key)).collect(),
+            stamp,
         }
     }
 
@@ -43,7 +51,8 @@ impl Face {
             let NodeFacts { id, kind, title, says, saves, role, takes_new_exits, .. } = &*face.facts;
             (id.clone(), kind.id, title.clone(), says.clone(), saves.clone(), *role, *takes_new_exits)
         };
-        (self.is_start, &self.rows, &self.tones) == (other.is_start, &other.rows, &other.tones)
+        (self.is_start, &self.rows, &self.tones, &self.stamp)
+            == (other.is_start, &other.rows, &other.tones, &other.stamp)
             && (Arc::ptr_eq(&self.facts, &other.facts) || shown(self) == shown(other))
     }
 
@@ -58,6 +67,11 @@ impl Face {
                 false => format!("height:{height}px;left:{x}px;top:{y}px"),
             })
         };
+        let tinted = if self.stamp.is_some() { " tinted" } else { "" };
+        let stamp = self.stamp.clone().map(|Stamp { symbol, text, hint }| {
+            view! { <span class="card-stamp" title=hint>{icon(symbol)}<span class="truncate" dir="auto">{text}</span></span> }
+                .into_any()
+        });
         let class = move || {
             marked.with(|look| {
                 let state = match (look.presence, look.is_selected) {
@@ -72,7 +86,7 @@ impl Face {
                     Some(Severity::Hint) | None => "",
                 };
                 match look.presence {
-                    Presence::Lit(tone) => format!("card{state}{fault} lit lit-{}", tone.name()),
+                    Presence::Lit(tone) => format!("card{state}{fault}{tinted} lit lit-{}", tone.name()),
                     _ => format!("card{state}{fault}"),
                 }
             })
@@ -88,6 +102,7 @@ impl Face {
         view! {
             <div class=class style=style data-node=facts.id.to_string() data-hue=facts.kind.hue.name()>
                 {self.is_start.then(|| view! { <span class="card-start">"Start"</span> })}
+                {stamp}
                 <div class="card-head" class:has-input=facts.role.has_input()>
                     {kind_icon(facts.kind)}
                     <span class="truncate" dir="auto">{facts.title.to_string()}</span>

@@ -2,7 +2,7 @@
 
 use super::Presence;
 use super::card::Face;
-use crate::canvas::model::{Scene, Tone};
+use crate::canvas::model::{Scene, Tints, Tone};
 use crate::problems::Badge;
 use crate::session::set_if_changed;
 use flow_core::Key;
@@ -46,6 +46,7 @@ impl Cards {
         flow: &Flow,
         region: Option<Rect>,
         tone_of: &dyn Fn(Key) -> Option<Tone>,
+        tints: Option<&Tints>,
         look: impl Fn(Key, Point) -> Look,
     ) {
         let mut old: FxHashMap<Key, Card> =
@@ -60,7 +61,8 @@ impl Cards {
             if !Rect::new(look.corner, node.size).overlaps(reach) {
                 continue;
             }
-            let face = Face::of(flow, node, |edge| jumps.contains(&edge), tone_of);
+            let stamp = tints.and_then(|tints| tints.stamps.get(&block.key)).cloned();
+            let face = Face::of(flow, node, |edge| jumps.contains(&edge), tone_of, stamp);
             cards.push(match old.remove(&block.key).filter(|card| card.face.is_same(&face)) {
                 Some(card) => {
                     set_if_changed(card.look.clone(), look);

@@ -34,7 +34,7 @@ impl Minimap {
         let zoom = ((SIZE.width - 2.0 * PADDING) / bounds.width()).min((SIZE.height - 2.0 * PADDING) / bounds.height());
         self.view = Viewport::centered_on(bounds.center(), zoom.min(0.08), SIZE);
         let painter = Painter::new(&self.picture.context, colours, self.view, self.picture.density);
-        painter.plain_blocks(&scene.blocks.iter().collect::<Vec<_>>());
+        painter.plain_blocks(&scene.blocks.iter().collect::<Vec<_>>(), None);
     }
 
     pub fn show(&self, visible: Rect) {

@@ -83,9 +83,10 @@ impl<'a> Painter<'a> {
         }
     }
 
-    pub fn blocks(&self, blocks: &[&Block]) {
+    /// In a `tint`, or else each in the hue of its kind.
+    pub fn blocks(&self, blocks: &[&Block], tint: Option<Hue>) {
         if self.view.zoom < TITLED_ZOOM {
-            return self.plain_blocks(blocks);
+            return self.plain_blocks(blocks, tint);
         }
         let size = (self.view.zoom * 36.0).clamp(7.0, 18.0) * self.pixel;
         self.context.set_font(&format!("550 {size}px {}", self.colours.font));
@@ -93,7 +94,7 @@ impl<'a> Painter<'a> {
         self.context.set_text_baseline("middle");
         self.pen("", 1.0, &[]);
         for block in blocks {
-            let hue = block.facts.kind.hue;
+            let hue = tint.unwrap_or(block.facts.kind.hue);
             self.rounded(block.rect, CORNER.max(2.0 * self.pixel));
             self.context.set_fill_style_str(self.colours.tint(hue));
             self.context.set_stroke_style_str(self.colours.hue(hue));
@@ -115,10 +116,10 @@ impl<'a> Painter<'a> {
     }
 
     /// Each at least a pixel across.
-    pub fn plain_blocks(&self, blocks: &[&Block]) {
+    pub fn plain_blocks(&self, blocks: &[&Block], tint: Option<Hue>) {
         for &hue in Hue::ALL {
             self.context.set_fill_style_str(self.colours.hue(hue));
-            for Block { rect, .. } in blocks.iter().filter(|block| block.facts.kind.hue == hue) {
+            for Block { rect, .. } in blocks.iter().filter(|block| tint.unwrap_or(block.facts.kind.hue) == hue) {
                 self.context.fill_rect(
                     rect.min.x,
                     rect.min.y,
@@ -137,7 +138,7 @@ impl<'a> Painter<'a> {
                     self.pen(colour(tone), if self.has_cards { 2.0 } else { 1.5 }, &self.dashes(style));
                     self.arrow(curve);
                 }
-                Mark::Block(ref block) => self.blocks(&[block]),
+                Mark::Block(ref block) => self.blocks(&[block], None),
                 Mark::Outline(rect, tone) => {
                     self.pen(colour(tone), 2.0, &[]);
                     self.rounded(rect.grown(2.0 * self.pixel), CORNER + 2.0 * self.pixel);

@@ -137,6 +137,7 @@ impl Sheet {
         colours: &Colours,
         presence_of: impl Fn(Key) -> Presence,
         fault_of: impl Fn(Key) -> Option<Tone>,
+        is_tinted: bool,
     ) {
         let whole = Rect::new(Point::default(), self.picture.size);
         let area = match damage {
@@ -176,11 +177,14 @@ impl Sheet {
                 }
             }
             let alike: Vec<&Block> = blocks.iter().filter(|(_, its)| *its == presence).map(|(it, _)| *it).collect();
+            let tint = lit.filter(|_| is_tinted).map(Tone::hue);
             if !alike.is_empty() {
-                painter.blocks(&alike);
+                painter.blocks(&alike, tint);
             }
             for block in alike {
-                lit.into_iter().for_each(|tone| painter.marks(&[Mark::Outline(block.rect, tone)]));
+                lit.filter(|_| !is_tinted)
+                    .into_iter()
+                    .for_each(|tone| painter.marks(&[Mark::Outline(block.rect, tone)]));
                 fault_of(block.key).into_iter().for_each(|tone| painter.dot(block, tone));
             }
         }

@@ -1,8 +1,10 @@
 //! Picking out nodes and edges by colour.
 
 use flow_core::Key;
+use flow_core::catalog::Hue;
 use flow_core::check::Severity;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -27,6 +29,16 @@ impl Tone {
         }
     }
 
+    /// What a block is filled with when it is tinted.
+    pub fn hue(self) -> Hue {
+        match self {
+            Self::Success => Hue::Green,
+            Self::Warning => Hue::Amber,
+            Self::Danger => Hue::Red,
+            Self::Accent | Self::Path | Self::Here => Hue::Violet,
+        }
+    }
+
     /// Of its colour in the style sheet.
     pub fn name(self) -> &'static str {
         match self {
@@ -48,4 +60,18 @@ pub struct Lighting {
     pub dims_the_rest: bool,
     /// Says what is lit, above the canvas, unless it is empty.
     pub caption: &'static str,
+}
+
+/// A lighting that colours nodes all through and puts a word on each. Escape leaves it alone.
+#[derive(Debug, PartialEq)]
+pub struct Tints {
+    pub lighting: Arc<Lighting>,
+    pub stamps: FxHashMap<Key, Stamp>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stamp {
+    pub symbol: &'static str,
+    pub text: String,
+    pub hint: String,
 }

@@ -13,7 +13,7 @@ mod viewport;
 
 pub use gesture::{Action, Button, Gesture, Input, Pointer, Wire};
 pub use hit::Hit;
-pub use lighting::{Lighting, Tone};
+pub use lighting::{Lighting, Stamp, Tints, Tone};
 pub use marks::{Mark, marks};
 pub use placement::Placement;
 pub use scene::{Block, Damage, Line, Scene};

@@ -89,6 +89,7 @@ impl Stage {
             &self.colours,
             |key| self.presence_of(key),
             |key| self.fault_tone(key),
+            self.tints.is_some(),
         );
         if stale.minimap {
             self.parts.minimap.paint(&self.scene, &self.colours);
@@ -126,7 +127,7 @@ impl Stage {
     fn show_cards(&self, flow: &Flow) {
         let sheet = &self.parts.sheet;
         let (region, tone_of) = (sheet.has_cards().then(|| sheet.region()), |edge| self.change_tone(edge));
-        self.parts.cards.show(&self.scene, flow, region, &tone_of, |key, corner| {
+        self.parts.cards.show(&self.scene, flow, region, &tone_of, self.tints.as_deref(), |key, corner| {
             let presence = self.presence_of(key);
             let corner = if presence == Presence::Lifted { corner + self.carried_by() } else { corner };
             Look { corner, presence, is_selected: self.selected.contains(&key), fault: self.faults.get(&key).copied() }

@@ -8,6 +8,7 @@ use crate::session::{Holding, Selection, set_if_changed};
 use flow_core::Key;
 use flow_core::geometry::Rect;
 use leptos::prelude::*;
+use std::sync::Arc;
 
 impl Stage {
     pub(super) fn follow_findings(&mut self) {
@@ -29,8 +30,11 @@ impl Stage {
         let lighting = session.lighting.get_untracked().filter(|lighting| {
             session.peek(|_, flow| lighting.tones.keys().any(|key| flow.node(*key).is_some())) == Some(true)
         });
-        if (&paths, &lighting) != (&self.paths, &self.lighting) {
-            (self.paths, self.lighting) = (paths, lighting);
+        let tints = session.tints.get_untracked().filter(|_| lighting.is_none() && paths.is_none());
+        let lighting = lighting.or_else(|| Some(tints.as_ref()?.lighting.clone()));
+        let is_tinted_alike = tints.as_ref().map(Arc::as_ptr) == self.tints.as_ref().map(Arc::as_ptr);
+        if !is_tinted_alike || paths != self.paths || tints.is_none() && lighting != self.lighting {
+            (self.paths, self.lighting, self.tints) = (paths, lighting, tints);
             self.repaint(Damage::Everything);
         }
     }
@@ -54,9 +58,9 @@ impl Stage {
         self.session.holding == Holding::Comparison
     }
 
-    /// In a comparison, what was done to that node or edge. The accent only keeps one from being dimmed.
+    /// What a comparison or a conversion does to that node or edge. The accent only keeps one from being dimmed.
     pub(super) fn change_tone(&self, key: Key) -> Option<Tone> {
-        let tones = &self.lighting.as_ref().filter(|_| self.is_comparing())?.tones;
+        let tones = &self.lighting.as_ref().filter(|_| self.is_comparing() || self.tints.is_some())?.tones;
         tones.get(&key).copied().filter(|tone| matches!(tone, Tone::Success | Tone::Warning | Tone::Danger))
     }
 
@@ -66,7 +70,9 @@ impl Stage {
 
     /// Draws in full the lit edges that are otherwise chips, and keeps a selected node's edges from outshining them.
     pub(super) fn light_marks(&self, marks: &mut Vec<Mark>) {
-        let Some(lighting) = self.lighting.as_ref().filter(|_| !self.gesture.scrolls()) else { return };
+        let Some(lighting) = self.lighting.as_ref().filter(|_| !self.gesture.scrolls() && self.tints.is_none()) else {
+            return;
+        };
         if !matches!(*self.session.selection.read_untracked(), Selection::Edge(_)) || self.gesture != Gesture::Idle {
             marks.retain(|mark| !matches!(mark, Mark::Line(..)));
         }

@@ -18,7 +18,7 @@ mod watch;
 use super::card_editor::Editing;
 use super::draw::{Cards, Colours, Minimap, Sheet};
 use super::menus::Popup;
-use super::model::{Damage, Gesture, Hit, Lighting, Placement, Pointer, Scene, Viewport};
+use super::model::{Damage, Gesture, Hit, Lighting, Placement, Pointer, Scene, Tints, Viewport};
 use super::notes::NewNote;
 use crate::problems::Badge;
 use crate::session::Session;
@@ -80,6 +80,8 @@ pub struct Stage {
     faults: FxHashMap<Key, Badge>,
     /// That of the session, if it lights anything in this flow.
     lighting: Option<Arc<Lighting>>,
+    /// Those of the session, if `lighting` is theirs.
+    tints: Option<Arc<Tints>>,
     /// What stays lit while paths are shown.
     paths: Option<FxHashSet<Key>>,
     guides: Vec<[Point; 2]>,
@@ -118,6 +120,7 @@ impl Stage {
                 grabbed: None,
                 faults: FxHashMap::default(),
                 lighting: None,
+                tints: None,
                 paths: None,
                 guides: Vec::new(),
                 is_alt_down: false,

@@ -36,6 +36,7 @@ impl Stage {
                 session.flow.get(),
                 session.selection.track(),
                 session.lighting.track(),
+                session.tints.track(),
                 shows_paths.track(),
             );
             follow(());

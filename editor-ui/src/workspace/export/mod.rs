@@ -7,8 +7,10 @@ mod suite;
 
 pub use picture::Picture;
 
+use super::Frame;
 use super::problems::{self, severity_icon};
-use crate::session::Session;
+use crate::conversion;
+use crate::session::{Holding, Session};
 use crate::ui::{Dialog, button, copy_text, download, icon, prose, segment, toast, toast_error, words};
 use crate::worker::{ExportFailure, Exported};
 use flow_core::check::{Finding, Severity};
@@ -52,7 +54,7 @@ fn panes(
     extra: RwSignal<Option<Extra>>,
     on_close: Callback<()>,
 ) -> AnyView {
-    let outcome = RwSignal::new(None);
+    let outcome = RwSignal::new(None::<Result<Exported, ExportFailure>>);
     let last_asked = StoredValue::new(None);
     Effect::new(move || {
         session.paced_version();
@@ -93,15 +95,28 @@ fn panes(
         let help = "The tests and mocks, to keep beside the file.";
         option(Some("tests"), "Tests", help, is_tests, move || extra.set(Some(Extra::Tests)))
     });
-    let formats = untrack(|| session.with_document(|document| document.dialect().formats()));
+    let (dialect, targets) = untrack(|| session.with_document(|document| (document.dialect(), document.targets())));
+    let (own, others): (Vec<_>, Vec<_>) = targets.into_iter().partition(|format| dialect.formats().contains(format));
+    let group = move |heading: String, formats: Vec<&'static Format>| {
+        let choices = formats.iter().map(|format| choice(Some(format))).collect_view();
+        (!formats.is_empty()).then(|| view! { <h3>{heading}</h3>{choices} })
+    };
+    // The canvas can show the report only for the state that is on it.
+    let frame = use_context::<Frame>().filter(|it| it.session.holding == session.holding);
+    let review = move || {
+        let (frame, target) = frame.filter(|_| session.holding != Holding::Comparison).zip(target.get_untracked())?;
+        Some(button("button primary", Some("arrow-right-left"), "Review and convert", move || {
+            on_close.run(());
+            conversion::open(frame, target);
+        }))
+    };
     let result = move || match outcome.get() {
         None => waiting(),
-        Some(Ok(exported)) => ready(session, exported, on_close),
-        Some(Err(ExportFailure::Faults(faults))) => {
-            let heading = "These must be mended before the flow can be converted. “This file” still exports.";
-            fault_list(session, heading.into(), &errors_among(&faults), MOST_LISTED, on_close)
+        Some(Ok(exported)) => {
+            let summary = exported.account.as_ref().map(|account| conversion::summary(account, review().into_any()));
+            (summary, ready(session, exported, on_close)).into_any()
         }
-        Some(Err(ExportFailure::Failed(why))) => failure(&why),
+        Some(Err(failure)) => export_failure(session, failure, on_close),
     };
     let syntax = move || format.get().filter(|format| format.syntaxes.len() > 1).map(|format| syntaxes(format, target));
     let pane = move || match extra.get() {
@@ -114,8 +129,8 @@ fn panes(
             <nav class="export-formats" aria-label="Format">
                 {choice(None)}
                 {tests}
-                {(!formats.is_empty()).then(|| view! { <h3>"Convert to"</h3> })}
-                {formats.iter().map(|format| choice(Some(format))).collect_view()}
+                {group(format!("Convert within {}", dialect.label()), own)}
+                {group("Convert to another format".into(), others)}
                 <h3>"Draw as"</h3>
                 {Picture::ALL.map(drawn)}
             </nav>
@@ -139,6 +154,17 @@ fn option(
         </button>
     }
     .into_any()
+}
+
+/// `on_leave` is called when a fault is chosen, to be shown on the canvas.
+pub fn export_failure(session: Session, why: ExportFailure, on_leave: Callback<()>) -> AnyView {
+    match why {
+        ExportFailure::Faults(faults) => {
+            let heading = "These must be mended before the flow can be converted. “This file” still exports.";
+            fault_list(session, heading.into(), &errors_among(&faults), MOST_LISTED, on_leave)
+        }
+        ExportFailure::Failed(why) => failure(&why),
+    }
 }
 
 fn waiting() -> AnyView {
@@ -177,7 +203,7 @@ fn syntaxes(format: &'static Format, target: RwSignal<Target>) -> impl IntoView 
     view! { <div class="segments" role="group" aria-label="Syntax">{format.syntaxes.iter().map(choice).collect_view()}</div> }
 }
 
-fn ready(session: Session, Exported { files, notes }: Exported, on_close: Callback<()>) -> AnyView {
+fn ready(session: Session, Exported { files, notes, .. }: Exported, on_close: Callback<()>) -> AnyView {
     let errors = move || {
         let errors = errors_among(session.findings.read().as_deref().unwrap_or_default());
         let heading =
