@@ -80,6 +80,8 @@ pub async fn router_with(
     outside: Outside,
 ) -> Result<Router, StoreError> {
     let app = services(store, site, assets, None, outside).await?;
+    live::join_other_servers(&app).await?;
+    webhook::send_events(&app);
     history::give_first_versions(&app.store).await?;
     history::watch_for_pauses(&app).await;
     Ok(guarded(routes::all().with_state(app.clone()), app))
@@ -95,6 +97,7 @@ pub async fn router_on_files(
 ) -> Result<Router, CheckoutError> {
     let checkout = Arc::new(checkout);
     let app = services(store, site, assets, Some(checkout.clone()), outside).await?;
+    webhook::send_events(&app);
     checkout::follow(&app, checkout).await?;
     let routes = routes::all().merge(checkout::routes()).with_state(app.clone());
     Ok(guarded(routes.layer(middleware::from_fn_with_state(app.clone(), checkout::gate)), app))
@@ -120,13 +123,13 @@ async fn services(
         history: Default::default(),
         conversations: Default::default(),
         live,
+        throttle: accounts::Throttle::new(store.clone()),
         store,
         site,
         webhook,
         model,
         target,
         passwords: accounts::Passwords::new(),
-        throttle: accounts::Throttle::new(),
         assets,
         cookie_name,
         checkout,

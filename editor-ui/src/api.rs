@@ -4,8 +4,12 @@ use flow_core::edit::Conflict;
 use flow_core::sync::Problem;
 pub use gloo::net::http::Method;
 use gloo::net::http::{Request, RequestBuilder, Response};
+use gloo::timers::future::TimeoutFuture;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+/// The pauses before a read is made again. One server may have died under it, and the next try reaches another.
+const AGAIN_MS: [u32; 2] = [100, 400];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ApiError {
@@ -32,17 +36,22 @@ impl ApiError {
         }
     }
 
+    /// Whether the same request may do better later.
+    pub fn may_pass(&self) -> bool {
+        matches!(self.status(), None | Some(429 | 502..=504))
+    }
+
     pub fn is_signed_out(&self) -> bool {
         self.status() == Some(401)
     }
 }
 
 pub async fn get<T: DeserializeOwned>(path: &str) -> Result<T, ApiError> {
-    call(Method::GET, path).await
+    parse(fetch(path).await?)
 }
 
 pub async fn get_bytes(path: &str) -> Result<Vec<u8>, ApiError> {
-    Ok(exchange(Request::get(path).build()).await?.1)
+    Ok(fetch(path).await?.1)
 }
 
 /// A request without a body.
@@ -64,9 +73,22 @@ pub async fn put_file<T: DeserializeOwned>(path: &str, bytes: &web_sys::Blob) ->
 }
 
 async fn read<T: DeserializeOwned>(request: Result<Request, gloo::net::Error>) -> Result<T, ApiError> {
-    let (response, body) = exchange(request).await?;
+    parse(exchange(request).await?)
+}
+
+fn parse<T: DeserializeOwned>((response, body): (Response, Vec<u8>)) -> Result<T, ApiError> {
     // An answer without content reads as `()`.
     serde_json::from_slice(if body.is_empty() { b"null" } else { &body }).map_err(|_| unexpected(&response))
+}
+
+async fn fetch(path: &str) -> Result<(Response, Vec<u8>), ApiError> {
+    let mut pauses = AGAIN_MS.into_iter();
+    loop {
+        match (exchange(Request::get(path).build()).await, pauses.next()) {
+            (Err(ApiError::Offline), Some(pause)) => TimeoutFuture::new(pause).await,
+            (answer, _) => return answer,
+        }
+    }
 }
 
 /// Not generic, so that the wasm holds it once.

@@ -17,12 +17,15 @@ export class Server {
   model = "";
   /** Further flags for its next start. */
   flags: string[] = [];
+  /** The URL of a database to use in place of the data folder. */
+  database = "";
   private process?: ChildProcess;
 
   /** Starting again keeps the port and the data. */
   async start(): Promise<void> {
     const port = this.origin ? new URL(this.origin).port : "0";
-    const child = spawn(BINARY, ["serve", "--port", port, "--data", this.data, "--no-open", "--llm", this.model, ...this.flags], {
+    const storage = this.database ? ["--database", this.database] : ["--data", this.data];
+    const child = spawn(BINARY, ["serve", "--port", port, ...storage, "--no-open", "--llm", this.model, ...this.flags], {
       stdio: ["ignore", "pipe", "ignore"],
     });
     this.process = child;

@@ -1,20 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page, TestInfo } from "@playwright/test";
 import { audit } from "../support/audit.ts";
+import { checks, dialog, judge, published, state, threePeopleReview } from "../support/review.ts";
 import { MARKUP, button, runCommand } from "../support/screens.ts";
-import { Editor, PASSWORD, expect, superDialog, test } from "../support/team.ts";
+import { expect, superDialog, test } from "../support/team.ts";
 
 test.use({ viewport: { width: 1280, height: 720 } });
-
-const dialog = (page: Page) => page.getByRole("dialog");
-const state = (page: Page) => page.locator("[data-review-state]");
-const checks = (page: Page) => page.getByRole("list", { name: "Checks" });
-const listed = (page: Page) => page.locator(".change");
-
-async function published(page: Page, id: string): Promise<string> {
-  await expect(page).toHaveURL(`/flows/${id}/published`);
-  return (await page.request.get(await page.getByRole("textbox", { name: "The address" }).inputValue())).text();
-}
 
 /** Audits the screen, and keeps its picture in both themes with the test's results. */
 async function inspect(page: Page, screen: string, info: TestInfo): Promise<void> {
@@ -24,13 +15,6 @@ async function inspect(page: Page, screen: string, info: TestInfo): Promise<void
     await sleep(150);
     await page.screenshot({ path: info.outputPath(`${screen} ${colorScheme}.png`) });
   }
-}
-
-async function judge(page: Page, verdict: string, note = ""): Promise<void> {
-  await button(page, verdict).click();
-  await page.getByRole("textbox", { name: "Note" }).fill(note);
-  await button(dialog(page), verdict).click();
-  await expect(dialog(page)).toHaveCount(0);
 }
 
 async function tabTo(page: Page, name: string): Promise<void> {
@@ -44,103 +28,7 @@ async function tabTo(page: Page, name: string): Promise<void> {
 
 test("three people go from invitation through edit, comment, requested changes and approval to the published file", async ({ page, upload, visitor }, info) => {
   test.setTimeout(240_000);
-  const id = await upload(superDialog);
-  await page.request.patch("/api/account", { data: { name: "Team Admin" } });
-  const invited = async (name: string, role: string) => {
-    await page.goto("/team");
-    await button(page, "Invite").click();
-    await dialog(page).getByRole("radio", { name: new RegExp(`^${role}`) }).check();
-    await button(page, "Make link").click();
-    const theirs = await visitor();
-    await theirs.goto(await page.getByRole("textbox", { name: "Invitation link" }).inputValue());
-    await theirs.getByLabel("Your name").fill(name);
-    await theirs.getByLabel("Sign-in name").fill(role.toLowerCase());
-    await theirs.locator("[type=password]").fill(PASSWORD);
-    await button(theirs, "Join the team").click();
-    await expect(theirs.getByRole("heading", { name: "Flows", level: 1 })).toBeVisible();
-    return theirs;
-  };
-  const [author, reviewer] = [await invited("Editor One", "Editor"), await invited("Reviewer One", "Reviewer")];
-
-  const editor = await new Editor(author, id).open("node=bye");
-  await editor.field("static_text").fill("Thank you. See you then.");
-  await editor.open("node=ask");
-  await editor.field("instruction").fill("Tell them which day to come.");
-  await button(author, "Request review").click();
-  await author.getByRole("textbox", { name: "Message" }).fill("Shorten the booking call");
-  await author.getByRole("checkbox", { name: "Reviewer One" }).check();
-  await expect(author.getByRole("list", { name: "Changes" }).getByRole("listitem")).toHaveText([/Ask.*Editor One/, /Bye.*Editor One/]);
-  await inspect(author, "1 request", info);
-  await button(dialog(author), "Request review").click();
-  await expect(state(author)).toHaveText("In review");
-  await expect(checks(author)).toContainText("2 changes by Editor One need 1 approval, from Team Admin or Reviewer One.");
-  await expect(button(author, "Approve")).toHaveCount(0);
-  await expect(button(author, "Publish")).toBeDisabled();
-
-  await reviewer.reload();
-  await expect(reviewer.getByRole("link", { name: "In review" })).toBeVisible();
-  await reviewer.getByRole("link", { name: "Inbox 1" }).click();
-  const waiting = reviewer.getByRole("region", { name: "Reviews to give" }).getByRole("link");
-  await expect(waiting).toContainText("Shorten the booking call");
-  await inspect(reviewer, "2 inbox", info);
-  await waiting.click();
-  await expect(listed(reviewer)).toHaveCount(2);
-  const canvas = new Editor(reviewer, id);
-  await canvas.ready();
-  await inspect(reviewer, "3 review", info);
-  await canvas.select("ask");
-  await canvas.press("c");
-  await expect(reviewer.getByRole("textbox", { name: "New comment" })).toBeFocused();
-  await reviewer.keyboard.type("Let them choose, @Ed");
-  await expect(reviewer.getByRole("option", { name: /Editor One/ })).toBeVisible();
-  await reviewer.keyboard.press("Enter");
-  await reviewer.keyboard.press("Control+Enter");
-  await expect(reviewer.locator(".pin")).toHaveCount(1);
-  await judge(reviewer, "Request changes", "The caller should still pick the day.");
-  await expect(state(author)).toHaveText("Changes requested");
-
-  await author.goto("/inbox");
-  await expect(author.getByRole("region", { name: "Your requests" })).toContainText("Changes requested");
-  await author.getByRole("region", { name: "Mentions and replies" }).getByRole("link", { name: /Let them choose/ }).click();
-  await expect(author.locator(".thread")).toContainText("Let them choose");
-  await editor.open("node=ask");
-  await editor.field("instruction").fill("Offer two days, and ask which suits them.");
-  await author.getByRole("link", { name: "Changes requested" }).click();
-  await expect(author.getByText("The draft has later edits.")).toBeVisible();
-  await expect(author.getByRole("list", { name: "Reviewers" })).toContainText("The caller should still pick the day.");
-  await inspect(author, "4 changes requested", info);
-  await button(author, "Update the request").click();
-  await button(dialog(author), "Update the request").click();
-  await expect(state(author)).toHaveText("In review");
-
-  await expect(button(reviewer, "Approve")).toHaveCount(0);
-  await button(reviewer, "Show the latest").click();
-  await reviewer.getByRole("switch", { name: "Since you last looked" }).click();
-  await expect(listed(reviewer)).toHaveText([/Offer/]);
-  await canvas.ready();
-  await inspect(reviewer, "5 since last look", info);
-  await judge(reviewer, "Approve", "Better.");
-  await expect(state(author)).toHaveText("Ready to publish");
-
-  const admins = await new Editor(page, id).open("node=bye");
-  await admins.field("static_text").fill("Unfinished");
-  await admins.saved();
-  await inspect(author, "6 ready", info);
-  await button(author, "Publish").click();
-  const approved = superDialog.text.replace(superDialog.wording, "Offer two days, and ask which suits them.");
-  expect(await published(author, id)).toBe(approved.replace("See you", "Thank you. See you"));
-  await expect(state(reviewer)).toHaveText("Published");
-
-  await runCommand(page, "Show the reviews");
-  await dialog(page).getByRole("link", { name: /Shorten the booking call/ }).click();
-  await expect(listed(page)).toHaveCount(2);
-  await expect(page.getByRole("list", { name: "Timeline" }).getByRole("listitem")).toHaveText([
-    /Editor One published/,
-    /Reviewer One approved.*Better/,
-    /updated the request/,
-    /requested changes.*pick the day/,
-    /requested a review/,
-  ]);
+  await threePeopleReview({ page, upload, visitor }, (theirs, screen) => inspect(theirs, screen, info));
 });
 
 test("S4: alone, the last keystroke is published, but not a new error", async ({ edit, page }, info) => {

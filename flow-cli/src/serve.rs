@@ -76,10 +76,10 @@ impl Serve {
         stopping.send(()).ok();
         let finish = async {
             serving.await.ok();
-            store.close().await;
             if let Some(webhook) = webhook {
                 webhook.drain().await;
             }
+            store.close().await;
         };
         // Whatever is cut short here has not been acknowledged.
         tokio::time::timeout(GRACE, finish).await.ok();

@@ -20,7 +20,7 @@ impl WebhookFlags {
         match given {
             [None, None] => Ok(None),
             [Some(url), Some(secret)] => {
-                Webhook::start(url, secret, Patience::default()).map(Some).map_err(|why| match why {
+                Webhook::new(url, secret, Patience::default()).map(Some).map_err(|why| match why {
                     WebhookError::Client => Failure::Fault(why.to_string()),
                     WebhookError::Address | WebhookError::Secret => Failure::Usage(why.to_string()),
                 })

@@ -1,19 +1,22 @@
 //! How fast passwords may be tried, and the model asked. Nothing is ever locked: each allowance comes back within seconds.
+//! Tries at passwords are counted in the database, so that neither more servers nor a restart gives more of them.
 
 use crate::http::error::{ApiError, ApiResult};
+use crate::store::{Allowance, Store};
 use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::request::Parts;
 use flow_core::team::PersonId;
 use governor::clock::Clock;
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
 use std::convert::Infallible;
 use std::hash::Hash;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 /// A whole team may be behind one address.
-const BY_CLIENT: Quota = Quota::per_minute(NonZeroU32::new(60).unwrap());
-const BY_ACCOUNT: Quota = Quota::per_minute(NonZeroU32::new(2).unwrap()).allow_burst(NonZeroU32::new(10).unwrap());
+const BY_CLIENT: Allowance = Allowance { at_first: 60, then_one_every: Duration::from_secs(1) };
+const BY_ACCOUNT: Allowance = Allowance { at_first: 10, then_one_every: Duration::from_secs(30) };
 /// One turn of a preview may ask several times.
 const BY_ASKER: Quota = Quota::per_minute(NonZeroU32::new(60).unwrap());
 /// Beyond so many, those with their full allowance are forgotten.
@@ -37,32 +40,35 @@ impl<S: Sync> FromRequestParts<S> for Client {
 }
 
 pub struct Throttle {
-    clients: DefaultKeyedRateLimiter<Client>,
-    accounts: DefaultKeyedRateLimiter<String>,
-    holders: DefaultKeyedRateLimiter<String>,
+    store: Store,
+    tidying: DefaultDirectRateLimiter,
     askers: DefaultKeyedRateLimiter<PersonId>,
 }
 
 impl Throttle {
-    pub fn new() -> Self {
-        let by_account = || RateLimiter::keyed(BY_ACCOUNT);
-        Self {
-            clients: RateLimiter::keyed(BY_CLIENT),
-            accounts: by_account(),
-            holders: by_account(),
-            askers: RateLimiter::keyed(BY_ASKER),
-        }
+    pub fn new(store: Store) -> Self {
+        let tidying = RateLimiter::direct(Quota::per_minute(NonZeroU32::MIN));
+        Self { store, tidying, askers: RateLimiter::keyed(BY_ASKER) }
     }
 
     /// A try by anyone at a sign-in name, whether or not that exists.
-    pub fn stranger(&self, client: &Client, sign_in_key: &str) -> ApiResult<()> {
-        spend(&self.clients, client)?;
-        spend(&self.accounts, &sign_in_key.to_owned())
+    pub async fn stranger(&self, client: &Client, sign_in_key: &str) -> ApiResult<()> {
+        let address = client.0.map(|address| address.to_string()).unwrap_or_default();
+        self.draw_on(&format!("client {address}"), BY_CLIENT).await?;
+        self.draw_on(&format!("name {sign_in_key}"), BY_ACCOUNT).await
     }
 
     /// A try by the holder of a link, a sign-in or a known browser, whose allowance no stranger can use up.
-    pub fn holder(&self, id: &str) -> ApiResult<()> {
-        spend(&self.holders, &id.to_owned())
+    pub async fn holder(&self, id: &str) -> ApiResult<()> {
+        self.draw_on(&format!("holder {id}"), BY_ACCOUNT).await
+    }
+
+    async fn draw_on(&self, key: &str, allowance: Allowance) -> ApiResult<()> {
+        if self.tidying.check().is_ok() {
+            self.store.forget_whole_allowances().await?;
+        }
+        let wait = self.store.draw_on(key, allowance).await?;
+        wait.map_or(Ok(()), |wait| Err(ApiError::Throttled(wait.as_millis().div_ceil(1000) as u64)))
     }
 
     /// A request to the model, which costs the operator money.

@@ -15,6 +15,13 @@ pub struct Desk {
 pub struct Desks(Mutex<HashMap<String, Weak<Desk>>>);
 
 impl Desks {
+    /// Wakes whoever is waiting for the conversation to change.
+    pub fn stir(&self, id: &str) {
+        if let Some(desk) = self.0.lock().unwrap_or_else(PoisonError::into_inner).get(id).and_then(Weak::upgrade) {
+            desk.changed.send_replace(());
+        }
+    }
+
     /// It lasts for as long as someone holds it.
     pub fn of(&self, id: &str) -> Arc<Desk> {
         let mut desks = self.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -60,6 +60,13 @@ impl Default for Conversations {
     }
 }
 
+impl Conversations {
+    /// Has this server's sockets look for new steps.
+    pub fn stir(&self, id: &str) {
+        self.desks.stir(id);
+    }
+}
+
 impl Services {
     /// On the version that is published.
     pub async fn start_conversation(
@@ -126,7 +133,7 @@ impl Services {
             };
             let new = turn.finish(conversation, summary.id, summary.events + 1, Some(event.clone())).await?;
             if self.store.keep_step(&runner.flow_id, &new, once.as_ref()).await? {
-                desk.changed.send_replace(());
+                self.tell_of_conversation(id);
                 return Ok(new.step);
             }
         }
@@ -165,7 +172,7 @@ impl Services {
     ) -> ApiResult<u32> {
         let new = turn.finish(due, summary.id, summary.events + 1, Some(Event::Wait(0))).await?;
         self.store.keep_step(flow_id, &new, None).await?;
-        self.conversations.desks.of(&new.step.id).changed.send_replace(());
+        self.tell_of_conversation(&new.step.id);
         Ok(new.step.number)
     }
 
@@ -182,8 +189,13 @@ impl Services {
 
     pub async fn delete_conversation(&self, id: &str) -> ApiResult<()> {
         self.store.delete_conversation(id).await?;
-        self.conversations.desks.of(id).changed.send_replace(());
+        self.tell_of_conversation(id);
         Ok(())
+    }
+
+    fn tell_of_conversation(&self, id: &str) {
+        self.conversations.stir(id);
+        self.live.conversation_changed(id);
     }
 
     async fn take_up<'t>(

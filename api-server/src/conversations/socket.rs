@@ -90,7 +90,7 @@ pub async fn converse(app: App, runner: Runner, opening: Opening, socket: WebSoc
     timeout(HEARTBEAT, farewell).await.ok();
 }
 
-/// Another server may have ended the access, so the database is also asked at each heartbeat.
+/// The command line may have ended the access, so the database is also asked at each heartbeat.
 async fn guard(app: &App, runner: &Runner, outbox: &Outbox) -> Result<Infallible, Stop> {
     let mut access = app.live.access();
     loop {

@@ -5,13 +5,13 @@ use crate::App;
 use crate::http::extract::SignedIn;
 use crate::store::StoreError;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
-use flow_core::sync::{Ending, Presence, Push, Report, Revision};
+use flow_core::sync::{Ending, Presence, Push, Report, Revision, Topic};
 use futures_util::SinkExt;
 use std::time::Duration;
 use tokio::sync::broadcast::error::{RecvError, TryRecvError};
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 
-/// How often the database is asked about what other processes have done: commits, and sign-outs.
+/// How often the database is asked about what nobody has told of, such as a sign-out from the command line.
 pub const HEARTBEAT: Duration = Duration::from_secs(5);
 /// How long a socket may take over a message or a ping.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -94,6 +94,7 @@ impl Guest {
                 // In this order, so that nothing more is told to someone who has just been shut out.
                 biased;
                 _ = self.seat.access.changed() => self.follow_access().await?,
+                _ = self.seat.gaps.changed() => self.catch_up().await?,
                 _ = heartbeat.tick() => self.beat().await?,
                 message = self.socket.recv() => self.hear(message.and_then(Result::ok).ok_or(Stop::Broken)?)?,
                 news = self.seat.news.recv() => self.pass_on(news).await?,
@@ -121,6 +122,14 @@ impl Guest {
     async fn stored_revision(&mut self) -> Result<Revision, Stop> {
         let flow = self.app.store.flow(&self.seat.flow_id).await?;
         flow.map(|flow| flow.revision).ok_or(Stop::Ended(Ending::FlowGone))
+    }
+
+    async fn catch_up(&mut self) -> Result<(), Stop> {
+        if self.manner == Manner::Events {
+            self.send(Topic::ALL.map(|topic| Message::Text(written(&Push::Changed(topic))))).await?;
+        }
+        let revision = self.stored_revision().await?;
+        self.announce(revision).await
     }
 
     async fn beat(&mut self) -> Result<(), Stop> {

@@ -69,16 +69,14 @@ impl Services {
         }
         let (review, is_rollback) = (review.map(|review| review.number), matches!(warrant, Warrant::RollBack));
         held.publish(&NewPublication { version, by, review, is_rollback }).await?;
-        held.commit().await?;
-
-        let flow = FlowSummary { published: version, ..flow.clone() };
-        self.live.changed(&flow.id, Topic::Reviews);
-        self.live.changed(&flow.id, Topic::Versions);
         let deed = match warrant {
             Warrant::RollBack => Deed::RolledBack { from: replacing, to: version },
             _ => Deed::Published { review, version },
         };
-        self.record(by, Some(&flow), deed).await?;
+        let flow = FlowSummary { published: version, ..flow.clone() };
+        self.commit_recording(held, by, &flow, deed).await?;
+        self.live.changed(&flow.id, Topic::Reviews);
+        self.live.changed(&flow.id, Topic::Versions);
         Ok(flow)
     }
 }

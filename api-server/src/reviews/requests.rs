@@ -122,7 +122,12 @@ impl Services {
         let mut review = open_review(&mut held, number).await?;
         check_version(&review, version)?;
         check_published(held.published, against)?;
-        review.take(held.event(&by.id, ReviewStep::Judged { verdict, version, against, note: note.clone() }));
+        let step = ReviewStep::Judged { verdict, version, against, note: note.clone() };
+        // Sent again, because the answer was lost.
+        if review.events.iter().rfind(|event| event.by == by.id).is_some_and(|event| event.step == step) {
+            return Ok(review);
+        }
+        review.take(held.event(&by.id, step));
         let deed = match verdict {
             Verdict::Approve => Deed::Approved { review: number, message: note },
             Verdict::RequestChanges => Deed::RequestedChanges { review: number, message: note },
@@ -176,12 +181,12 @@ impl Services {
         deed: Option<Deed>,
     ) -> ApiResult<Review> {
         held.save_review(&review).await?;
-        held.commit().await?;
+        match deed {
+            Some(deed) => self.commit_recording(held, by, flow, deed).await?,
+            None => held.commit().await?,
+        }
         self.store.note_look(&flow.id, review.number, by, review.version).await?;
         self.live.changed(&flow.id, Topic::Reviews);
-        if let Some(deed) = deed {
-            self.record(by, Some(flow), deed).await?;
-        }
         Ok(review)
     }
 }

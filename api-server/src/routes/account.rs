@@ -59,7 +59,7 @@ pub async fn change_password(
 ) -> ApiResult<Response> {
     let StoredAccount { account, password_hash: old } = account_of(&app, &person).await?;
     let sign_in_name = accounts::first_sign_in_name(&account, given.sign_in_name.as_deref())?;
-    app.throttle.holder(&person.id.0)?;
+    app.throttle.holder(&person.id.0).await?;
     if old.is_some() && !app.passwords.matches(&given.old_password.unwrap_or_default(), old.clone()).await? {
         return Err(ApiError::Forbidden("wrong-password", "That is not the password that you have now.".into()));
     }

@@ -4,6 +4,7 @@ use super::flows::FlowPath;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanAdminister, FlowAccess, JsonBody};
+use crate::store::Duty;
 use crate::{App, Target};
 use axum::Json;
 use axum::extract::State;
@@ -72,14 +73,14 @@ pub async fn deploy_flow(
 /// Two at once could each find a flow missing, and both create it.
 async fn deploy_alone(app: &App, target: &Target, release: Release) -> ApiResult<Report> {
     let busy = || ApiError::NotNow("deploying", "Another deploy is under way. Try again when it has finished.".into());
-    let mut lease = app.store.begin_deploying(LEASE).await?.ok_or_else(busy)?;
+    let mut lease = app.store.take_lease(Duty::Deploying, LEASE).await?.ok_or_else(busy)?;
     let mut deploying = pin!(target.deploy(release, Options::default()));
     let report = loop {
         if let Ok(report) = tokio::time::timeout(LEASE / 4, &mut deploying).await {
             break report;
         }
-        app.store.keep_deploying(&mut lease, LEASE).await.map_err(ApiError::internal).ok();
+        app.store.renew_lease(&mut lease, LEASE).await.map_err(ApiError::internal).ok();
     };
-    app.store.end_deploying(lease).await.map_err(ApiError::internal).ok();
+    app.store.end_lease(lease).await.map_err(ApiError::internal).ok();
     Ok(report)
 }

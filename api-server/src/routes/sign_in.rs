@@ -80,9 +80,9 @@ pub async fn sign_in_by_password(
     let (person, hash) = found.map_or((None, None), |found| (Some(found.account.person), found.password_hash));
     match jar.token(TokenKind::Browser) {
         Some(browser) if app.store.holder(&browser).await?.is_some_and(|known| Some(known) == person) => {
-            app.throttle.holder(&browser.id())?
+            app.throttle.holder(&browser.id()).await?
         }
-        _ => app.throttle.stranger(&client, &SignInName::key_of(&given.sign_in_name))?,
+        _ => app.throttle.stranger(&client, &SignInName::key_of(&given.sign_in_name)).await?,
     }
     match (app.passwords.matches(&given.password, hash.clone()).await?, person, hash) {
         (true, Some(person), Some(hash)) => admit(&app, &jar, person, &hash).await,
@@ -110,7 +110,7 @@ pub async fn join(State(app): State<App>, jar: Jar, JsonBody(given): Form<Joinin
     let invitation = Token { kind: TokenKind::Invitation, secret: given.secret };
     app.store.holder(&invitation).await?.ok_or_else(spent_link)?;
     let (name, sign_in_name) = (label(&given.name, "name")?, SignInName::new(&given.sign_in_name)?);
-    app.throttle.holder(&invitation.id())?;
+    app.throttle.holder(&invitation.id()).await?;
     let hash = app.passwords.hash(&given.password).await?;
     let person = app.store.join(&invitation, &name, &sign_in_name, &hash).await?.map_err(link_refusal)?;
     app.record(&person.id, None, Deed::Joined { role: person.role }).await?;
@@ -129,7 +129,7 @@ pub async fn reset_password(
     let (person, Granted { made_by, .. }) = app.store.look_up(&link).await?.ok_or_else(spent_link)?;
     let account = app.store.account(&person.id).await?.ok_or_else(spent_link)?.account;
     let sign_in_name = accounts::first_sign_in_name(&account, given.sign_in_name.as_deref())?;
-    app.throttle.holder(&link.id())?;
+    app.throttle.holder(&link.id()).await?;
     let hash = app.passwords.hash(&given.password).await?;
     let entitlement = Entitlement::ResetLink(&link);
     app.store.set_password(&person.id, entitlement, &hash, sign_in_name.as_ref()).await?.map_err(link_refusal)?;

@@ -1,8 +1,8 @@
-use super::{Result, Store, random_hex};
+use super::{HeldFlow, Result, Store, random_hex};
 use flow_core::sync::FlowSummary;
 use flow_core::team::{Activity, ActivityPage, Deed, NamedFlow, Person, PersonId, Role};
 use sqlx::any::AnyRow;
-use sqlx::{AssertSqlSafe, Row};
+use sqlx::{AnyConnection, AssertSqlSafe, Row};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// Which part of the log is wanted.
@@ -16,22 +16,7 @@ pub struct Excerpt {
 
 impl Store {
     pub async fn log(&self, by: &PersonId, flow: Option<&FlowSummary>, deed: Deed) -> Result<Activity> {
-        let since = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        let (id, at) = (format!("{:014x}{}", since.as_micros(), random_hex::<5>()?), since.as_millis() as i64);
-        let query = sqlx::query(
-            "INSERT INTO activity (id, person_id, created_at, flow_id, flow_name, deed_json, private_to)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)",
-        )
-        .bind(&id)
-        .bind(&by.0)
-        .bind(at)
-        .bind(flow.map(|flow| flow.id.clone()))
-        .bind(flow.map(|flow| flow.name.clone()))
-        .bind(serde_json::to_string(&deed)?)
-        .bind(deed.private_to(by).map(|person| person.0.clone()));
-        query.execute(&self.pool).await?;
-        let flow = flow.map(|flow| NamedFlow { id: flow.id.clone(), name: flow.name.clone() });
-        Ok(Activity { id, by: by.clone(), at, flow, is_flow_gone: deed == Deed::DestroyedFlow, deed })
+        log(&mut *self.pool.acquire().await?, by, flow, deed).await
     }
 
     /// What `reader` may see of it, the newest first.
@@ -62,6 +47,31 @@ impl Store {
         let next = entries.last().filter(|_| rows.len() > entries.len()).map(|last| last.id.clone());
         Ok(ActivityPage { entries, next })
     }
+}
+
+impl HeldFlow {
+    pub async fn log(&mut self, by: &PersonId, flow: &FlowSummary, deed: Deed) -> Result<Activity> {
+        log(&mut self.write, by, Some(flow), deed).await
+    }
+}
+
+async fn log(write: &mut AnyConnection, by: &PersonId, flow: Option<&FlowSummary>, deed: Deed) -> Result<Activity> {
+    let since = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+    let (id, at) = (format!("{:014x}{}", since.as_micros(), random_hex::<5>()?), since.as_millis() as i64);
+    let query = sqlx::query(
+        "INSERT INTO activity (id, person_id, created_at, flow_id, flow_name, deed_json, private_to)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)",
+    )
+    .bind(&id)
+    .bind(&by.0)
+    .bind(at)
+    .bind(flow.map(|flow| flow.id.clone()))
+    .bind(flow.map(|flow| flow.name.clone()))
+    .bind(serde_json::to_string(&deed)?)
+    .bind(deed.private_to(by).map(|person| person.0.clone()));
+    query.execute(write).await?;
+    let flow = flow.map(|flow| NamedFlow { id: flow.id.clone(), name: flow.name.clone() });
+    Ok(Activity { id, by: by.clone(), at, flow, is_flow_gone: deed == Deed::DestroyedFlow, deed })
 }
 
 fn entry(row: &AnyRow) -> Result<Activity> {

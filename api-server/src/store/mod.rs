@@ -2,13 +2,14 @@
 
 mod accounts;
 mod activity;
+mod allowances;
 mod checkouts;
 mod comments;
 mod conversations;
-mod deploying;
 mod drafts;
 mod fetch_tokens;
 mod flows;
+mod leases;
 mod people;
 mod publications;
 mod reviews;
@@ -16,16 +17,22 @@ mod settings;
 mod threads;
 mod tokens;
 mod versions;
+mod webhook_events;
+mod wire;
 
 pub use accounts::{Declined, Entitlement, StoredAccount};
 pub use activity::Excerpt;
+pub use allowances::Allowance;
 pub use comments::{Posted, Posting};
 pub use conversations::{Idempotency, NewStep, new_conversation_id};
 pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
+pub use leases::Duty;
 pub use reviews::{HeldFlow, NewPublication};
 pub use tokens::{Grant, Granted, Token, TokenKind};
 pub use versions::NewVersion;
+pub use webhook_events::WebhookEvent;
+pub(crate) use wire::Wire;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::any::AnyPoolOptions;
@@ -45,6 +52,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("publishing", include_str!("../../migrations/0007_publishing.sql")),
     ("conversations", include_str!("../../migrations/0008_conversations.sql")),
     ("checkouts", include_str!("../../migrations/0009_checkouts.sql")),
+    ("several servers", include_str!("../../migrations/0010_several_servers.sql")),
 ];
 
 /// `synchronous = FULL` is what puts an acknowledged write on disk.

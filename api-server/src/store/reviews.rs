@@ -5,7 +5,7 @@ use sqlx::{Any, Executor, Row, Transaction};
 
 /// A flow whose reviews and published version nobody else can change until this is committed or dropped.
 pub struct HeldFlow {
-    write: Transaction<'static, Any>,
+    pub(super) write: Transaction<'static, Any>,
     id: String,
     pub published: VersionNumber,
     pub is_in_bin: bool,

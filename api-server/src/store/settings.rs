@@ -3,9 +3,14 @@ use super::{Result, Store, random_hex};
 impl Store {
     /// Random, and the same for as long as the database lives.
     pub async fn instance_id(&self) -> Result<String> {
-        let query = sqlx::query("INSERT INTO settings (name, value) VALUES ('instance', $1) ON CONFLICT DO NOTHING");
-        query.bind(random_hex::<4>()?).execute(&self.pool).await?;
-        Ok(sqlx::query_scalar("SELECT value FROM settings WHERE name = 'instance'").fetch_one(&self.pool).await?)
+        self.random_setting::<4>("instance").await
+    }
+
+    /// Whoever asks first makes it.
+    pub(super) async fn random_setting<const BYTES: usize>(&self, name: &str) -> Result<String> {
+        let query = sqlx::query("INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+        query.bind(name).bind(random_hex::<BYTES>()?).execute(&self.pool).await?;
+        Ok(sqlx::query_scalar("SELECT value FROM settings WHERE name = $1").bind(name).fetch_one(&self.pool).await?)
     }
 
     /// Where this database was last served, so that another process can make a sign-in link.

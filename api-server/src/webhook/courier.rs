@@ -1,7 +1,8 @@
 //! Signing and sending one message, as the Standard Webhooks specification has it.
 
-use super::{Message, WebhookError};
+use super::WebhookError;
 use crate::outbound::{client_for, retry_after, web_address};
+use crate::store::WebhookEvent;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac::{Hmac, KeyInit, Mac};
 use reqwest::header::CONTENT_TYPE;
@@ -48,7 +49,7 @@ pub struct Courier {
     client: Client,
     url: Url,
     signer: Hmac<Sha256>,
-    first_pause: Duration,
+    pub patience: Patience,
 }
 
 impl Courier {
@@ -62,23 +63,21 @@ impl Courier {
         let signer = signer.ok_or(WebhookError::Secret)?;
 
         let client = client_for(&url).timeout(patience.timeout).build().map_err(|_| WebhookError::Client)?;
-        Ok(Self { client, url, signer, first_pause: patience.first_pause })
+        Ok(Self { client, url, signer, patience })
     }
 
-    pub async fn deliver(&self, message: &Message) -> Result<(), Undelivered> {
-        for failed in 0..ATTEMPTS - 1 {
-            let asked = match self.attempt(message).await {
-                Err(Undelivered::Slow | Undelivered::Unreachable) => Duration::ZERO,
-                Err(Undelivered::NotNow(_, asked)) if asked <= LONGEST_PAUSE => asked,
-                settled => return settled,
-            };
-            tokio::time::sleep(asked.max(self.first_pause * BACK_OFF.pow(failed))).await;
-        }
-        self.attempt(message).await
+    /// None if the event is given up. It has failed `earlier` times before this one.
+    pub fn pause_after(&self, failure: &Undelivered, earlier: u32) -> Option<Duration> {
+        let asked = match failure {
+            Undelivered::Slow | Undelivered::Unreachable => Duration::ZERO,
+            Undelivered::NotNow(_, asked) if *asked <= LONGEST_PAUSE => *asked,
+            Undelivered::NotNow(..) | Undelivered::Refused(_) => return None,
+        };
+        (earlier < ATTEMPTS - 1).then(|| asked.max(self.patience.first_pause * BACK_OFF.pow(earlier)))
     }
 
     /// Signed afresh, so that a late attempt does not look like a replay.
-    async fn attempt(&self, Message { id, body, .. }: &Message) -> Result<(), Undelivered> {
+    pub async fn attempt(&self, WebhookEvent { id, body, .. }: &WebhookEvent) -> Result<(), Undelivered> {
         let timestamp = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
         let signature = self.signer.clone().chain_update(format!("{id}.{timestamp}.{body}")).finalize().into_bytes();
         let request = self.client.post(self.url.clone());

@@ -1,62 +1,56 @@
 //! A review event as JSON: `text` for Slack, and `type` and `data` for programs.
 
+use crate::store::WebhookEvent;
 use flow_core::secrets;
 use flow_core::team::{Activity, Deed, Person, PersonId, Phrase};
 use serde_json::json;
+use std::time::Duration;
 
 /// Of what someone wrote, in `text`. `data` has all of it.
 const MOST_QUOTED_CHARS: usize = 600;
 
-pub struct Message {
-    /// The same at each attempt.
-    pub id: String,
-    pub event: &'static str,
-    pub body: String,
+fn kind_of(deed: &Deed) -> Option<&'static str> {
+    match deed {
+        Deed::RequestedReview { .. } => Some("review.requested"),
+        Deed::UpdatedReview { .. } => Some("review.updated"),
+        Deed::Approved { .. } => Some("review.approved"),
+        Deed::RequestedChanges { .. } => Some("review.changes_requested"),
+        Deed::WithdrewReview { .. } => Some("review.withdrawn"),
+        Deed::Published { .. } => Some("flow.published"),
+        Deed::RolledBack { .. } => Some("flow.rolled_back"),
+        _ => None,
+    }
 }
 
-impl Message {
-    fn event_of(deed: &Deed) -> Option<&'static str> {
-        match deed {
-            Deed::RequestedReview { .. } => Some("review.requested"),
-            Deed::UpdatedReview { .. } => Some("review.updated"),
-            Deed::Approved { .. } => Some("review.approved"),
-            Deed::RequestedChanges { .. } => Some("review.changes_requested"),
-            Deed::WithdrewReview { .. } => Some("review.withdrawn"),
-            Deed::Published { .. } => Some("flow.published"),
-            Deed::RolledBack { .. } => Some("flow.rolled_back"),
-            _ => None,
-        }
+/// None for what the webhook is not told. `site` is where people open this server.
+pub fn event_of(activity: &Activity, people: &[Person], site: &str) -> Option<WebhookEvent> {
+    let kind = kind_of(&activity.deed)?;
+    let name = |id: &PersonId| people.iter().find(|person| person.id == *id).map_or("Someone", |it| &*it.name);
+    let in_slack = |phrase| match phrase {
+        Phrase::Words(text) | Phrase::Given(text) => escaped(&text),
+        Phrase::Person(id) => escaped(name(&id)),
+        Phrase::Link { text, path } => format!("<{site}{path}|{}>", escaped(&text)),
+    };
+    let mut text: String = activity.sentence().into_iter().map(in_slack).collect();
+    let mut deed = json!(activity.deed);
+    if let Some(message) = activity.deed.message().map(secrets::mask) {
+        text += &quoted(&message);
+        deed["message"] = message.into();
     }
-
-    /// None for what the webhook is not told.
-    pub fn of(activity: &Activity, people: &[Person], site: &str) -> Option<Self> {
-        let event = Self::event_of(&activity.deed)?;
-        let name = |id: &PersonId| people.iter().find(|person| person.id == *id).map_or("Someone", |it| &*it.name);
-        let in_slack = |phrase| match phrase {
-            Phrase::Words(text) | Phrase::Given(text) => escaped(&text),
-            Phrase::Person(id) => escaped(name(&id)),
-            Phrase::Link { text, path } => format!("<{site}{path}|{}>", escaped(&text)),
-        };
-        let mut text: String = activity.sentence().into_iter().map(in_slack).collect();
-        let mut deed = json!(activity.deed);
-        if let Some(message) = activity.deed.message().map(secrets::mask) {
-            text += &quoted(&message);
-            deed["message"] = message.into();
-        }
-        let flow = activity
-            .flow
-            .as_ref()
-            .map(|flow| json!({ "id": flow.id, "name": flow.name, "url": format!("{site}/flows/{}", flow.id) }));
-        let by = json!({ "id": activity.by, "name": name(&activity.by) });
-        let body = json!({
-            "text": text,
-            "unfurl_links": false,
-            "unfurl_media": false,
-            "type": event,
-            "data": { "at": activity.at, "by": by, "flow": flow, "deed": deed },
-        });
-        Some(Self { id: format!("msg_{}", activity.id), event, body: body.to_string() })
-    }
+    let flow = activity
+        .flow
+        .as_ref()
+        .map(|flow| json!({ "id": flow.id, "name": flow.name, "url": format!("{site}/flows/{}", flow.id) }));
+    let by = json!({ "id": activity.by, "name": name(&activity.by) });
+    let body = json!({
+        "text": text,
+        "unfurl_links": false,
+        "unfurl_media": false,
+        "type": kind,
+        "data": { "at": activity.at, "by": by, "flow": flow, "deed": deed },
+    });
+    let id = format!("msg_{}", activity.id);
+    Some(WebhookEvent { id, kind: kind.into(), body: body.to_string(), failures: 0, wait: Duration::ZERO })
 }
 
 /// Every line is marked, so that none can pass for an event of its own.

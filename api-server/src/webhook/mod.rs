@@ -2,17 +2,15 @@
 
 mod courier;
 mod message;
+mod outbox;
 
 pub use courier::Patience;
+pub use message::event_of;
+pub use outbox::send_events;
 
 use courier::Courier;
-use flow_core::team::{Activity, Person};
-use message::Message;
 use std::sync::Arc;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
-
-/// How many messages may wait, counting the one that is being sent.
-const QUEUE: u32 = 256;
+use tokio::sync::{Notify, Semaphore};
 
 /// None of these repeats what was given.
 #[derive(Debug, thiserror::Error)]
@@ -26,38 +24,29 @@ pub enum WebhookError {
 }
 
 #[derive(Clone)]
-pub struct Webhook {
-    queue: mpsc::UnboundedSender<(Message, OwnedSemaphorePermit)>,
-    places: Arc<Semaphore>,
+pub struct Webhook(Arc<Shared>);
+
+struct Shared {
+    courier: Courier,
+    queued: Notify,
+    /// Held during an attempt, and closed when the server stops.
+    turn: Semaphore,
 }
 
 impl Webhook {
-    /// Starts the task that sends the messages, one at a time and in order.
-    pub fn start(url: &str, secret: &str, patience: Patience) -> Result<Self, WebhookError> {
+    pub fn new(url: &str, secret: &str, patience: Patience) -> Result<Self, WebhookError> {
         let courier = Courier::new(url, secret, patience)?;
-        let (queue, mut waiting) = mpsc::unbounded_channel::<(Message, OwnedSemaphorePermit)>();
-        tokio::spawn(async move {
-            while let Some((message, _place)) = waiting.recv().await {
-                if let Err(why) = courier.deliver(&message).await {
-                    tracing::error!("the webhook's `{}` event was not delivered: {why}", message.event);
-                }
-            }
-        });
-        Ok(Self { queue, places: Arc::new(Semaphore::new(QUEUE as usize)) })
+        Ok(Self(Arc::new(Shared { courier, queued: Notify::new(), turn: Semaphore::new(1) })))
     }
 
-    /// Queues a review event, without waiting, and passes over anything else. `site` is where people open this server.
-    pub fn announce(&self, activity: &Activity, people: &[Person], site: &str) {
-        let Some(message) = Message::of(activity, people, site) else { return };
-        match self.places.clone().try_acquire_owned() {
-            // It fails only once the runtime is stopping.
-            Ok(place) => drop(self.queue.send((message, place))),
-            Err(_) => tracing::error!("the webhook's `{}` event was dropped: {QUEUE} are waiting", message.event),
-        }
+    /// An event has been stored.
+    pub(crate) fn wake(&self) {
+        self.0.queued.notify_one();
     }
 
-    /// Completes once every message has been delivered or given up. New ones are dropped meanwhile.
+    /// Lets the attempt under way finish, and starts no other. The store must still be open, to note how it went.
     pub async fn drain(&self) {
-        drop(self.places.acquire_many(QUEUE).await);
+        let _turn = self.0.turn.acquire().await;
+        self.0.turn.close();
     }
 }

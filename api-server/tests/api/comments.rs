@@ -12,7 +12,7 @@ fn on_node(document: &Document, id: &str) -> Anchor {
     Anchor::on(AnchorKind::Node, document.view().flows()[0].node_named(id).unwrap().key)
 }
 
-fn on_ask() -> Anchor {
+pub fn on_ask() -> Anchor {
     on_node(&Document::open(FLOW).unwrap(), "ask")
 }
 

@@ -1,5 +1,6 @@
 use crate::mock_turing::{AGENT, Mishap, MockTuring, TOKEN};
 use crate::support::{Database, FLOW, PROMPT, Reply, Server, reword};
+use api_server::store::Duty;
 use api_server::{Credentials, Outside, Target};
 use flow_core::deploy::{Action, Destination, Progress, Report};
 use flow_core::sync::FlowSummary;
@@ -95,7 +96,7 @@ async fn deploys_never_overlap_even_on_two_servers() {
         assert!(first.json::<Report>().is_complete());
 
         // As a server that crashed leaves it, once it has run out.
-        assert!(one.store.begin_deploying(Duration::ZERO).await.unwrap().is_some());
+        assert!(one.store.take_lease(Duty::Deploying, Duration::ZERO).await.unwrap().is_some());
         tokio::time::sleep(Duration::from_millis(5)).await;
         assert_eq!(deploy(&two, &flow, 1, false).await.json::<Report>().flows[0].action, Action::Unchanged);
         assert_eq!(turing.outline(), ["Tea order"]);

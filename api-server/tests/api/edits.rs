@@ -68,7 +68,7 @@ async fn batches_that_make_no_sense_are_refused() {
 }
 
 /// Adds a node to the front of the list.
-fn add_node(nodes: Key, number: u64) -> Vec<Edit> {
+pub fn add_node(nodes: Key, number: u64) -> Vec<Edit> {
     let key = |part: u64| Key((1 << 40) + number * 2 + part);
     let id = Row { depth: 1, key: key(1), name: Some("id".into()), value: Value::Text(format!("n{number}").into()) };
     vec![Edit::Insert {

@@ -34,7 +34,7 @@ impl Server {
     }
 
     /// As if nobody had edited anything for an hour.
-    async fn fall_quiet(&self) {
+    pub async fn fall_quiet(&self) {
         let pool = AnyPool::connect(&self.database.url).await.unwrap();
         sqlx::raw_sql("UPDATE flows SET updated_at = updated_at - 3600000").execute(&pool).await.unwrap();
     }

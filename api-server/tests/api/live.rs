@@ -73,23 +73,23 @@ async fn it_refuses_strangers_and_other_origins() {
 }
 
 /// A page's socket.
-struct Tab(Socket);
+pub struct Tab(Socket);
 
 impl Tab {
     /// With who was there already.
-    async fn open(server: &Server, flow: &str) -> (Self, Vec<Presence>) {
+    pub async fn open(server: &Server, flow: &str) -> (Self, Vec<Presence>) {
         let path = format!("{flow}/live?events=true");
         let mut tab = Self(connect_to(server, &path, &server.token, None).await.unwrap());
         let Push::Welcome { present, .. } = tab.next().await else { panic!("no welcome") };
         (tab, present)
     }
 
-    async fn next(&mut self) -> Push {
+    pub async fn next(&mut self) -> Push {
         serde_json::from_str(next(&mut self.0).await.to_text().unwrap()).unwrap()
     }
 
     /// Passes over signs of life.
-    async fn news(&mut self) -> Push {
+    pub async fn news(&mut self) -> Push {
         loop {
             match self.next().await {
                 Push::Revision(_) => {}
@@ -98,7 +98,7 @@ impl Tab {
         }
     }
 
-    async fn say(&mut self, text: impl Into<String>) {
+    pub async fn say(&mut self, text: impl Into<String>) {
         self.0.send(Message::text(text.into())).await.ok();
     }
 
@@ -112,7 +112,7 @@ impl Tab {
     }
 }
 
-fn selecting(count: u64) -> String {
+pub fn selecting(count: u64) -> String {
     let at = Whereabouts { flow: Key::ROOT, selected: (0..count).map(Key).collect(), field: None };
     serde_json::to_string(&Report::At(at)).unwrap()
 }

@@ -5,6 +5,7 @@ mod accounts;
 mod activity;
 mod assets;
 mod checkout;
+mod cluster;
 mod comments;
 mod compare;
 mod conversations;

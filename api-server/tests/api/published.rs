@@ -183,18 +183,10 @@ async fn the_address_is_the_one_by_which_the_server_is_reached() {
 
 #[tokio::test]
 async fn publishing_and_rolling_back_reach_the_webhook() {
-    let (server, receiver) = (Server::start().await, Receiver::accepting().await);
-    let webhook = receiver.webhook();
-    let site = api_server::Site {
-        listening: crate::support::HOST.parse().unwrap(),
-        host: "127.0.0.1".into(),
-        public_url: None,
-    };
-    let outside = api_server::Outside { webhook: Some(webhook.clone()), ..Default::default() };
-    let router = api_server::router_with(server.store.clone(), site, &[], outside).await.unwrap();
-    let server = Server { router, ..server };
+    let receiver = Receiver::accepting().await;
+    let server = Server::with(crate::support::Database::chosen().await, None, receiver.outside()).await;
     let flow = with_a_past(&server).await;
     roll_back(&server, &flow, json!({ "from": 3 })).await;
-    let events: Vec<_> = receiver.heard_from(&webhook).await.iter().map(|it| it.json()["type"].clone()).collect();
+    let events: Vec<_> = receiver.heard_from(&server).await.iter().map(|it| it.json()["type"].clone()).collect();
     assert_eq!(events, ["flow.published", "flow.rolled_back"]);
 }

@@ -381,3 +381,16 @@ async fn a_named_version_keeps_its_name_through_a_review() {
     let version: Version = owner.get(&format!("/versions/{published}")).await.json();
     assert_eq!(version.name.as_deref(), Some("Winter menu"));
 }
+
+#[tokio::test]
+async fn a_verdict_that_is_sent_again_is_given_once() {
+    let owner = Desk::of_owner(Server::start().await, FLOW).await;
+    let reviewer = owner.joined_by("Reviewer", Role::Reviewer).await;
+    owner.reword(PROMPT, "Offer chai.").await;
+    owner.request(&[]).await;
+    for verdict in ["approve", "approve", "request_changes", "approve"] {
+        assert_eq!(reviewer.judge(verdict).await.status, 200);
+    }
+    let status = owner.status().await;
+    assert_eq!((status.review.events.len(), status.progress()), (4, Progress::Ready));
+}

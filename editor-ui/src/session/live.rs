@@ -1,5 +1,6 @@
 //! The socket: hearing what others do, and telling them where this tab is.
 
+use super::news::ASK_AGAIN_MS;
 use super::{Holding, Session, set_if_changed};
 use crate::api;
 use flow_core::edit::Address;
@@ -134,6 +135,12 @@ impl Session {
                     set_if_changed(self.summary, summary);
                 }
                 Err(api::ApiError::Refused(problem)) if problem.code == "not-found" => self.end(Ending::FlowGone),
+                Err(error) if error.may_pass() => {
+                    TimeoutFuture::new(ASK_AGAIN_MS).await;
+                    if self.shared().line.summaries_asked.get() == turn {
+                        self.fetch_summary();
+                    }
+                }
                 Err(_) => {}
             }
         });

@@ -3,9 +3,13 @@
 use super::Session;
 use crate::api::{self, ApiError};
 use flow_core::sync::Topic;
+use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde::de::DeserializeOwned;
+
+/// Before a read that has failed is made again. The socket may be on another server, and so bring no new welcome.
+pub(super) const ASK_AGAIN_MS: u32 = 2000;
 
 /// Counts the changes to each topic.
 #[derive(Clone, Copy, Default)]
@@ -21,7 +25,7 @@ impl Session {
     }
 
     /// What the API has at the flow's address followed by `rest`, now and after each change to `topic` or to
-    /// what `rest` reads. An answer that has been overtaken is dropped.
+    /// what `rest` reads. An answer that has been overtaken is dropped. While no server answers, what is shown stays.
     pub fn follow<T: DeserializeOwned + Send + Sync + 'static>(
         self,
         topic: Topic,
@@ -33,9 +37,17 @@ impl Session {
             latest.update_value(|turn| *turn += 1);
             let (path, turn) = (self.api_path(&rest()), latest.get_value());
             spawn_local(async move {
-                let answer = api::get(&path).await;
-                if latest.try_get_value() == Some(turn) {
-                    fetched.set(Some(answer));
+                let is_latest = || latest.try_get_value() == Some(turn);
+                while is_latest() {
+                    let answer = api::get(&path).await;
+                    let may_pass = answer.as_ref().is_err_and(ApiError::may_pass);
+                    if is_latest() && (!may_pass || fetched.with_untracked(Option::is_none)) {
+                        fetched.set(Some(answer));
+                    }
+                    if !may_pass {
+                        return;
+                    }
+                    TimeoutFuture::new(ASK_AGAIN_MS).await;
                 }
             });
         });

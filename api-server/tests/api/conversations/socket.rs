@@ -164,3 +164,25 @@ async fn a_socket_is_only_for_those_who_may_run_the_flow_and_only_while_they_may
         assert_eq!(client.closing().await, "signed-out");
     }
 }
+
+#[tokio::test]
+async fn a_socket_is_told_at_once_of_turns_taken_through_another_server() {
+    let Some(database) = crate::support::Database::shared().await else { return };
+    let one = Server::on(database, None).await;
+    let (two, flow) = (one.twin().await, one.import(VFDL).await);
+    let mut client = Client::open(&one, &flow, "").await;
+    let first = client.until("step").await.pop().unwrap();
+    let conversation = format!("{flow}/conversations/{}", first["step"]["id"].as_str().unwrap());
+    // By heartbeats alone, these would take a minute.
+    let turns = async {
+        for number in 1..=12 {
+            send(&two, &conversation, json!({ "say": "Hello?" })).await;
+            assert_eq!(client.until("step").await.pop().unwrap()["step"]["number"], number);
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(30), turns).await.unwrap();
+    let own = client.turn(tool("note_problem", json!({ "problem": "Brakes" }))).await.pop().unwrap();
+    assert_eq!((&own["step"]["number"], super::steps(&two, &conversation).await.len()), (&json!(13), 14));
+    two.call("DELETE", &conversation, "").await;
+    assert_eq!(client.closing().await, "not-found");
+}
