@@ -18,9 +18,9 @@ test("when a server dies under a request, reads are made again and an edit is no
   expect((await (await page.request.get(flow)).json()).revision).toBe(1);
 
   // The socket stays open, as it does when it is on another server.
-  for (const path of [flow, `${flow}/reviews*`]) await page.route(`**${path}`, badGateway, { times: 3 });
+  for (const path of [flow, `${flow}/outlook`]) await page.route(`**${path}`, badGateway, { times: 3 });
   await page.request.patch(flow, { data: { name: "Front desk" } });
   await page.request.post(`${flow}/reviews`, { data: { revision: 1 } });
   await expect(page).toHaveTitle(/Front desk/);
-  await expect(page.getByRole("link", { name: "In review" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "Ready to publish" })).toBeVisible();
 });

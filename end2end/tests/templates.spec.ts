@@ -16,7 +16,7 @@ test("a template is found in the gallery, and opens with no problems and with te
     await expect(page.locator(".test-tally")).toHaveText(`${tests} tests pass`);
   };
 
-  await page.route("**/api/templates", (route) => route.abort(), { times: 1 });
+  await page.route("**/api/templates", (route) => route.abort(), { times: 3 });
   await page.goto("/");
   await expect(page.getByText("The templates could not be loaded")).toBeVisible();
   await button(page, "Try again").click();
