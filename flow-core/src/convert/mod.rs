@@ -12,7 +12,7 @@ use crate::check::Finding;
 use crate::check::names::{listed, quoted};
 use crate::dialect::DIALECTS;
 use crate::document::Document;
-use crate::syntax::{self, Syntax, WriteError};
+use crate::syntax::{Syntax, WriteError};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -104,7 +104,7 @@ impl Document {
             taken.insert(stem.to_lowercase());
             File {
                 name: format!("{stem}{}.{}", format.suffix, syntax.extension()),
-                text: syntax::print(&part.data, syntax),
+                text: self.examiner().print(&part.data, format, syntax),
             }
         };
         notes.extend(ledger.iter_mut().flat_map(Ledger::take_notes));

@@ -38,6 +38,11 @@ pub trait Examiner: Send + Sync {
     /// `to` is one of the dialect's `formats`. Fails with every fault that stands in the way.
     fn convert(&self, root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagnostics>;
 
+    /// The text of a file in the format `to`.
+    fn print(&self, data: &serde_json::Value, _to: &Format, syntax: crate::syntax::Syntax) -> String {
+        crate::syntax::print(data, syntax)
+    }
+
     /// The function tools that upstream offers a model in `flow`, or those meant for one node of it.
     fn tool_schemas(&self, _root: At<'_>, _flow: &Flow, _node: Option<&Node>) -> Result<Tools, NoTools> {
         Err(NoTools::NotInFormat)

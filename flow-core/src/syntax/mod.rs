@@ -14,6 +14,7 @@ mod yaml;
 
 pub use lines::Lines;
 pub use print::print;
+pub(crate) use print::print_prose;
 pub(crate) use rewrite::rewrite;
 pub(crate) use typescript::enclose as enclose_module;
 pub(crate) use yaml::last_of_each;

@@ -1,20 +1,29 @@
 //! New files from plain data.
 
 use super::{Syntax, json, typescript, yaml};
-use crate::tree::{Name, Span, TreeBuilder, Value};
+use crate::tree::{At, Name, Span, TreeBuilder, Value};
 use serde_json::Value as Json;
 
 /// Prints plain data as a new file: JSON as JavaScript's `JSON.stringify(data, null, 2)` does, block YAML,
 /// or a module that exports it.
 pub fn print(data: &Json, syntax: Syntax) -> String {
+    print_with(data, syntax, |root| match syntax {
+        Syntax::Json => json::print(root),
+        Syntax::Yaml => yaml::print(root, usize::MAX),
+        Syntax::TypeScript => typescript::print(root),
+    })
+}
+
+/// As YAML in which long wording is block text even if it has only one line, and so needs no quotes or escapes.
+pub(crate) fn print_prose(data: &Json) -> String {
+    const LONG: usize = 80;
+    print_with(data, Syntax::Yaml, |root| yaml::print(root, LONG))
+}
+
+fn print_with(data: &Json, syntax: Syntax, print: impl Fn(At<'_>) -> String) -> String {
     let mut out = TreeBuilder::with_capacity(entries_in(data));
     push(&mut out, None, data, syntax);
-    let text = out.finish().map(|tree| match syntax {
-        Syntax::Json => json::print(tree.root()),
-        Syntax::Yaml => yaml::print(tree.root()),
-        Syntax::TypeScript => typescript::print(tree.root()),
-    });
-    text.unwrap_or_default() + "\n"
+    out.finish().map(|tree| print(tree.root())).unwrap_or_default() + "\n"
 }
 
 fn entries_in(data: &Json) -> usize {

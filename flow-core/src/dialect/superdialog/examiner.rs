@@ -1,4 +1,5 @@
 use super::loaded::Loaded;
+use super::playbook::write;
 use super::{Form, SuperDialog, check, conduct, convert, each_flow, loader, tools, warnings};
 use crate::check::conduct::{Conduct, Reads};
 use crate::check::{Diagnostics, Rule};
@@ -46,6 +47,10 @@ impl Examiner for SuperDialog {
 
     fn convert(&self, root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagnostics> {
         convert::file(root, view, to)
+    }
+
+    fn print(&self, data: &serde_json::Value, to: &Format, syntax: Syntax) -> String {
+        if *to == write::PLAYBOOK { write::print(data, syntax) } else { crate::syntax::print(data, syntax) }
     }
 
     fn unchecked_data<'t>(&self, root: At<'t>) -> Vec<At<'t>> {

@@ -141,6 +141,12 @@ impl<'t> Loaded<'t> {
         Self { at, form, view, steps: view.nodes().iter().map(step).collect(), start }
     }
 
+    /// For work that needs no classes, which take most of the time to find.
+    pub fn without_steps(at: At<'t>, view: &'t Flow) -> Self {
+        let start = view.start_node().and_then(|node| view.index_of(node.key));
+        Self { at, form: Form::of(at), view, steps: Vec::new(), start }
+    }
+
     /// A field of the flow or of a node, unless it is one that the React Flow importer drops.
     pub fn native(&self, owner: At<'t>, name: &str) -> Option<At<'t>> {
         (self.form != Form::ReactFlow).then(|| owner.get(name))?.filter(|entry| !entry.is_null())

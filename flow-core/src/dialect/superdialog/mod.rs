@@ -130,7 +130,9 @@ impl Dialect for SuperDialog {
     fn explain_relative(&self, root: At<'_>) -> Option<String> {
         let is_playbook = has_any(root, &["journeys", "playbook"]);
         is_playbook.then(|| {
-            "this is a SuperDialog playbook, not a flow; open the flow that it was compiled from, if it has one".into()
+            "this is a SuperDialog playbook, not a flow; try it with `turnwise chat`, or open the flow that it was \
+             compiled from, if it has one"
+                .into()
         })
     }
 

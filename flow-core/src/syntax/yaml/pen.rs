@@ -12,8 +12,8 @@ use std::borrow::Cow;
 /// Readers give up on a longer name unless a `?` announces it.
 pub const LONGEST_PLAIN_NAME: usize = 1000;
 
-pub fn print(root: At<'_>) -> String {
-    let mut pen = Pen::new("");
+pub fn print(root: At<'_>, longest_inline: usize) -> String {
+    let mut pen = Pen { longest_inline, ..Pen::new("") };
     pen.root(root);
     pen.out
 }
@@ -53,12 +53,14 @@ pub struct Pen<'t> {
     /// How far a map's entries are indented from its name, and how far a list's dashes.
     pub step: usize,
     pub list_step: usize,
+    /// In bytes. Longer text is written as a block even if it has one line.
+    longest_inline: usize,
 }
 
 impl<'t> Pen<'t> {
     pub fn new(text: &'t str) -> Self {
         let (out, line_break) = (String::with_capacity(text.len()), crate::syntax::lines::line_break(text));
-        Self { out, tip: Tip::Margin, text, line_break, step: 2, list_step: 2 }
+        Self { out, tip: Tip::Margin, text, line_break, step: 2, list_step: 2, longest_inline: usize::MAX }
     }
 
     /// Goes to where the next entry starts, by way of its original break and indentation if it has them.
@@ -189,7 +191,11 @@ impl<'t> Pen<'t> {
 
     pub fn scalar(&mut self, value: &Value, quotes: Quotes, column: usize, remark: &str) {
         let text = match value {
-            Value::Text(text) if text.contains('\n') && quoting::suits_lines(text) => text,
+            Value::Text(text)
+                if (text.contains('\n') || text.len() > self.longest_inline) && quoting::suits_lines(text) =>
+            {
+                text
+            }
             _ => return self.out.extend([&quoting::spell(value, quotes, Context::Block), remark]),
         };
         let step = self.step.min(9);

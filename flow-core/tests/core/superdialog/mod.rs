@@ -1,5 +1,6 @@
 mod api;
 mod cards;
+mod compiling;
 mod conversion;
 mod dialogues;
 mod editing;

@@ -22,9 +22,13 @@ mod flow;
 mod flow_set;
 mod machine;
 mod parts;
+mod playbook;
 
+pub use super::playbook::PlaybookError;
+pub use super::playbook::model::Playbook;
 pub use crate::dialect::opening::LoadError;
 pub use flow::{Flow, FlowBuilder};
 pub use flow_set::FlowSet;
 pub use machine::{DialogMachine, TurnResult};
 pub use parts::{Action, Criterion, Edge, Method, Node, NodeType, Tool, ToolType, Trigger};
+pub use playbook::{CoverageReport, compile_flow, coverage_report};

@@ -4,10 +4,12 @@ mod from_hand_built;
 mod from_react_flow;
 mod to_react_flow;
 
+use super::loaded::Loaded;
+use super::playbook::write::{self, PLAYBOOK};
 use super::{Form, check, each_flow, set_of};
 use crate::check::names::{listed, quoted};
 use crate::check::{Diagnostics, Severity};
-use crate::convert::{Conversion, Format, Part};
+use crate::convert::{Conversion, Format, Ledger, Part};
 use crate::syntax::Syntax;
 use crate::tree::At;
 use crate::view::{Flow, View};
@@ -29,7 +31,7 @@ pub const REACT_FLOW: Format = Format {
     syntaxes: &[Syntax::Json],
 };
 
-pub const FORMATS: &[Format] = &[NATIVE, REACT_FLOW];
+pub const FORMATS: &[Format] = &[NATIVE, REACT_FLOW, PLAYBOOK];
 
 /// What a conversion made up or left out.
 #[derive(Default)]
@@ -49,7 +51,7 @@ pub fn file(root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagno
     let mut faults = Diagnostics::default();
     for (at, form, _) in each_flow(root, view) {
         faults.0.append(&mut check::load(at, form).faults.0);
-        if (form, to) != (Form::Native, &NATIVE) {
+        if (form, to) != (Form::Native, &NATIVE) && *to != PLAYBOOK {
             // Edges outside their nodes cannot tell two nodes with one id apart.
             check::repeated_nodes(at, &mut faults);
         }
@@ -61,27 +63,36 @@ pub fn file(root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagno
     let mut parts = Vec::new();
     let mut notes = Notes::default();
     if is_set {
-        notes.about(
-            "Each flow is a file of its own; a `FlowSet` takes them in this order",
-            view.flows().iter().map(|flow| &*flow.id),
-        );
+        let sentence = if *to == PLAYBOOK {
+            "Each flow is a playbook of its own"
+        } else {
+            "Each flow is a file of its own; a `FlowSet` takes them in this order"
+        };
+        notes.about(sentence, view.flows().iter().map(|flow| &*flow.id));
         notes.about(
             "These keys beside `flows` are left out",
             root.entries().map(At::name).filter(|name| *name != "flows"),
         );
     }
+    let mut ledger = (*to == PLAYBOOK).then(Ledger::default);
     for (at, form, flow) in each_flow(root, view) {
-        let mut own = Notes::default();
-        parts.push(Part { name: is_set.then(|| flow.id.to_string()), data: one_flow(at, form, flow, to, &mut own) });
+        let (data, own) = match &mut ledger {
+            Some(ledger) => write::converted(&Loaded::without_steps(at, flow), ledger)?,
+            None => {
+                let mut own = Notes::default();
+                (one_flow(at, form, flow, to, &mut own), own.0)
+            }
+        };
+        parts.push(Part { name: is_set.then(|| flow.id.to_string()), data });
         let named = |note| if is_set { format!("In {}: {note}", quoted(&flow.id)) } else { note };
-        notes.0.extend(own.0.into_iter().map(named));
+        notes.0.extend(own.into_iter().map(named));
     }
-    Ok(Conversion { parts, notes: notes.0, ledger: None })
+    Ok(Conversion { parts, notes: notes.0, ledger })
 }
 
 fn one_flow(at: At<'_>, form: Form, flow: &Flow, to: &Format, notes: &mut Notes) -> Json {
     let mut faults = Diagnostics::default();
-    check::wiring(&super::loaded::Loaded::new(at, form, flow), &mut faults);
+    check::wiring(&Loaded::new(at, form, flow), &mut faults);
     let errors = faults.0.iter().filter(|fault| fault.severity == Severity::Error);
     notes.about("The flow has faults, which converting does not mend", errors.map(|fault| fault.code));
     let native = match form {

@@ -51,7 +51,7 @@ pub fn template(text: &str, found: &mut Vec<Token>) -> Vec<Range<usize>> {
 }
 
 /// What is inside a tag, and where the tag ends. None if another opens first, as while it is being typed.
-fn tag<'t>(text: &'t str, start: usize, closer: &str) -> Option<(Vec<Lexed<'t>>, usize)> {
+pub fn tag<'t>(text: &'t str, start: usize, closer: &str) -> Option<(Vec<Lexed<'t>>, usize)> {
     let (mut inside, mut depth) = (Vec::new(), 0usize);
     for (lexeme, range) in lex(text, start, Escape::Backslash) {
         let rest = &text[range.start..];
