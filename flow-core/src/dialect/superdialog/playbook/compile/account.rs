@@ -2,7 +2,7 @@
 
 use super::source::{Edge, Node, Role, is_on_entry};
 use super::tools::Path;
-use super::trace::{Bucket, NoteKind};
+use super::trace::{Bucket, Note, NoteKind};
 use super::{Compiler, Place};
 use crate::check::names::listed;
 use crate::check::pydantic::{lax_bool, loaded_entries};
@@ -52,7 +52,12 @@ impl<'t> Compiler<'_, 't> {
         (0..self.source.nodes.len()).for_each(|node| self.account_for_node(node, ledger));
         (0..self.source.edges.len()).for_each(|edge| self.account_for_edge(edge, ledger));
 
-        let mut notes: Vec<String> = self.notes().iter().map(ToString::to_string).collect();
+        let applies = |note: &&Note| match note.kind {
+            NoteKind::Pipelines => self.chains.any(),
+            NoteKind::Dispatch => !self.playbook.dispatch.is_empty(),
+            _ => true,
+        };
+        let mut notes: Vec<String> = self.notes().iter().filter(applies).map(ToString::to_string).collect();
         let orphans = listed(self.orphans().iter().map(String::as_str));
         notes.extend((!orphans.is_empty()).then(|| format!("Nothing leads to these checkpoints: {orphans}.")));
         notes

@@ -95,13 +95,13 @@ impl Compiler<'_, '_> {
             return Err(refusal(&TOO_DEEP, key, message));
         }
         self.chains.nesting += 1;
-        let (mut trunk, mut next, mut opened) = (Trunk::default(), Some(entry), Vec::new());
+        let (mut trunk, mut next) = (Trunk::default(), Some(entry));
         while let Some(node) = next.filter(|_| trunk.nodes.len() <= MOST_HOPS) {
-            opened.extend(self.chains.open.insert(node).then_some(node));
+            self.chains.open.insert(node);
             next = self.extend(&mut trunk, node, origin)?;
         }
         self.chains.nesting -= 1;
-        opened.iter().for_each(|node| _ = self.chains.open.remove(node));
+        trunk.nodes.iter().for_each(|node| _ = self.chains.open.remove(node));
         let place = self.intermediate(edge, &trunk, origin)?;
         self.chains.known.insert((entry, origin), place);
         Ok(place)

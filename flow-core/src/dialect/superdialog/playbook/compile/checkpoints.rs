@@ -4,7 +4,7 @@ use super::names::Use;
 use super::patterns::{self, Test};
 use super::routes::Landing;
 use super::source::{Role, is_on_entry};
-use super::trace::{Bucket, Item, NoteKind};
+use super::trace::NoteKind;
 use super::{Compiler, Place, schemas};
 use crate::check::Diagnostics;
 use crate::check::pydantic::lax_integer;
@@ -155,7 +155,7 @@ impl<'t> Compiler<'_, 't> {
             if self.source.nodes[hub].role != Role::Hub {
                 continue;
             }
-            self.trace.put(Bucket::Hubs, Item::Node(hub));
+            self.trace.nodes[hub].is_mapped = true;
             for edge in self.source.nodes[hub].edges.clone() {
                 let Some(to) = self.landings(edge, None)?.first().map(|landing| landing.to) else { continue };
                 let (edge, to) = (&self.source.edges[edge], self.reference(to));

@@ -156,8 +156,7 @@ impl<'s, 't> Compiler<'s, 't> {
     }
 
     fn add_settings(&mut self, start: usize) {
-        let uses = [(NoteKind::Pipelines, self.chains.any()), (NoteKind::Dispatch, !self.playbook.dispatch.is_empty())];
-        uses.into_iter().filter(|(_, is_used)| *is_used).for_each(|(kind, _)| self.trace.note(kind, 0, 0));
+        [NoteKind::Pipelines, NoteKind::Dispatch].into_iter().for_each(|kind| self.trace.note(kind, 0, 0));
         let persona = self.flow.system_prompt().map(|prompt| self.names.rewritten(prompt, Use::Unrendered));
         self.playbook.persona = persona.unwrap_or_default();
         let setting = |(name, value): (&str, _)| (name.to_owned(), text(Some(value)).to_owned());

@@ -63,6 +63,8 @@ impl Compiler<'_, '_> {
                 search.landings.push(Landing { to, path: search.path.clone(), decider });
             }
             Some(_) => {}
+            // Only at the first hop is a chain without a pipeline folded instead.
+            None if self.source.nodes[to].is_tooled && search.path.len() > 1 => {}
             None => self.walk(to, decider, search)?,
         }
         search.path.pop();

@@ -74,7 +74,7 @@ impl fmt::Display for Note {
             }
             NoteKind::NoLanding => format!("From the exit {other}, {it} reaches no checkpoint and gets no pipeline."),
             NoteKind::NoFailureBranch => format!("{it} has no exit for a failed request, so one returns to {other}."),
-            NoteKind::Pipelines => "Routers that make requests are now checkpoints that run a pipeline.".into(),
+            NoteKind::Pipelines => "Routers that make requests become checkpoints that run a pipeline.".into(),
             NoteKind::Dispatch => {
                 "`dispatch` is only a list: a hub's routes are copied into each checkpoint that leads to it.".into()
             }
