@@ -55,7 +55,7 @@ pub fn compile(document: &Document, flow: Key) -> Result<Compiled, Unrunnable> {
 type Place = usize;
 
 /// The passes, and all that they have made and seen.
-pub struct Compiler<'s, 't> {
+pub(in crate::dialect::superdialog) struct Compiler<'s, 't> {
     flow: &'s Loaded<'t>,
     source: Source<'t>,
     names: Names<'t>,
