@@ -1,7 +1,6 @@
 //! A flow that is run as a playbook, with the tests that were recorded on either engine.
 
 use super::*;
-use flow_core::playbook::model::{CheckpointSource, Sources};
 use flow_core::testing::{Coverage, Runner, Suite, Test};
 
 fn edge(id: &str, target: &str) -> Json {
@@ -36,48 +35,9 @@ fn flow() -> Json {
     })
 }
 
-/// What the flow compiles to, where `info` is the id of that node.
-fn compiled(document: &Document, info: &str) -> Program {
-    let rule = |to: &str| json!({ "when": to, "to": format!("m.{to}"), "requires": ["city"] });
-    let test = |when: &str, to: &str| json!({ "when": when, "judge": "expr", "to": to });
-    let ending = |id: &str| json!({ "id": id, "say_verbatim": "Bye.", "terminal": true });
-    let tool = |id: &str| json!({ "id": id, "url": "http://localhost/{{ slots.city }}", "store_response_as": id });
-    let playbook = playbook(
-        json!([
-            { "id": "ask", "slots": { "city": {} },
-              "advance_when": [rule("chain"), rule(info), rule("gone"), { "when": "Asks", "to": format!("m.{info}") }] },
-            { "id": info, "guidance": "Describe {{ slots.city }}.", "advance_when": [{ "when": "Enough", "to": "m.done" }] },
-            { "id": "chain", "pipeline": "p", "advance_when": [test("pipeline.ok", "m.done"), test("pipeline.failed", "m.ask")] },
-            ending("done"), ending("sorry"), ending("gone"),
-        ]),
-        json!({
-            "tools": [tool("hold"), tool("pay")],
-            "pipelines": [{ "id": "p", "steps": [{ "tool": "hold", "on": { "http_409": "m.sorry" } }, { "tool": "pay" }] }],
-            "interrupts": [{ "id": "leave", "when": "Leaves", "to": "m.gone" }],
-        }),
-    );
-    let edges = |ids: &str| -> Vec<_> {
-        let all = || document.view().flows()[0].edges().iter().map(|edge| edge.key);
-        ids.split(' ').filter_map(|id| all().find(|key| document.get(*key).unwrap().text("id") == Some(id))).collect()
-    };
-    let source = |id: &str, node: &str, rules: &[&str]| {
-        let steps = vec![[("http_409".into(), edges("full"))].into()];
-        let rules = rules.iter().copied().map(edges).collect();
-        (format!("m.{id}"), CheckpointSource { node: key(document, node), rules, steps })
-    };
-    let checkpoints = [
-        source("ask", "ask", &["named book", "named learn", "named quit", "asked on"]),
-        source(info, info, &["enough"]),
-        source("chain", "holding", &["held paid", ""]),
-    ];
-    let checkpoints = checkpoints.into_iter().chain(["done", "sorry", "gone"].map(|id| source(id, id, &[]))).collect();
-    let sources = Sources { checkpoints, interrupts: edges("leave"), ..Sources::default() };
-    engine::program_of(document, |_| Ok((serde_json::from_value(playbook.clone()).unwrap(), sources.clone()))).unwrap()
-}
-
 fn open() -> (Document, Program) {
     let document = Document::open(&flow().to_string()).unwrap();
-    let program = compiled(&document, "info");
+    let program = program_of(&document).unwrap();
     (document, program)
 }
 
@@ -179,7 +139,7 @@ fn a_conversation_goes_on_after_its_node_is_renamed() {
     let (_, program) = open();
     let mut chat = Chat::begun(&program, Setup::default(), Server::default());
     let edited = Document::open(&flow().to_string().replace("\"info\"", "\"about\"")).unwrap();
-    chat.choose("asked", json!({ "city": "Goa" })).conversation.continue_on(&compiled(&edited, "about"));
+    chat.choose("asked", json!({ "city": "Goa" })).conversation.continue_on(&program_of(&edited).unwrap());
     assert_eq!(chat.at(), "about");
     assert_eq!(chat.choose("enough", json!({})).path(), ["done"]);
 }

@@ -8,7 +8,7 @@ mod rules;
 mod tools;
 
 use flow_core::Document;
-use flow_core::playbook::engine;
+use flow_core::playbook::{compile::compile, engine};
 use flow_core::run::*;
 use serde_json::{Value as Json, json};
 use std::collections::VecDeque;
@@ -17,6 +17,14 @@ const STAY: &str = "__stay_on_node__";
 
 fn program(playbook: &Json) -> Program {
     engine::program(serde_json::from_value(playbook.clone()).unwrap())
+}
+
+fn compiled(document: &Document) -> Json {
+    json!(compile(document, document.view().flows()[0].key).unwrap().playbook)
+}
+
+fn program_of(document: &Document) -> Result<Program, Unrunnable> {
+    engine::program_of(document, |flow| compile(document, flow).map(|it| (it.playbook, it.sources)))
 }
 
 fn playbook(checkpoints: Json, mut rest: Json) -> Json {

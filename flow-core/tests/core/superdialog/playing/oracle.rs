@@ -1,8 +1,10 @@
 //! Seeded conversations beside those of the real package's playbook runtime.
 
-use super::{expressions, made_up, program};
-use crate::superdialog::package;
+use super::{compiled, expressions, made_up, program, program_of};
+use crate::superdialog::{package, tangles, template};
+use crate::support::corpus;
 use fastrand::Rng;
+use flow_core::Document;
 use flow_core::run::*;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -275,6 +277,14 @@ impl Recorder {
         }
         self.cases.push(case);
     }
+
+    fn record_flow(&mut self, name: String, flow: &str, conversations: usize, turns: usize) {
+        let document = Document::open(flow).unwrap();
+        let Ok(twin) = program_of(&document) else { return };
+        // There an interrupt's id names the node's own exit.
+        let twin = Some(twin).filter(|_| flow.matches("\"id\":\"help\"").count() < 2);
+        self.record(name, compiled(&document), twin, conversations, turns);
+    }
 }
 
 fn difference(ours: &Json, theirs: &Json, ignored: &[&str]) -> Option<String> {
@@ -291,16 +301,24 @@ fn difference(ours: &Json, theirs: &Json, ignored: &[&str]) -> Option<String> {
 
 fn recorded(scale: u64) -> Recorder {
     let mut recorder = Recorder::default();
+    recorder.record_flow("the template".into(), template(), 10, 8);
     for seed in 0..scale {
         recorder.record(format!("made up {seed}"), made_up::playbook(seed), None, 2, 14);
+        recorder.record_flow(format!("tangle {seed}"), &tangles::tangle(seed), 2, 10);
     }
     recorder
+}
+
+#[test]
+fn a_flow_behind_a_playbook_changes_only_the_names_of_places() {
+    assert!(recorded(25).cases.len() > 30);
 }
 
 #[test]
 fn playbooks_run_as_in_the_package() {
     let Some(python) = package::python() else { return };
     let mut recorder = recorded(300);
+    corpus("superdialog").into_iter().for_each(|(name, text)| recorder.record_flow(name, &text, 30, 16));
     for source in expressions::sources() {
         recorder.record(source.clone(), expressions::saying(&source), None, 1, 0);
     }
