@@ -6,6 +6,7 @@ pub mod checkout;
 mod conversations;
 mod deploy;
 mod drafts;
+mod drain;
 mod history;
 mod http;
 mod live;
@@ -21,6 +22,7 @@ mod webhook;
 
 pub use accounts::{api_token, reset_link};
 pub use deploy::{Credentials, Target, TargetError};
+pub use drain::Drain;
 pub use http::site::{PublicUrl, Site};
 pub use model::{Model, ModelError, ModelPatience};
 pub use routes::assets::Asset;
@@ -46,6 +48,7 @@ struct Services {
     conversations: conversations::Conversations,
     reports: testing::Reports,
     live: Live,
+    drain: Drain,
     site: Site,
     webhook: Option<Webhook>,
     model: Option<Model>,
@@ -67,6 +70,8 @@ pub struct Outside {
     pub webhook: Option<Webhook>,
     pub model: Option<Model>,
     pub target: Option<Target>,
+    /// By which whoever runs the server stops it.
+    pub drain: Drain,
 }
 
 pub async fn router(store: Store, site: Site, assets: &'static [Asset]) -> Result<Router, StoreError> {
@@ -108,7 +113,7 @@ async fn services(
     site: Site,
     assets: &'static [Asset],
     checkout: Option<Arc<Checkout>>,
-    Outside { webhook, model, target }: Outside,
+    Outside { webhook, model, target, drain }: Outside,
 ) -> Result<App, StoreError> {
     let cookie_name = match checkout {
         // Each run has a new database, whose cookies would pile up in the browser.
@@ -124,6 +129,7 @@ async fn services(
         conversations: Default::default(),
         live,
         throttle: accounts::Throttle::new(store.clone()),
+        drain,
         store,
         site,
         webhook,

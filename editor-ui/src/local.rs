@@ -83,7 +83,9 @@ pub fn banner(session: Session) -> AnyView {
                 "This file computes its flow, so it is view only.".into(),
                 "You are seeing what its code gives. Change the code in your editor, and this page follows.".into(),
             ),
-            (_, SaveState::Refused(why)) => ("circle-alert", "Your edits are not on disk yet.".into(), why),
+            (_, SaveState::Refused(why) | SaveState::Unavailable(why)) => {
+                ("circle-alert", "Your edits are not on disk yet.".into(), why)
+            }
             _ => return None,
         })
     });

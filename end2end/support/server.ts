@@ -39,6 +39,11 @@ export class Server {
     throw new Error("the server printed no sign-in link");
   }
 
+  /** Leaves it no room to write, by a limit on the size of its files, or gives the room back. */
+  setDiskFull(isFull: boolean): void {
+    execFileSync("prlimit", [`--pid=${this.process!.pid}`, `--fsize=${isFull ? 1 : "unlimited"}:`]);
+  }
+
   /** As a crash would. */
   async kill(): Promise<void> {
     const child = this.process;

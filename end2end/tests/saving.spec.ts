@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { audit } from "../support/audit.ts";
 import { connectionOf } from "../support/connection.ts";
 import { Editor, expect, superDialog, test } from "../support/index.ts";
 
@@ -47,6 +48,44 @@ test("edits made while the server is down are saved when it is back", async ({ e
   await expect(editor.saveState).toHaveAttribute("data-save-state", "offline");
   await server.start();
   expect(await instruction(editor)).toBe(`${superDialog.wording} Kindly.`);
+});
+
+test("edits outlast a full disk, a reload meanwhile and a log that has moved on", async ({ edit, page, server }) => {
+  const editor = await edit(superDialog, "node=ask");
+  server.setDiskFull(true);
+  await type(editor, " Kindly.");
+  const banner = page.locator(".banner");
+  await expect(banner).toContainText(/Your edits are not saved yet\..*disk is full.*wait in this browser/);
+  await audit(page, "a full disk");
+  await page.reload();
+  await expect(editor.field("instruction")).toHaveValue(`${superDialog.wording} Kindly.`);
+  await expect(editor.saveState).toHaveAttribute("data-save-state", "unavailable");
+  await expect(page.locator('[data-node="ask"]')).toContainText("Kindly.");
+  server.setDiskFull(false);
+  expect(await instruction(editor)).toBe(`${superDialog.wording} Kindly.`);
+  await expect(banner).toHaveCount(0);
+
+  // A batch that the server has taken, whose answer was lost, is not applied again by the tab that takes it over.
+  const refusal = (status: number, code: string) => ({ status, json: { status, code, title: "", detail: "Not now." } });
+  await page.route("**/edits?*", async (route) => {
+    await route.fetch();
+    await route.fulfill(refusal(503, "database-unavailable"));
+  });
+  await page.routeWebSocket(/\/live/, (socket) => socket.close());
+  await page.reload();
+  await type(editor, " Once.");
+  await expect(banner).toContainText("Not now.");
+  await page.reload();
+  await expect(banner).toContainText("Not now.");
+  await page.unrouteAll({ behavior: "wait" });
+  expect(await instruction(editor)).toBe(`${superDialog.wording} Kindly. Once.`);
+  await expect(editor.field("instruction")).toHaveValue(`${superDialog.wording} Kindly. Once.`);
+
+  // As the server answers a tab that has slept for months.
+  await page.route("**/edits?after=*", (route) => route.fulfill(refusal(410, "compacted")));
+  await Promise.all([page.waitForEvent("load"), type(editor, "!")]);
+  await expect(editor.field("instruction")).toHaveValue(`${superDialog.wording} Kindly. Once.!`);
+  expect(await instruction(editor)).toBe(`${superDialog.wording} Kindly. Once.!`);
 });
 
 test("edits made after the sign-in has expired are saved after the next", async ({ edit, server, context }) => {

@@ -5,7 +5,8 @@ use crate::failure::{Outcome, because, print, printable};
 use crate::lint::search;
 use crate::llm::ModelFlags;
 use crate::report::{Fault, Input};
-use crate::serve::{ASSETS, GRACE, open_browser, served_model, start_log, stop_signal};
+use crate::serve::{ASSETS, open_browser, served_model, start_log};
+use crate::stopping::Signals;
 use crate::storage::UNUSABLE;
 use api_server::checkout::{Checkout, Evaluated, Granted, Reader};
 use api_server::store::Store;
@@ -14,12 +15,15 @@ use clap::builder::FalseyValueParser;
 use flow_core::Document;
 use flow_core::syntax::Position;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
 const HOST: &str = "127.0.0.1";
 /// Beside the team server's, and the same each time so that the browser remembers the theme and the panels.
 const USUAL_PORT: u16 = 4681;
+/// How long requests under way get to finish once it is told to stop.
+const GRACE: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Edit {
@@ -39,8 +43,8 @@ pub struct Edit {
 impl Edit {
     pub async fn run(self) -> Outcome {
         start_log();
-        let signals = stop_signal().and_then(|stop| Ok((stop, hang_up()?)));
-        let (stop, hung_up) = signals.map_err(because("cannot listen for signals"))?;
+        let signals = Signals::listen().and_then(|stop| Ok((stop, hang_up()?)));
+        let (mut stop, hung_up) = signals.map_err(because("cannot listen for signals"))?;
         let unopened = format!("cannot edit {}", self.path.display());
         let checkout = Checkout::new(&self.path, Files).map_err(because(&unopened))?;
         let outside = Outside { model: served_model(&self.model).await?, ..Outside::default() };
@@ -66,7 +70,7 @@ impl Edit {
 
         let (stopping, stopped) = oneshot::channel();
         let serving = tokio::spawn(api_server::serve(listener, router, async { stopped.await.unwrap_or(()) }));
-        tokio::select! { _ = stop => {}, _ = hung_up => {} }
+        tokio::select! { () = stop.next() => {}, _ = hung_up => {} }
         stopping.send(()).ok();
         tokio::time::timeout(GRACE, serving).await.ok();
         tokio::time::timeout(GRACE, store.close()).await.ok();

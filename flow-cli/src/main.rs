@@ -16,6 +16,7 @@ mod excerpt;
 mod exchange;
 mod failure;
 mod init;
+mod keeping;
 mod lint;
 mod llm;
 mod merge;
@@ -25,6 +26,7 @@ mod report;
 mod rules;
 mod schema;
 mod serve;
+mod stopping;
 mod storage;
 mod test;
 mod tools;
@@ -47,7 +49,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the editor, and print a link that signs you in
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     /// Print another one-time sign-in link
     LoginLink(access::LoginLink),
     /// Print a one-time link for choosing a new password
@@ -94,7 +96,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let arguments = Arguments::try_parse().unwrap_or_else(|error| refuse(&error));
-    let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve)) {
+    let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve.into())) {
         Command::Serve(command) => with_runtime(command.run()),
         Command::LoginLink(command) => with_runtime(command.run()),
         Command::ResetLink(command) => with_runtime(command.run()),

@@ -1,22 +1,20 @@
 use crate::deploy::TargetFlags;
 use crate::failure::{Failure, Outcome, because, print, tell};
+use crate::keeping::KeepFlags;
 use crate::llm::ModelFlags;
+use crate::stopping::{Signals, StopFlags};
 use crate::storage::{Storage, UNUSABLE};
 use crate::webhook::WebhookFlags;
 use api_server::store::Store;
-use api_server::{Asset, Model, Outside, PublicUrl, Site};
+use api_server::{Asset, Drain, Model, Outside, PublicUrl, Site};
 use clap::builder::FalseyValueParser;
 use std::io::{self, ErrorKind};
-use std::time::Duration;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 pub static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
-
-/// How long requests under way get to finish once the server is told to stop.
-pub const GRACE: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub struct Serve {
@@ -37,6 +35,10 @@ pub struct Serve {
     model: ModelFlags,
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    keeping: KeepFlags,
+    #[command(flatten)]
+    stopping: StopFlags,
     /// Do not open a browser
     #[arg(long, env = "TURNWISE_NO_OPEN", value_parser = FalseyValueParser::new())]
     no_open: bool,
@@ -45,13 +47,14 @@ pub struct Serve {
 impl Serve {
     pub async fn run(self) -> Outcome {
         start_log();
-        let stop = stop_signal().map_err(because("cannot listen for signals"))?;
+        let signals = Signals::listen().map_err(because("cannot listen for signals"))?;
         let webhook = self.webhook.start()?;
         let model = served_model(&self.model).await?;
-        let outside = Outside { webhook: webhook.clone(), model, target: self.target.target()? };
+        let drain = Drain::default();
+        let outside = Outside { webhook: webhook.clone(), model, target: self.target.target()?, drain: drain.clone() };
         let listener = self.listen().await?;
         let listening = listener.local_addr().map_err(because("cannot listen"))?;
-        let store = self.storage.open().await?;
+        let store = self.storage.open().await?.with_patience(self.keeping.patience());
         let site = Site { listening, host: self.host, public_url: self.public_url };
         let url = site.url();
         let start = async {
@@ -72,17 +75,20 @@ impl Serve {
 
         let (stopping, stopped) = oneshot::channel();
         let serving = tokio::spawn(api_server::serve(listener, router, async { stopped.await.unwrap_or(()) }));
-        stop.await;
-        stopping.send(()).ok();
+        let pruning = tokio::spawn(store.clone().keep_pruning(self.keeping.retention()));
         let finish = async {
+            pruning.abort();
+            stopping.send(()).ok();
+            drain.close_sockets().await;
             serving.await.ok();
+            // For a socket that was still being opened.
+            drain.close_sockets().await;
             if let Some(webhook) = webhook {
                 webhook.drain().await;
             }
             store.close().await;
         };
-        // Whatever is cut short here has not been acknowledged.
-        tokio::time::timeout(GRACE, finish).await.ok();
+        self.stopping.drain(signals, &drain, finish).await;
         Ok(())
     }
 
@@ -120,23 +126,4 @@ pub async fn open_browser(store: &Store, url: &str) -> Outcome {
         tell("No browser could be opened: open the link yourself.");
     }
     Ok(())
-}
-
-/// Starts listening at once, so that a signal right after the link is printed still stops it cleanly.
-#[cfg(unix)]
-pub fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            heard = interrupt.recv() => heard,
-            heard = terminate.recv() => heard,
-        }
-    })
-}
-
-#[cfg(windows)]
-pub fn stop_signal() -> io::Result<impl Future<Output = Option<()>>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await })
 }

@@ -54,11 +54,13 @@ impl<'s> Session<'s> {
             Opening::Resume(summary, from) => session.resume(summary, from).await?,
         };
         let desk = app.conversations.desks.of(&id);
-        let mut changed = desk.changed.subscribe();
+        let (mut changed, mut lease) = (desk.changed.subscribe(), app.drain.lease());
         loop {
             let summary = app.conversation(&runner.flow_id, &id).await?;
             session.catch_up(&id, app.touch_conversation(&runner.flow_id, &summary).await + 1).await?;
             tokio::select! {
+                // Only between turns, so that the one under way is finished.
+                () = lease.ended() => return Err(ApiError::Stopping.into()),
                 job = jobs.recv() => session.take_turn(&id, job.ok_or(Stop::Gone)?).await?,
                 _ = tokio::time::timeout(HEARTBEAT, changed.changed()) => {}
             }

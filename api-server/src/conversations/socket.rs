@@ -64,6 +64,7 @@ pub(super) fn error_message(error: &ApiError, key: Option<&str>) -> Json {
 
 /// Ends when the socket, the caller's access or the stored conversation does.
 pub async fn converse(app: App, runner: Runner, opening: Opening, socket: WebSocket) {
+    let _lease = app.drain.lease();
     let (mut sink, mut stream) = socket.split();
     let ((outbox, mut unwritten), (jobs, waiting)) = (mpsc::channel(MOST_UNWRITTEN), mpsc::channel(MOST_WAITING));
     let outbox = Outbox(outbox);
@@ -81,7 +82,11 @@ pub async fn converse(app: App, runner: Runner, opening: Opening, socket: WebSoc
         }
         if let Stop::Refused(error) | Stop::ShutOut(error) = &stop {
             let (status, reason) = error.status_and_code();
-            let code = if status.is_server_error() { close_code::ERROR } else { close_code::POLICY };
+            let code = match error {
+                ApiError::Stopping => close_code::AWAY,
+                _ if status.is_server_error() => close_code::ERROR,
+                _ => close_code::POLICY,
+            };
             sink.feed(Message::text(error_message(error, None).to_string())).await?;
             sink.feed(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await?;
         }

@@ -48,15 +48,19 @@ impl Drafts {
             let (group, answers): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
             // As a rule the copy in hand is current and every batch is new and fits, which the write itself proves.
             let together = match self.working.take(&id) {
-                Some(draft) => self.attempt(&id, draft, group.clone()).await.ok().flatten(),
-                None => None,
+                Some(draft) => self.attempt(&id, draft, group.clone()).await,
+                None => Ok(None),
             };
-            let mut commits = together.into_iter().flatten();
+            // One wait for a failing database answers for the whole group.
+            let mut outage = together.as_ref().err().and_then(ApiError::outage);
+            let mut commits = together.into_iter().flatten().flatten();
             for (submission, answer) in group.into_iter().zip(answers) {
-                let outcome = match commits.next() {
-                    Some(commit) => Ok(commit),
-                    None => self.commit_alone(&id, submission).await,
+                let outcome = match (commits.next(), outage) {
+                    (Some(commit), _) => Ok(commit),
+                    (None, Some(outage)) => Err(ApiError::Outage(outage)),
+                    (None, None) => self.commit_alone(&id, submission).await,
                 };
+                outage = outcome.as_ref().err().and_then(ApiError::outage);
                 // It fails only if the caller has hung up.
                 answer.send(outcome).ok();
             }
@@ -96,10 +100,12 @@ impl Drafts {
         let (steps, mut document) =
             heavy(move || (steps(Arc::make_mut(&mut document), revision, &group), document)).await?;
         let steps = steps.inspect_err(|_| self.working.put(id, revision, document.clone()))?;
-        if self.store.advance_by(id, &steps).await? == Outcome::Overtaken {
+        let outcome = self.store.advance_by(id, &steps).await;
+        // A failed write may yet have been committed. The draft at `revision` is true either way, and catches up.
+        if !matches!(outcome, Ok(Outcome::Committed)) {
             let undone = heavy(move || take_back(Arc::make_mut(&mut document), &steps).map(|()| document));
             self.working.put(id, revision, undone.await??);
-            return Ok(None);
+            return Ok(outcome.map(|_| None)?);
         }
         self.working.put(id, revision + steps.len() as Revision, document);
         let commits: Vec<Commit> = steps.into_iter().map(|step| step.commit).collect();

@@ -10,7 +10,7 @@ pub use cache::Cache;
 use crate::http::error::{ApiError, ApiResult};
 use crate::live::Live;
 use crate::names;
-use crate::store::{Contents, NewFlow, Store};
+use crate::store::{COMMITS_KEPT, Contents, NewFlow, Store};
 use flow_core::Document;
 use flow_core::convert::stem_of;
 use flow_core::edit::inverse;
@@ -23,7 +23,7 @@ use std::sync::Arc;
 const BLANK_SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg"/>"#;
 
 /// A draft that is further behind than this is read afresh.
-const MOST_BEHIND: Revision = 512;
+const MOST_BEHIND: Revision = COMMITS_KEPT;
 
 /// A draft, and the revision that it is at.
 type Loaded = (Revision, Arc<Document>);

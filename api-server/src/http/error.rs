@@ -1,6 +1,6 @@
 //! Every refusal is a `Problem`. Internal causes go to the log only.
 
-use crate::store::StoreError;
+use crate::store::{Outage, StoreError};
 use axum::Json;
 use axum::body::to_bytes;
 use axum::http::header::{ALLOW, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
@@ -18,6 +18,9 @@ use flow_core::team::Role;
 use serde::Serialize;
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
+
+/// After an outage, or while the server is busy or stopping.
+const RETRY_SECONDS: u64 = 2;
 
 pub type ApiResult<T> = Result<T, ApiError>;
 
@@ -85,6 +88,12 @@ pub enum ApiError {
     Faults(Vec<Finding>),
     #[error("Too many changes are arriving for this flow at once. Send it again.")]
     Busy,
+    #[error("{0}")]
+    Outage(Outage),
+    #[error("The server is stopping. Connect again.")]
+    Stopping,
+    #[error("That revision is so old that the edits made since are no longer kept one by one. Open the flow again.")]
+    Compacted,
     #[error("Something went wrong in the server. Its log has the cause.")]
     Internal,
 }
@@ -103,6 +112,10 @@ impl ApiError {
     pub fn internal(cause: impl std::fmt::Display) -> Self {
         tracing::error!("{}", secrets::mask(&cause.to_string()));
         Self::Internal
+    }
+
+    pub fn outage(&self) -> Option<Outage> {
+        if let Self::Outage(outage) = self { Some(*outage) } else { None }
     }
 
     pub fn detail(&self) -> String {
@@ -141,14 +154,22 @@ impl ApiError {
                 _ => (StatusCode::BAD_GATEWAY, "model-failed"),
             },
             Self::Internal => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
-            Self::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+            Self::Busy | Self::Outage(Outage::Busy) => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+            Self::Outage(Outage::Full | Outage::Unwritable) => (StatusCode::INSUFFICIENT_STORAGE, "disk-full"),
+            Self::Outage(_) => (StatusCode::SERVICE_UNAVAILABLE, "database-unavailable"),
+            Self::Stopping => (StatusCode::SERVICE_UNAVAILABLE, "stopping"),
+            Self::Compacted => (StatusCode::GONE, "compacted"),
         }
     }
 }
 
 impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
-        Self::internal(error)
+        if let StoreError::Compacted = error {
+            return Self::Compacted;
+        }
+        let logged = Self::internal(&error);
+        error.outage().map_or(logged, Self::Outage)
     }
 }
 
@@ -182,6 +203,7 @@ impl IntoResponse for ApiError {
         };
         let advice = match self {
             Self::Throttled(seconds) => Some([(RETRY_AFTER, seconds.to_string())]),
+            Self::Busy | Self::Outage(_) | Self::Stopping => Some([(RETRY_AFTER, RETRY_SECONDS.to_string())]),
             _ => (status == StatusCode::UNAUTHORIZED).then(|| [(WWW_AUTHENTICATE, "Bearer".into())]),
         };
         (status, [(CONTENT_TYPE, PROBLEM_JSON)], advice, Json(Refusal { problem, findings })).into_response()

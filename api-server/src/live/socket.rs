@@ -34,6 +34,8 @@ enum Stop {
     Misused(&'static str),
     /// The connection or the database has failed.
     Broken,
+    /// The server is stopping.
+    GoingAway,
 }
 
 impl From<StoreError> for Stop {
@@ -60,14 +62,19 @@ struct Guest {
 pub async fn attend(app: App, who: SignedIn, flow_id: &str, manner: Manner, socket: WebSocket) {
     // Seated before anything is read from the database, so that nothing falls between the two.
     let (seat, present) = app.live.enter(flow_id);
+    let mut lease = app.drain.lease();
     let mut guest = Guest { app, socket, manner, seat, who, sent: None, heard_at: Instant::now(), messages: 0 };
-    let Err(stop) = guest.serve(present).await;
+    let Err(stop) = tokio::select! {
+        stop = guest.serve(present) => stop,
+        () = lease.ended() => Err(Stop::GoingAway),
+    };
     let Guest { mut socket, seat, .. } = guest;
     drop(seat);
     let (code, reason) = match stop {
         Stop::Ended(_) => (close_code::NORMAL, ""),
         Stop::Behind => (close_code::AGAIN, "too far behind"),
         Stop::Misused(reason) => (close_code::POLICY, reason),
+        Stop::GoingAway => (close_code::AWAY, "stopping"),
         Stop::Broken => (close_code::ERROR, ""),
     };
     let farewell = async {

@@ -9,9 +9,10 @@ use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
 use axum::Json;
 use axum::extract::{Path, Query, State};
+use axum::http::StatusCode;
 use axum::response::Response;
 use flow_core::exchange::{Checkout, KeptCheckout};
-use flow_core::sync::{Batch, FlowSummary};
+use flow_core::sync::{Batch, FlowSummary, Revision};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
@@ -23,7 +24,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(push))
         .routes(routes!(keep_checkout))
         .routes(routes!(get_checkout))
-        .routes(routes!(get_revision))
+        .routes(routes!(get_revision, keep_revision))
 }
 
 /// Stores a flow file with its tests and layout, which are thus part of its first version.
@@ -94,7 +95,7 @@ struct RevisionPath {
     revision: u64,
 }
 
-/// The files of the draft as it stood at a revision.
+/// The files of the draft as it stood at a revision: one that is in the log, has been kept, or is a version's.
 #[utoipa::path(get, path = "/api/flows/{id}/revisions/{revision}", params(FlowPath, RevisionPath),
     responses((status = OK, description = "The files", body = Checkout)))]
 async fn get_revision(
@@ -102,6 +103,33 @@ async fn get_revision(
     FlowAccess(flow): FlowAccess,
     Path(RevisionPath { revision }): Path<RevisionPath>,
 ) -> ApiResult<Json<Checkout>> {
-    let document = app.drafts.document_at(&flow, revision).await?;
-    Ok(Json(heavy(move || Checkout::of(&document)).await??))
+    let kept = app.store.kept_revision(&flow.id, revision).await?;
+    Ok(Json(match kept {
+        Some(files) => files,
+        None => files_at(&app, &flow, revision).await?,
+    }))
+}
+
+/// Keeps the files of a revision for as long as the flow, as the base of a later merge.
+#[utoipa::path(put, path = "/api/flows/{id}/revisions/{revision}", params(FlowPath, RevisionPath),
+    security(("token" = ["viewer"])),
+    responses((status = NO_CONTENT, description = "They are kept")))]
+async fn keep_revision(
+    State(app): State<App>,
+    FlowAccess(flow): FlowAccess,
+    Path(RevisionPath { revision }): Path<RevisionPath>,
+) -> ApiResult<StatusCode> {
+    let (store, id) = (&app.store, &flow.id);
+    if store.version_at(id, revision).await?.is_none() && store.kept_revision(id, revision).await?.is_none() {
+        store.keep_revision(id, revision, &files_at(&app, &flow, revision).await?).await?;
+    }
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn files_at(app: &App, flow: &FlowSummary, revision: Revision) -> ApiResult<Checkout> {
+    let document = match app.store.version_at(&flow.id, revision).await? {
+        Some(version) => app.version_document(&flow.id, version.number).await?,
+        None => app.drafts.document_at(flow, revision).await?,
+    };
+    Ok(heavy(move || Checkout::of(&document)).await??)
 }

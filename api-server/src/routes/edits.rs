@@ -5,7 +5,7 @@ use crate::App;
 use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn, Upload};
-use crate::store::{StoreError, StoredDraft};
+use crate::store::{COMMITS_KEPT, StoreError, StoredDraft};
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
@@ -84,6 +84,9 @@ pub async fn send_edits(
     }
     require_id(&batch)?;
     let after = since.within(&flow)?;
+    if let Some(after) = after.filter(|after| flow.revision - after > COMMITS_KEPT) {
+        app.store.require_log_after(&flow.id, after).await?;
+    }
     let commit = match app.checkout.clone() {
         Some(checkout) => checkout.save(app.clone(), flow.id.clone(), editor.id, batch).await?,
         None => app.drafts.commit(&flow.id, &editor.id, batch, None).await?,

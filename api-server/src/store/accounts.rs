@@ -2,11 +2,11 @@
 
 use super::people::person;
 use super::tokens::take;
-use super::{Result, Store, StoreError, Token, now, random_hex};
+use super::{Connection, Result, Store, StoreError, Token, now, random_hex};
 use crate::accounts::SignInName;
 use flow_core::team::{Account, Person, PersonId, Role};
+use sqlx::Row;
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
 
 /// It has no `Debug`, so that the hash cannot slip into a log.
 pub struct StoredAccount {
@@ -137,13 +137,13 @@ impl Store {
 }
 
 /// Reads an account, and keeps others from changing it until the transaction ends.
-async fn hold(connection: &mut AnyConnection, id: &PersonId) -> Result<Option<StoredAccount>> {
+async fn hold(connection: &mut Connection, id: &PersonId) -> Result<Option<StoredAccount>> {
     let query = sqlx::query("UPDATE people SET name = name WHERE id = $1 AND removed_at IS NULL RETURNING *");
     query.bind(&id.0).fetch_optional(connection).await?.as_ref().map(stored).transpose()
 }
 
 /// False if the name is someone else's.
-async fn claim(connection: &mut AnyConnection, id: &PersonId, name: Option<&SignInName>) -> Result<bool> {
+async fn claim(connection: &mut Connection, id: &PersonId, name: Option<&SignInName>) -> Result<bool> {
     let Some(name) = name else { return Ok(true) };
     let query = sqlx::query("UPDATE people SET sign_in_name = $2, sign_in_key = $3 WHERE id = $1");
     match query.bind(&id.0).bind(&name.written).bind(&name.key).execute(connection).await {

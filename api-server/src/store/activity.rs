@@ -1,8 +1,8 @@
-use super::{HeldFlow, Result, Store, random_hex};
+use super::{Connection, HeldFlow, Result, Store, random_hex};
 use flow_core::sync::FlowSummary;
 use flow_core::team::{Activity, ActivityPage, Deed, NamedFlow, Person, PersonId, Role};
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, AssertSqlSafe, Row};
+use sqlx::{AssertSqlSafe, Row};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 /// Which part of the log is wanted.
@@ -16,7 +16,7 @@ pub struct Excerpt {
 
 impl Store {
     pub async fn log(&self, by: &PersonId, flow: Option<&FlowSummary>, deed: Deed) -> Result<Activity> {
-        log(&mut *self.pool.acquire().await?, by, flow, deed).await
+        log(&mut self.pool.acquire().await?, by, flow, deed).await
     }
 
     /// What `reader` may see of it, the newest first.
@@ -55,7 +55,7 @@ impl HeldFlow {
     }
 }
 
-async fn log(write: &mut AnyConnection, by: &PersonId, flow: Option<&FlowSummary>, deed: Deed) -> Result<Activity> {
+async fn log(write: &mut Connection, by: &PersonId, flow: Option<&FlowSummary>, deed: Deed) -> Result<Activity> {
     let since = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     let (id, at) = (format!("{:014x}{}", since.as_micros(), random_hex::<5>()?), since.as_millis() as i64);
     let query = sqlx::query(

@@ -1,8 +1,8 @@
 //! Writing comments. Each write holds its flow's row, so that counts and order are the database's to decide.
 
-use super::{Result, Store, now};
+use super::{Connection, Result, Store, Write, now};
 use flow_core::team::{Anchor, MAX_COMMENTS_IN_FLOW, MAX_COMMENTS_IN_THREAD, PersonId, ThreadPlace};
-use sqlx::{Any, AnyConnection, Row, Transaction};
+use sqlx::Row;
 
 /// A comment on its way into a thread.
 pub struct Posting<'p> {
@@ -27,7 +27,7 @@ pub enum Posted {
 }
 
 impl Store {
-    async fn write_comments(&self, flow_id: &str) -> Result<Transaction<'static, Any>> {
+    async fn write_comments(&self, flow_id: &str) -> Result<Write> {
         let mut write = self.write().await?;
         sqlx::query("UPDATE flows SET revision = revision WHERE id = $1").bind(flow_id).execute(&mut *write).await?;
         Ok(write)
@@ -133,7 +133,7 @@ impl Store {
     }
 }
 
-async fn mark_unread(write: &mut AnyConnection, comment: &Posting<'_>, people: &[PersonId]) -> Result<()> {
+async fn mark_unread(write: &mut Connection, comment: &Posting<'_>, people: &[PersonId]) -> Result<()> {
     for person in people.iter().filter(|person| *person != comment.author) {
         let query = sqlx::query(
             "INSERT INTO unread_comments (flow_id, comment_id, person_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",

@@ -1,13 +1,14 @@
-//! A draft is a snapshot and the commits after it. Commits never change, so reading needs no transaction.
+//! A draft is a snapshot and the commits after it. Commits never change, and only the oldest leave the log, so
+//! reading needs no transaction.
 
 use super::flows::summary;
-use super::{Contents, Result, Store, now};
+use super::{Connection, Contents, Result, Store, StoreError, now};
 use flow_core::document::{Snapshot, Source};
 use flow_core::edit::extend_folding;
 use flow_core::sync::{BatchId, Commit, FlowSummary, Revision};
 use flow_core::team::PersonId;
+use sqlx::Row;
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
 use std::ops::RangeInclusive;
 
 /// A draft at the revision of `flow`.
@@ -47,19 +48,37 @@ impl Store {
     }
 
     pub async fn commits(&self, id: &str, revisions: RangeInclusive<Revision>) -> Result<Vec<Commit>> {
+        self.log_rows(id, revisions).await?.iter().map(commit).collect()
+    }
+
+    /// It fails sooner than leave out commits that have been compacted.
+    pub(super) async fn log_rows(&self, id: &str, revisions: RangeInclusive<Revision>) -> Result<Vec<AnyRow>> {
         if revisions.is_empty() {
             return Ok(Vec::new());
         }
         let query =
             sqlx::query("SELECT * FROM commits WHERE flow_id = $1 AND revision BETWEEN $2 AND $3 ORDER BY revision");
         let query = query.bind(id).bind(*revisions.start() as i64).bind(*revisions.end() as i64);
-        query.fetch_all(&self.pool).await?.iter().map(commit).collect()
+        let rows = query.fetch_all(&self.pool).await?;
+        if rows.first().map(|row| row.try_get("revision")).transpose()? != Some(*revisions.start() as i64) {
+            self.require_log_after(id, revisions.start().saturating_sub(1)).await?;
+        }
+        Ok(rows)
     }
 
-    /// The commit that a batch became, if it has been applied.
+    /// Fails if a commit after `revision` has left the log.
+    pub async fn require_log_after(&self, id: &str, revision: Revision) -> Result<()> {
+        let query = sqlx::query("SELECT id FROM flows WHERE id = $1 AND compacted > $2").bind(id).bind(revision as i64);
+        query.fetch_optional(&self.pool).await?.map_or(Ok(()), |_| Err(StoreError::Compacted))
+    }
+
+    /// The commit that a batch became, if it has been applied. One that has left the log has no edits.
     pub async fn commit_of(&self, id: &str, batch: &BatchId) -> Result<Option<Commit>> {
-        let query = sqlx::query("SELECT * FROM commits WHERE flow_id = $1 AND batch_id = $2").bind(id).bind(&batch.0);
-        query.fetch_optional(&self.pool).await?.as_ref().map(commit).transpose()
+        let query = sqlx::query(
+            "SELECT revision, batch_id, author_id, edits_json FROM commits WHERE flow_id = $1 AND batch_id = $2
+             UNION ALL SELECT revision, batch_id, author_id, '[]' FROM receipts WHERE flow_id = $1 AND batch_id = $2",
+        );
+        query.bind(id).bind(&batch.0).fetch_optional(&self.pool).await?.as_ref().map(commit).transpose()
     }
 
     /// Compare-and-set: writes the step only if the draft stands at the revision before it.
@@ -86,7 +105,9 @@ impl Store {
         for Advance { commit, .. } in steps {
             let log = sqlx::query(
                 "INSERT INTO commits (flow_id, revision, batch_id, edits_json, created_at, author_id)
-                 VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (flow_id, batch_id) DO NOTHING",
+                 SELECT $1, $2, $3, $4, $5, $6
+                 WHERE NOT EXISTS (SELECT 1 FROM receipts WHERE flow_id = $1 AND batch_id = $3)
+                 ON CONFLICT (flow_id, batch_id) DO NOTHING",
             )
             .bind(id)
             .bind(commit.revision as i64)
@@ -113,12 +134,12 @@ impl Store {
 
     /// Has the draft read from `snapshot` in place of the commits up to `revision`, unless a later one is stored.
     pub async fn keep_snapshot(&self, id: &str, revision: Revision, snapshot: &Snapshot) -> Result<()> {
-        save_snapshot(&mut *self.pool.acquire().await?, id, revision, snapshot).await
+        save_snapshot(&mut self.pool.acquire().await?, id, revision, snapshot).await
     }
 }
 
 pub(super) async fn save_snapshot(
-    write: &mut AnyConnection,
+    write: &mut Connection,
     id: &str,
     revision: Revision,
     snapshot: &Snapshot,

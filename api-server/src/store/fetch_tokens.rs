@@ -58,7 +58,10 @@ impl Store {
         let token = token(&row)?;
         if token.used_at.is_none_or(|at| now() - at >= USE_NOTED_EVERY_MS) {
             let query = sqlx::query("UPDATE fetch_tokens SET used_at = $2 WHERE id = $1");
-            query.bind(&token.id).bind(now()).execute(&self.pool).await?;
+            // An agent must get its flow even from a full disk.
+            if let Err(error) = query.bind(&token.id).bind(now()).execute(&self.pool).await {
+                tracing::warn!("the use of a token was not noted: {error}");
+            }
         }
         Ok(Some((row.try_get("flow_id")?, token)))
     }

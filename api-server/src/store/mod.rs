@@ -10,7 +10,10 @@ mod drafts;
 mod fetch_tokens;
 mod flows;
 mod leases;
+mod outage;
 mod people;
+mod pool;
+mod pruning;
 mod publications;
 mod reviews;
 mod settings;
@@ -28,6 +31,9 @@ pub use conversations::{Idempotency, NewStep, new_conversation_id};
 pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
 pub use leases::Duty;
+pub use outage::Outage;
+pub use pool::PATIENCE;
+pub use pruning::{COMMITS_KEPT, Retention};
 pub use reviews::{HeldFlow, NewPublication};
 pub use tokens::{Grant, Granted, Token, TokenKind};
 pub use versions::NewVersion;
@@ -35,11 +41,11 @@ pub use webhook_events::WebhookEvent;
 pub(crate) use wire::Wire;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use sqlx::any::AnyPoolOptions;
+use pool::{Connection, Pool, Write};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::{Any, AnyPool, Executor, SqlSafeStr, Transaction};
+use sqlx::{Executor, SqlSafeStr};
 use std::path::Path;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// In order. One that has been released is never changed.
 const MIGRATIONS: &[(&str, &str)] = &[
@@ -53,11 +59,8 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("conversations", include_str!("../../migrations/0008_conversations.sql")),
     ("checkouts", include_str!("../../migrations/0009_checkouts.sql")),
     ("several servers", include_str!("../../migrations/0010_several_servers.sql")),
+    ("compaction", include_str!("../../migrations/0011_compaction.sql")),
 ];
-
-/// `synchronous = FULL` is what puts an acknowledged write on disk.
-const SQLITE_PRAGMAS: &str =
-    "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON";
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -71,14 +74,15 @@ pub enum StoreError {
     Text(#[from] std::str::Utf8Error),
     #[error("the system gives no random numbers: {0}")]
     Random(#[from] getrandom::Error),
+    #[error("those commits have left the log")]
+    Compacted,
 }
 
 type Result<T> = std::result::Result<T, StoreError>;
 
 #[derive(Clone)]
 pub struct Store {
-    pool: AnyPool,
-    begin_write: &'static str,
+    pool: Pool,
 }
 
 impl Store {
@@ -90,26 +94,21 @@ impl Store {
     /// Connects, and brings the tables up to date.
     pub async fn open(url: &str) -> Result<Self> {
         sqlx::any::install_default_drivers();
-        let is_sqlite = url.starts_with("sqlite:");
-        // A file's connections do not go dead, so they need no test before each query.
-        let options = AnyPoolOptions::new().test_before_acquire(!is_sqlite).after_connect(move |connection, _| {
-            Box::pin(async move {
-                if is_sqlite {
-                    connection.execute(SQLITE_PRAGMAS).await?;
-                }
-                Ok(())
-            })
-        });
         // A pool would try for half a minute and then hide the cause.
         let first = <sqlx::AnyConnection as sqlx::Connection>::connect(url).await?;
         sqlx::Connection::close(first).await?;
-        let pool = options.connect(url).await?;
+        let pool = Pool::connect(url).await?;
         let migrations = MIGRATIONS.iter().zip(1..).map(|(&(name, sql), version)| {
             Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
         });
-        Migrator::with_migrations(migrations.collect()).run(&pool).await?;
-        // SQLite waits for other writers only if it knows from the start that it will write.
-        Ok(Self { pool, begin_write: if is_sqlite { "BEGIN IMMEDIATE" } else { "BEGIN" } })
+        Migrator::with_migrations(migrations.collect()).run(&*pool).await?;
+        Ok(Self { pool })
+    }
+
+    /// In place of [`PATIENCE`].
+    pub fn with_patience(mut self, patience: Duration) -> Self {
+        self.pool = self.pool.with_patience(patience);
+        self
     }
 
     pub async fn close(&self) {
@@ -121,8 +120,8 @@ impl Store {
         Ok(())
     }
 
-    async fn write(&self) -> Result<Transaction<'static, Any>> {
-        Ok(self.pool.begin_with(self.begin_write).await?)
+    async fn write(&self) -> Result<Write> {
+        Ok(self.pool.write().await?)
     }
 }
 

@@ -1,11 +1,11 @@
-use super::{Result, Store, flows, now, people};
+use super::{Result, Store, Write, flows, now, people};
 use flow_core::sync::FlowSummary;
 use flow_core::team::{Person, PersonId, Review, ReviewEvent, ReviewNumber, ReviewStep, VersionNumber};
-use sqlx::{Any, Executor, Row, Transaction};
+use sqlx::{Any, Executor, Row};
 
 /// A flow whose reviews and published version nobody else can change until this is committed or dropped.
 pub struct HeldFlow {
-    pub(super) write: Transaction<'static, Any>,
+    pub(super) write: Write,
     id: String,
     pub published: VersionNumber,
     pub is_in_bin: bool,

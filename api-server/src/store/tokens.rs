@@ -1,11 +1,11 @@
 //! Links, sessions and bearer tokens. Only their hashes are kept.
 
 use super::people::person;
-use super::{Result, Store, now, random_hex};
+use super::{Connection, Result, Store, now, random_hex};
 use flow_core::team::{ApiToken, Invitation, Person, PersonId, Role};
 use sha2::{Digest, Sha256};
+use sqlx::Row;
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +96,7 @@ impl Store {
     }
 
     pub async fn grant(&self, grant: Grant<'_>) -> Result<Token> {
-        sqlx::query("DELETE FROM tokens WHERE expires_at <= $1").bind(now()).execute(&self.pool).await?;
+        self.prune_tokens().await?;
         let token = Token { kind: grant.kind, secret: random_hex::<24>()? };
         let query = sqlx::query(
             "INSERT INTO tokens (hash, kind, expires_at, person_id, name, created_at, offered_role, maker_id)
@@ -199,7 +199,7 @@ impl Store {
 }
 
 /// Ends a token that works.
-pub(super) async fn take(connection: &mut AnyConnection, token: &Token) -> Result<Option<Granted>> {
+pub(super) async fn take(connection: &mut Connection, token: &Token) -> Result<Option<Granted>> {
     let query = sqlx::query(if_it_works!("DELETE FROM tokens", "RETURNING name AS token_name, offered_role, maker_id"));
     let rows = query.bind(token.hash()).bind(token.kind.name()).bind(now()).fetch_all(connection).await?;
     rows.first().map(granted).transpose()

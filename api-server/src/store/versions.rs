@@ -2,14 +2,14 @@
 
 use super::drafts::{commit, stored_snapshot};
 use super::flows::summary;
-use super::{Result, Store, now};
+use super::{Connection, Result, Store, now};
 use flow_core::compare::Authorship;
 use flow_core::document::Snapshot;
 use flow_core::edit::Edit;
 use flow_core::sync::{FlowSummary, Revision};
 use flow_core::team::{Blame, Occasion, PersonId, Time, Touch, Version, VersionNumber};
+use sqlx::Row;
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, Row};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -61,6 +61,13 @@ impl Store {
 
     pub async fn latest_version(&self, flow_id: &str) -> Result<Option<Version>> {
         Ok(self.versions(flow_id, VersionNumber::MAX, 1).await?.pop())
+    }
+
+    /// One that holds the draft as it stood at `revision`.
+    pub async fn version_at(&self, flow_id: &str, revision: Revision) -> Result<Option<Version>> {
+        let query =
+            select_versions!("WHERE flow_id = $1 AND revision = $2 LIMIT 1").bind(flow_id).bind(revision as i64);
+        query.fetch_optional(&self.pool).await?.as_ref().map(version).transpose()
     }
 
     /// Those with a number below `before`, the newest first.
@@ -120,14 +127,11 @@ impl Store {
         flow_id: &str,
         revisions: RangeInclusive<Revision>,
     ) -> Result<Vec<(Touch, Vec<Edit>)>> {
-        let query =
-            sqlx::query("SELECT * FROM commits WHERE flow_id = $1 AND revision BETWEEN $2 AND $3 ORDER BY revision");
-        let query = query.bind(flow_id).bind(*revisions.start() as i64).bind(*revisions.end() as i64);
         let timed = |row: &AnyRow| {
             let commit = commit(row)?;
             Ok((Touch { by: commit.author, at: row.try_get("created_at")? }, commit.edits))
         };
-        query.fetch_all(&self.pool).await?.iter().map(timed).collect()
+        self.log_rows(flow_id, revisions).await?.iter().map(timed).collect()
     }
 
     /// The flows that have been edited since their last pause, but not for as long as `pause`.
@@ -149,7 +153,7 @@ impl Store {
     }
 }
 
-pub(super) async fn insert_version(write: &mut AnyConnection, flow_id: &str, new: &NewVersion) -> Result<bool> {
+pub(super) async fn insert_version(write: &mut Connection, flow_id: &str, new: &NewVersion) -> Result<bool> {
     let NewVersion { version, snapshot, authorship, blame } = new;
     let query = sqlx::query(
         "INSERT INTO versions (flow_id, number, revision, occasion_json, name, made_by, made_at, authors_json,

@@ -2,7 +2,7 @@
 
 use super::{Session, set_if_changed};
 use crate::api::{self, ApiError};
-use flow_core::sync::{Batch, Commit};
+use flow_core::sync::{Batch, Commit, Diverged};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::net::http::Method;
 use gloo::timers::future::TimeoutFuture;
@@ -15,8 +15,10 @@ pub enum SaveState {
     /// The server has committed every edit.
     Saved,
     Saving,
-    /// In this state and the next two, edits wait in the browser and are sent again unaided.
+    /// In this state and the next three, edits wait in the browser and are sent again unaided.
     Offline,
+    /// The server cannot store anything for now, and says why: its disk is full, say.
+    Unavailable(String),
     SignedOut,
     /// The server will not take edits, and says why: the flow is in the bin, say.
     Refused(String),
@@ -88,6 +90,10 @@ impl Session {
                 match outcome {
                     Ok(()) => self.show_progress(),
                     Err(error) => {
+                        // This tab has slept for so long that it cannot catch up, so it starts afresh.
+                        if error.status() == Some(410) && !self.shared().autosave.is_at_risk.get() {
+                            return self.take_in(Err(Diverged));
+                        }
                         set_if_changed(self.save_state, error.into());
                         TimeoutFuture::new(RETRY_MS).await;
                     }
@@ -118,6 +124,8 @@ impl Session {
         let error = match api::send::<Vec<Commit>>(Method::POST, path, &batch).await {
             Ok(commits) => {
                 self.receive(&commits);
+                let outcome = self.shared().replica.borrow_mut().acknowledge(&batch.id);
+                self.take_in(outcome);
                 return Ok(());
             }
             Err(error) => error,
@@ -139,7 +147,8 @@ impl From<ApiError> for SaveState {
         match error {
             _ if error.is_signed_out() => Self::SignedOut,
             ApiError::Refused(problem) if problem.status < 500 => Self::Refused(problem.detail),
-            ApiError::Refused(_) | ApiError::Offline => Self::Offline,
+            ApiError::Refused(problem) => Self::Unavailable(problem.detail),
+            ApiError::Offline => Self::Offline,
         }
     }
 }

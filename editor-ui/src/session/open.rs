@@ -39,6 +39,7 @@ impl Session {
         for (batch, conflict) in recovery.refused {
             session.shared().replica.borrow_mut().hold(batch, conflict);
         }
+        recovery.waiting.into_iter().for_each(|batch| session.shared().replica.borrow_mut().adopt(batch));
         session.save_soon();
         recovery.emptied.iter().for_each(|outbox| _ = outbox.write(&[]));
         session.guard_closing();
@@ -112,19 +113,26 @@ impl Session {
 #[derive(Default)]
 struct Recovery {
     refused: Vec<(Batch, Conflict)>,
+    /// What the server could not store for now, which this tab shows and goes on sending.
+    waiting: Vec<Batch>,
     emptied: Vec<Outbox>,
 }
 
 impl Recovery {
     /// Done before the draft is opened, since only the server knows which batches it already has.
-    /// An outbox that cannot be sent stays for the next time.
+    /// An outbox that it will not take stays for the next time.
     async fn send(outboxes: Vec<Outbox>, path: &str) -> Self {
         let mut recovery = Self::default();
         for outbox in outboxes {
             let mut refused = Vec::new();
             for batch in outbox.read() {
+                if !recovery.waiting.is_empty() {
+                    recovery.waiting.push(batch);
+                    continue;
+                }
                 match api::send::<Vec<Commit>>(Method::POST, path, &batch).await {
                     Ok(_) => {}
+                    Err(error) if error.status().is_some_and(|status| status >= 500) => recovery.waiting.push(batch),
                     Err(error) => match error.conflict() {
                         Some(conflict) => refused.push((batch, conflict)),
                         None => return recovery,

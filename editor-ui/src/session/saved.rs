@@ -35,7 +35,7 @@ impl Session {
                 SaveState::Saved | SaveState::Saving => TimeoutFuture::new(LOOK_EVERY_MS).await,
                 SaveState::Offline => return Err(Unsaved::Offline),
                 SaveState::SignedOut => return Err(Unsaved::SignedOut),
-                SaveState::Refused(why) => return Err(Unsaved::Refused(why)),
+                SaveState::Refused(why) | SaveState::Unavailable(why) => return Err(Unsaved::Refused(why)),
                 SaveState::Conflict => return Err(Unsaved::Conflict),
             }
         }

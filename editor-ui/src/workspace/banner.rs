@@ -10,6 +10,7 @@ use leptos::task::spawn_local;
 #[derive(Clone, PartialEq)]
 enum Trouble {
     Offline,
+    Unavailable(String),
     SignedOut,
     InBin,
     Removed,
@@ -36,6 +37,9 @@ pub fn Banner() -> impl IntoView {
         _ if has_ended(Ending::FlowGone) => Some(Trouble::Gone),
         _ if has_ended(Ending::SignedOut) => Some(Trouble::SignedOut),
         SaveState::Offline => Some(Trouble::Offline),
+        SaveState::Unavailable(why) => Some(Trouble::Unavailable(format!(
+            "{why} Keep working: your edits wait in this browser and are saved as soon as they can be."
+        ))),
         SaveState::SignedOut => Some(Trouble::SignedOut),
         _ if session.summary.read().deleted_at.is_some() => Some(Trouble::InBin),
         SaveState::Refused(why) => Some(Trouble::Refused(why)),
@@ -56,6 +60,7 @@ fn banner(session: Session, trouble: Trouble) -> impl IntoView {
             "The server cannot be reached.",
             "Keep working: your edits wait in this browser and are saved when it is back.",
         ),
+        Trouble::Unavailable(why) => ("cloud-off", "Your edits are not saved yet.", why.as_str()),
         Trouble::SignedOut => (
             "lock",
             "You are signed out.",

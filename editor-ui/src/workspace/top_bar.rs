@@ -188,6 +188,7 @@ fn SaveStatus() -> impl IntoView {
         SaveState::Saved => ("saved", "Saved"),
         SaveState::Saving => ("saving", "Saving…"),
         SaveState::Offline => ("offline", "Offline, not saved yet"),
+        SaveState::Unavailable(_) => ("unavailable", "Not saved yet"),
         SaveState::SignedOut => ("signed-out", "Signed out, not saved yet"),
         SaveState::Refused(_) => ("refused", "Not saved"),
         SaveState::Conflict => ("conflict", "Waiting for your choice"),

@@ -86,6 +86,11 @@ impl Client {
         if is_plain(&hash) { Ok(hash) } else { Err(self.stranger()) }
     }
 
+    /// Has the server keep the draft as it stood at `revision`, since its log of edits will not.
+    pub async fn keep_revision(&self, id: &str, revision: Revision) -> Attempt<()> {
+        self.send(self.http.put(format!("{}api/flows/{id}/revisions/{revision}", self.server))).await
+    }
+
     pub async fn push(&self, id: &str, revision: Revision, edits: Vec<Edit>) -> Attempt<()> {
         let batch = Batch { id: BatchId(format!("push-{:x}", random())), edits };
         let body = serde_json::to_string(&batch).map_err(|why| Trouble::File(why.to_string()))?;
@@ -116,7 +121,7 @@ impl Client {
         let reply = request.send().await.map_err(unreached)?;
         let (status, body) = (reply.status(), reply.bytes().await.map_err(unreached)?);
         if status.is_success() {
-            return serde_json::from_slice(&body).map_err(|_| self.stranger());
+            return serde_json::from_slice(if body.is_empty() { b"null" } else { &body }).map_err(|_| self.stranger());
         }
         Err(match (status, serde_json::from_slice::<Problem>(&body)) {
             _ if status.is_redirection() => Trouble::Server(format!(
@@ -124,6 +129,11 @@ impl Client {
             )),
             (StatusCode::UNAUTHORIZED, _) => Trouble::Server(format!("{server} does not take this token")),
             (_, Ok(problem)) if problem.code == "stale-revision" => Trouble::Stale,
+            (_, Ok(problem)) if problem.code == "compacted" => Trouble::File(format!(
+                "{server} no longer has the draft that this file was pulled from, so your changes cannot be told \
+                 from the team's, and nothing was changed. Delete its .turnwise file and run \
+                 `turnwise pull --draft --flow NAME FILE`, then check the result: it keeps whatever either side has"
+            )),
             (StatusCode::NOT_FOUND, Ok(problem)) => Trouble::File(format!(
                 "{server} says: {} If the file belongs to another server, name that one; \
                  to push it as a new flow, delete its .turnwise file",

@@ -93,6 +93,10 @@ impl Pull {
                 Some(old) => Some(client.base(id, &old.base_at(revision)).await?),
                 None => None,
             };
+            if !self.options.dry_run {
+                // A full disk must not stop a pull. The log serves for weeks, and after that a merge is refused.
+                client.keep_revision(id, revision).await.ok();
+            }
             link.draft = Some(revision);
             return Ok(Incoming { name: "the draft".into(), base, theirs: Some(document), link });
         }

@@ -6,6 +6,8 @@ mod convert;
 mod deploy;
 mod diff;
 mod draw;
+#[cfg(unix)]
+mod durability;
 mod exchange;
 mod fix;
 #[cfg(unix)]

@@ -57,12 +57,7 @@ impl Folder {
 
     /// Starts `turnwise` on a free port, and waits for its link.
     pub fn serve(&self, arguments: &[&str]) -> Serving {
-        let mut command = self.command(BINARY);
-        command.args(arguments).env("TURNWISE_PORT", "0").env("TURNWISE_NO_OPEN", "1");
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
-        let link = lines.find(|line| line.contains("://")).expect("a link").trim().to_owned();
-        Serving { process, origin: link.split("/api/").next().unwrap().into(), link }
+        Serving::start(self.command(BINARY).args(arguments))
     }
 }
 
@@ -97,9 +92,29 @@ pub struct Serving {
 }
 
 impl Serving {
-    /// Sends SIGTERM, and returns the exit code and the log.
-    pub fn terminate(mut self) -> (Option<i32>, String) {
-        Ran::of(Command::new("sh").args(["-c", &format!("kill -TERM {}", self.process.id())]));
+    pub fn start(command: &mut Command) -> Self {
+        command.env("TURNWISE_PORT", "0").env("TURNWISE_NO_OPEN", "1");
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+        let link = lines.find(|line| line.contains("://")).expect("a link").trim().to_owned();
+        Self { process, origin: link.split("/api/").next().unwrap().into(), link }
+    }
+
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
+    pub fn signal(&self, name: &str) {
+        Ran::of(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]));
+    }
+
+    pub fn terminate(self) -> (Option<i32>, String) {
+        self.signal("TERM");
+        self.ending()
+    }
+
+    /// Waits for it to end, and returns the exit code and the log.
+    pub fn ending(mut self) -> (Option<i32>, String) {
         let mut log = String::new();
         self.process.stderr.take().unwrap().read_to_string(&mut log).unwrap();
         (self.process.wait().unwrap().code(), log)

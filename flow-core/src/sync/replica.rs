@@ -177,12 +177,29 @@ impl Replica {
 
     /// Takes a batch that the server has refused out of the document, unless `receive` has already.
     pub fn refuse(&mut self, batch: Batch, conflict: Conflict) -> Result<(), Diverged> {
-        if self.pending.front().is_some_and(|pending| pending.batch.id == batch.id) {
+        self.take_out(&batch.id.clone(), |replica| replica.hold(batch, conflict)).map(drop)
+    }
+
+    /// Takes over a batch that a closed tab left unsaved. The server may have it already.
+    pub fn adopt(&mut self, batch: Batch) {
+        self.replay(Pending { batch, applied: Vec::new(), typing: None });
+    }
+
+    /// After the answer to a batch has been received. If it is still pending, its commit is older than this copy,
+    /// which thus has it twice. Returns whether the document changed.
+    pub fn acknowledge(&mut self, id: &BatchId) -> Result<bool, Diverged> {
+        self.take_out(id, |_| {})
+    }
+
+    /// If that is the oldest pending batch, drops it, and replays the others after `then`. Returns whether it was.
+    fn take_out(&mut self, id: &BatchId, then: impl FnOnce(&mut Self)) -> Result<bool, Diverged> {
+        let is_oldest = self.pending.front().is_some_and(|pending| pending.batch.id == *id);
+        if is_oldest {
             let waiting = self.rewind([])?;
-            self.hold(batch, conflict);
+            then(self);
             waiting.into_iter().skip(1).for_each(|pending| self.replay(pending));
         }
-        Ok(())
+        Ok(is_oldest)
     }
 
     /// Keeps a refused batch, which is not in the document, for its author to decide on.

@@ -1,6 +1,7 @@
 //! `push` and `pull`, against a real server.
 
 mod beside;
+mod compacted;
 mod flows;
 mod servers;
 
