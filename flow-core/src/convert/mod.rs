@@ -2,6 +2,7 @@
 
 mod coverage;
 mod ledger;
+pub(crate) mod neutral;
 mod reckon;
 
 pub use coverage::{Coverage, Group, Item, Report, Subject, Tally, Totals};
@@ -76,7 +77,8 @@ pub enum ConvertError {
 impl Document {
     /// The formats that it converts to, those of its own dialect first.
     pub fn targets(&self) -> Vec<&'static Format> {
-        self.dialect().formats().iter().collect()
+        let own = self.dialect().formats();
+        own.iter().chain(formats().filter(|format| !own.contains(format))).collect()
     }
 
     /// The document in the format `to`, in files named after `filename`.
@@ -91,11 +93,14 @@ impl Document {
         if !format.syntaxes.contains(&syntax) {
             return Err(ConvertError::Unsupported(format!("`{to}` cannot be written as {}", syntax.extension())));
         }
-        let Conversion { parts, mut notes, mut ledger } =
-            match self.examiner().convert(self.root(), self.view(), format) {
+        let other = DIALECTS.iter().find(|other| other.id() != dialect.id() && other.formats().contains(format));
+        let Conversion { parts, mut notes, mut ledger } = match other {
+            Some(&other) => neutral::translate(self, stem_of(filename), other, format)?,
+            None => match self.examiner().convert(self.root(), self.view(), format) {
                 Ok(conversion) => conversion,
                 Err(faults) => return Err(ConvertError::Faults(self.locate(faults)?)),
-            };
+            },
+        };
         let mut taken = rustc_hash::FxHashSet::default();
         let file = |part: Part| {
             let stem = safe_stem(part.name.as_deref().unwrap_or_else(|| stem_of(filename)));

@@ -18,6 +18,7 @@ pub use resemblance::resembles_flow;
 use crate::catalog::{ExitKind, Field, NodeKind};
 use crate::clipboard::Clipper;
 use crate::convert::Format;
+use crate::convert::neutral::Translator;
 use crate::document::Document;
 use crate::edit::{Address, Transaction};
 use crate::flows::Bundler;
@@ -35,6 +36,7 @@ macro_rules! register {
         pub const DIALECTS: &[&dyn Dialect] = &[$(&$dialect),*];
         const EXAMINERS: &[&dyn Examiner] = &[$(&$dialect),*];
         const DESCRIBERS: &[&dyn Describer] = &[$(&$dialect),*];
+        const TRANSLATORS: &[&dyn Translator] = &[$(&$dialect),*];
         const RUNTIMES: &[&dyn Runtime] = &[$(&$dialect),*];
     };
 }
@@ -55,6 +57,10 @@ pub(crate) fn describer(dialect: &dyn Dialect) -> &'static dyn Describer {
 
 pub(crate) fn runtime(dialect: &dyn Dialect) -> &'static dyn Runtime {
     RUNTIMES[row_of(dialect)]
+}
+
+pub(crate) fn translator(dialect: &dyn Dialect) -> &'static dyn Translator {
+    TRANSLATORS[row_of(dialect)]
 }
 
 pub fn by_id(id: &str) -> Option<&'static dyn Dialect> {

@@ -31,5 +31,6 @@ mod superdialog;
 pub mod support;
 mod sync;
 mod testing;
+mod translation;
 mod turing;
 mod vfdl;

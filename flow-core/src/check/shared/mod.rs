@@ -4,7 +4,7 @@ mod calls;
 mod choices;
 pub mod common;
 mod context;
-mod digraph;
+pub mod digraph;
 pub mod fields;
 pub mod keys;
 mod knock_on;

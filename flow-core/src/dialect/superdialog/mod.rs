@@ -18,6 +18,7 @@ mod loaded;
 mod loader;
 mod model;
 mod native;
+mod neutral;
 pub mod playbook;
 mod react_flow;
 mod references;

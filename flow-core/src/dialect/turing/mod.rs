@@ -19,6 +19,7 @@ mod java;
 mod loader;
 mod matching;
 mod model;
+mod neutral;
 mod notes;
 mod recognise;
 mod references;

@@ -12,6 +12,7 @@ mod exit_kinds;
 mod exits;
 mod loader;
 mod model;
+mod neutral;
 mod placeholders;
 mod references;
 mod schemas;

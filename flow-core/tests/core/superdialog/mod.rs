@@ -5,13 +5,13 @@ mod conversion;
 mod dialogues;
 mod editing;
 mod faults;
-mod package;
+pub mod package;
 mod playing;
 mod quirks;
 mod rendering;
 mod running;
 mod shapes;
-mod tangles;
+pub mod tangles;
 mod upstream;
 mod upstream_runs;
 
