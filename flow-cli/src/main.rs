@@ -20,6 +20,7 @@ mod keeping;
 mod lint;
 mod llm;
 mod merge;
+mod mode;
 mod modules;
 mod replace;
 mod report;
@@ -58,7 +59,7 @@ enum Command {
     Token(access::Token),
     /// Transpile a folder of Turing flows, in TypeScript, JavaScript or JSON, to the files that Turing imports
     Build(build::Build),
-    /// Hold a conversation with a flow, in the terminal or from a script
+    /// Hold a conversation with a flow or a playbook, in the terminal or from a script
     Chat(chat::Chat),
     /// Write a flow in another format
     Convert(convert::Convert),

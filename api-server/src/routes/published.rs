@@ -67,7 +67,8 @@ pub async fn get_publishing(
     let address = format!("{}/api/flows/{}/published", app.site.url_for(&headers), flow.id);
     let summary = flow.clone();
     let describe = move |_, draft: &Document| Publishing {
-        draft_differs: draft.export().ok() != published.export().ok(),
+        mode: published.mode().id.into(),
+        draft_differs: draft.mode() != published.mode() || draft.export().ok() != published.export().ok(),
         snippets: published.snippets(&address, &flow.name, &flow.filename),
         flow,
         address,

@@ -145,6 +145,8 @@ const COMMANDS: &[Row] = &[
     row("Show or hide the tests' coverage", testing::ICON, |frame| frame.tests.toggle_coverage(frame))
         .when(|frame| frame.tests.has_results()),
     edit(testing::ACCEPT_ALL, "check-check", |frame| frame.tests.accept_all()).when(|frame| frame.tests.several_fail()),
+    row(testing::COMPARE, "split", |frame| frame.tests.compare(frame))
+        .when(|frame| frame.tests.has_results() && testing::has_choice(frame.session)),
     edit("Import tests…", "upload", testing::choose_file),
     row("Download the tests", "download", |frame| frame.tests.download())
         .when(|frame| testing::has_suite(frame.session)),

@@ -3,6 +3,7 @@
 mod asking;
 mod decision;
 mod dock;
+pub mod engine;
 mod inputs;
 mod lighting;
 mod line;
@@ -20,6 +21,7 @@ use crate::ui::{button, icon_button, menu_item};
 use crate::workspace::Pane;
 use flow_core::Key;
 use flow_core::preview::Act;
+use flow_core::run::Mode;
 use flow_core::team::VersionNumber;
 use leptos::prelude::*;
 use std::cell::Cell;
@@ -57,7 +59,20 @@ pub fn is_under_way() -> bool {
 /// the test expects (or to its end). It works in the editor, on a version's page and on a review's page, from any
 /// event handler, and needs no context.
 pub fn open_test(name: String) {
-    with(|preview| preview.show_with(Act::OpenTest(name)));
+    open_test_on(name, None);
+}
+
+/// As [`open_test`], perhaps on another engine than the one that the flow remembers.
+pub fn open_test_on(name: String, mode: Option<&'static Mode>) {
+    with(|preview| {
+        preview.own_mode.set(mode);
+        preview.show_with(Act::OpenTest(name));
+    });
+}
+
+/// Puts the preview back on the engine that the flow remembers.
+pub fn follow_flow() {
+    with(|preview| preview.own_mode.set(None));
 }
 
 pub fn start_at(node: Key) {

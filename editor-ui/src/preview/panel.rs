@@ -1,7 +1,7 @@
 //! The frame of the chat: its tools, the transcript, and what goes on below it.
 
 use super::state::afresh;
-use super::{Preview, Sheet, asking, dock, lighting, line, mocks, setup, variables, widgets};
+use super::{Preview, Sheet, asking, dock, engine, lighting, line, mocks, setup, variables, widgets};
 use crate::inspector::keyed;
 use crate::ui::{button, icon, icon_button, prose};
 use flow_core::preview::{Act, Trouble};
@@ -40,6 +40,7 @@ pub fn panel() -> AnyView {
     view! {
         <section class="preview" aria-label="Preview" on:keydown=pressed>
             {tools(preview)}
+            {engine::bar(preview)}
             {keyed::when(move || preview.shows_variables.get(), move || variables::drawer(preview))}
             {transcript(preview)}
             {dock::dock(preview)}

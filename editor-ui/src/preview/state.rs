@@ -8,7 +8,7 @@ use crate::workspace::Frame;
 use flow_core::Key;
 use flow_core::intent::Intent;
 use flow_core::preview::{Act, Decider, Line, Request, Scene, Update};
-use flow_core::run::{CallSite, Event, Setup};
+use flow_core::run::{CallSite, Event, Mode, Setup};
 use flow_core::team::VersionNumber;
 use flow_core::testing::{Test, TestChange};
 use leptos::prelude::*;
@@ -38,6 +38,8 @@ pub struct Preview {
     pub(super) scene: RwSignal<Scene>,
     pub(super) typed: RwSignal<String>,
     pub(super) decider: RwSignal<Decider>,
+    /// An engine for this preview alone.
+    pub(super) own_mode: RwSignal<Option<&'static Mode>>,
     pub(super) asking: Asking,
     /// None until the server has said whether it has a model.
     pub(super) model_name: RwSignal<Option<Option<String>>>,
@@ -78,6 +80,7 @@ impl Preview {
             scene: RwSignal::default(),
             typed: RwSignal::default(),
             decider: RwSignal::new(Decider::Designer),
+            own_mode: RwSignal::default(),
             asking: Asking::default(),
             model_name: RwSignal::default(),
             pointed: RwSignal::default(),
@@ -192,7 +195,8 @@ impl Preview {
         inner.runner.set(Some(runner));
         runner.source_settled().await;
         let request = Request { act, decider: self.decider.get_untracked(), now: js_sys::Date::now() as i64 };
-        match runner.ask(Job::Preview(Box::new(request))).await {
+        let mode = self.own_mode.get_untracked().map(|mode| mode.id.into());
+        match runner.ask(Job::Preview(Box::new(request), mode)).await {
             Answer::Previewed(update) => Ok(update),
             other => Err(other.into_failure()),
         }

@@ -10,6 +10,7 @@ use flow_core::Key;
 use flow_core::convert::File;
 use flow_core::intent::Intent;
 use flow_core::limits::MAX_SUITE_BYTES;
+use flow_core::run::Mode;
 use flow_core::syntax::{self, ReadError};
 use flow_core::testing::{Generated, Suite, TestChange, suite_name};
 use leptos::prelude::*;
@@ -90,7 +91,11 @@ impl Tests {
     pub(super) async fn import(self, file: &web_sys::File) -> Result<(), String> {
         let suite = self.read(file).await?;
         let mocks = (!suite.mocks.is_empty()).then(|| format!(" and {}", count(suite.mocks.len(), "mock")));
-        let done = format!("Imported {}{}", count(suite.tests.len(), "test"), mocks.unwrap_or_default());
+        let mut done = format!("Imported {}{}", count(suite.tests.len(), "test"), mocks.unwrap_or_default());
+        let mode = untrack(|| {
+            self.session.with_document(|it| it.mode_called(suite.mode.as_ref()?).filter(|new| *new != it.mode()))
+        });
+        done.extend(mode.map(|mode| format!(". The flow now runs on {}", mode.named())));
         self.change(TestChange::Import(suite), done);
         Ok(())
     }
@@ -122,9 +127,9 @@ pub(super) fn placed(error: &ReadError) -> String {
     format!("Line {}: {}", error.position.line, capitalised(&error.message))
 }
 
-/// Whether there are tests or mocks.
+/// Whether there are tests, mocks or a choice of engine.
 pub fn has_suite(session: Session) -> bool {
-    session.with_document(|document| !document.mocks().is_empty() || !document.tests().is_empty())
+    session.with_document(|it| !it.mocks().is_empty() || !it.tests().is_empty() || *it.mode() != Mode::FLOW)
 }
 
 /// The file to keep beside the flow.

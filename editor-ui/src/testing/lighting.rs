@@ -30,6 +30,9 @@ impl Tests {
     /// Shows its details, and lights its path.
     pub(super) fn choose(self, test: Key) {
         set_if_changed(self.chosen, Some(test));
+        if untrack(|| self.is_comparing()) {
+            return;
+        }
         let report = self.report.read_untracked();
         let result = report.as_ref().and_then(|report| report.test(test)).map(|test| &test.result);
         let node =

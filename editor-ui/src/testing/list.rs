@@ -5,6 +5,7 @@ use crate::inspector::focus_soon;
 use crate::session::set_if_changed;
 use crate::ui::{ListBox, Options, icon};
 use flow_core::Key;
+use flow_core::testing::Likeness;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -17,29 +18,56 @@ const ROW_HEIGHT: usize = 40;
 pub struct Row {
     pub key: Key,
     name: String,
-    /// None until it has run.
-    passed: Option<bool>,
+    state: State,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Running,
+    Ran { has_passed: bool },
+    Compared(Likeness),
 }
 
 pub fn rows(tests: Tests) -> Memo<Vec<Row>> {
     Memo::new(move |_| {
-        let report = tests.report.read();
+        let (report, verdicts) = (tests.report.read(), tests.comparing.verdicts.read());
         let results = report.iter().flat_map(|report| &report.tests);
-        let passed: FxHashMap<Key, bool> = results.map(|test| (test.key, test.result.passed())).collect();
-        let row = |key, name: &String| Row { key, name: name.clone(), passed: passed.get(&key).copied() };
+        let states: FxHashMap<Key, State> = match tests.is_comparing() {
+            true => verdicts.iter().flatten().flatten().map(|&(key, it)| (key, State::Compared(it))).collect(),
+            false => results.map(|test| (test.key, State::Ran { has_passed: test.result.passed() })).collect(),
+        };
+        let row = |key, name: &String| Row {
+            key,
+            name: name.clone(),
+            state: states.get(&key).copied().unwrap_or(State::Running),
+        };
         let rows: Vec<Row> =
             tests.session.with_document(|it| it.tests().into_iter().map(|(key, test)| row(key, &test.name)).collect());
-        let (mut rows, rest): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(|row| row.passed == Some(false));
-        rows.extend(rest);
-        rows
+        let mut ranks: [Vec<Row>; 3] = Default::default();
+        for row in rows {
+            let rank = match row.state {
+                State::Ran { has_passed: false } | State::Compared(Likeness::Apart) => 0,
+                State::Compared(Likeness::Wording) => 1,
+                _ => 2,
+            };
+            ranks[rank].push(row);
+        }
+        ranks.into_iter().flatten().collect()
     })
 }
 
 pub fn mark(passed: Option<bool>) -> AnyView {
-    let (symbol, state) = match passed {
-        Some(true) => ("circle-check", "passed"),
-        Some(false) => ("circle-x", "failed"),
-        None => ("circle-dashed", "running"),
+    mark_of(passed.map_or(State::Running, |has_passed| State::Ran { has_passed }))
+}
+
+fn mark_of(state: State) -> AnyView {
+    let (symbol, state) = match state {
+        State::Running => ("circle-dashed", "running"),
+        State::Ran { has_passed: true } => ("circle-check", "passed"),
+        State::Ran { has_passed: false } => ("circle-x", "failed"),
+        State::Compared(Likeness::Same) => ("equal", "agree"),
+        State::Compared(Likeness::Wording) => ("equal-approximately", "differ in wording"),
+        State::Compared(Likeness::Apart) => ("split", "part"),
     };
     view! { <span class="test-mark" data-state=state role="img" aria-label=state>{icon(symbol)}</span> }.into_any()
 }
@@ -56,7 +84,7 @@ pub fn list(tests: Tests, rows: Memo<Vec<Row>>) -> AnyView {
     };
     let pressed = move |event: KeyboardEvent| match (list.step(&event, &|_| true), event.key().as_str()) {
         (Some(index), _) => choose(index),
-        (None, "Enter") => focus_soon(".test-actions button".into()),
+        (None, "Enter") => focus_soon(".test-actions button, .parting-body".into()),
         (None, "Delete" | "Backspace") => {
             // Or it would delete what is selected on the canvas.
             event.prevent_default();
@@ -67,8 +95,8 @@ pub fn list(tests: Tests, rows: Memo<Vec<Row>>) -> AnyView {
     };
     let row = move |index: usize| {
         let row = Memo::new(move |_| rows.read().get(index).cloned());
-        let face = |Row { name, passed, .. }| {
-            view! { {mark(passed)} <span class="test-name" dir="auto" title=name.clone()>{name.clone()}</span> }
+        let face = |Row { name, state, .. }| {
+            view! { {mark_of(state)} <span class="test-name" dir="auto" title=name.clone()>{name.clone()}</span> }
         };
         (move || row.get().map(face)).into_any()
     };

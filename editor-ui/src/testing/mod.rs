@@ -3,15 +3,19 @@
 mod actions;
 mod coverage;
 mod details;
+mod engines;
 mod lighting;
 mod list;
 mod panel;
+mod parting;
 mod state;
 mod summary;
 mod yaml;
 
 pub use actions::{has_suite, suite_file};
+pub use engines::{COMPARE, has_choice};
 pub use panel::{choose_file, tally};
+pub use parting::drawer;
 pub use state::Tests;
 pub use summary::{Subject, summary};
 

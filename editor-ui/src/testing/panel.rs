@@ -1,10 +1,11 @@
 //! The Tests tab, and the tally that opens it.
 
-use super::{ACCEPT_ALL, ICON, TAB, Tests, coverage, details, list};
+use super::{ACCEPT_ALL, ICON, TAB, Tests, coverage, details, engines, list};
 use crate::inspector::keyed;
 use crate::ui::words::count;
 use crate::ui::{button, editing, icon, icon_button, prose};
 use crate::workspace::Frame;
+use flow_core::Key;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
@@ -33,7 +34,8 @@ pub fn panel() -> AnyView {
         }
         .into_any()
     };
-    let shown = Memo::new(move |_| tests.chosen.get().filter(|key| rows.read().iter().any(|row| row.key == *key)));
+    let is_listed = move |key: &Key| rows.read().iter().any(|row| row.key == *key);
+    let shown = Memo::new(move |_| tests.chosen.get().filter(|key| !tests.is_comparing() && is_listed(key)));
     let accept_all = move || editing(icon_button("check-check", ACCEPT_ALL, move || tests.accept_all()));
     let body = move |is_empty| match is_empty {
         true => empty(frame),
@@ -44,7 +46,8 @@ pub fn panel() -> AnyView {
                 {editing(icon_button("upload", "Import tests…", move || choose_file(frame)))}
                 {icon_button("download", "Download the tests", move || tests.download())}
             </header>
-            {coverage::section(frame)}
+            {keyed::when(move || engines::has_choice(tests.session), move || engines::section(frame))}
+            {keyed::when(move || !tests.is_comparing(), move || coverage::section(frame))}
             {list::list(tests, rows)}
             {keyed::switch(shown, move |key| key.map(|key| details::details(frame, key)).into_any())}
         }

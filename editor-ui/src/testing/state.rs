@@ -1,5 +1,6 @@
 //! What the tab, the tally and the commands share, and keeping the results up to date.
 
+use super::engines::Comparing;
 use crate::session::{Session, set_if_changed};
 use crate::worker::{Answer, Job, TestAnswer, TestJob};
 use flow_core::Key;
@@ -27,6 +28,7 @@ pub struct Tests {
     pub(super) unreached: RwSignal<Vec<Key>>,
     /// Whether it stopped at a limit before it had tried them all.
     pub(super) is_cut_short: RwSignal<bool>,
+    pub(super) comparing: Comparing,
     work: StoredValue<Work>,
 }
 
@@ -39,6 +41,7 @@ impl Tests {
             is_generating: RwSignal::new(false),
             unreached: RwSignal::default(),
             is_cut_short: RwSignal::new(false),
+            comparing: Comparing::default(),
             work: StoredValue::default(),
         };
         Effect::watch(move || session.checks.track(), move |_, _, _| tests.run(), false);

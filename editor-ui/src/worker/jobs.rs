@@ -52,7 +52,8 @@ pub enum Job {
     /// The wording as CSV.
     WriteSheet,
     Draw(Drawing),
-    Preview(Box<preview::Request>),
+    /// On the engine of that id, or else on the one that the flow remembers.
+    Preview(Box<preview::Request>, Option<String>),
     Test(TestJob),
     ReviewSheet(String),
     Export {
@@ -153,9 +154,12 @@ impl Request {
                 corners(document.view().flow(flow).map(|flow| flow.part(&nodes)).as_ref(), layout::tidy)
             }
             Job::Draw(drawing) => Answer::Drawn(document.draw(&drawing)),
-            Job::Preview(request) => {
-                let program = running.program(document);
-                Answer::Previewed(Box::new(running.preview.act(*request, document, program)))
+            Job::Preview(request, mode) => {
+                let mode = mode.and_then(|id| document.mode_called(&id)).unwrap_or(document.mode());
+                let program = running.program_on(document, mode);
+                let mut update = running.preview.act(*request, document, program);
+                update.scene.mode = mode.id.into();
+                Answer::Previewed(Box::new(update))
             }
             Job::Test(job) => job.answer(document, running),
             Job::WriteSheet => Answer::Sheet(sheet::write(document)?),

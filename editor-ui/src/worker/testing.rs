@@ -3,7 +3,7 @@
 use super::Answer;
 use super::running::Running;
 use flow_core::syntax::ReadError;
-use flow_core::testing::{Generated, Report, Runner, Suite, Test};
+use flow_core::testing::{Contrast, Failure, Generated, Likeness, Report, Rivals, Runner, Suite, Test};
 use flow_core::{Document, Key};
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,10 @@ pub enum TestJob {
     Accept(Key),
     /// Those that fail, likewise. One whose conversation cannot start is left out.
     AcceptAll,
+    /// Every test on both engines.
+    Compare,
+    /// That test on both.
+    Contrast(Key),
     /// The YAML of one test.
     Write(Box<Test>),
     WriteSuite,
@@ -27,6 +31,9 @@ pub enum TestJob {
 pub enum TestAnswer {
     Ran(Report),
     Generated(Generated),
+    /// Each test, and how alike the engines run it. Or why one of them cannot run the flow.
+    Compared(Result<Vec<(Key, Likeness)>, Failure>),
+    Contrasted(Contrast),
     Test(Box<Test>),
     Suite(Suite),
     Written(String),
@@ -43,7 +50,22 @@ impl TestJob {
             Ok(program) => Ok(Runner::with(document, program)),
             Err(unrunnable) => Err(format!("The flow cannot run. {}", unrunnable.why)),
         };
+        let rivals = || {
+            let modes = document.both_modes().ok_or("This format has only one engine.")?;
+            Ok::<_, String>(Rivals::with(document, modes, |mode| running.program_on(document, mode)))
+        };
         Ok(match self {
+            Self::Compare => TestAnswer::Compared(match rivals()? {
+                Ok(rivals) => {
+                    let verdict = |(key, test)| (key, Likeness::of(&rivals.contrast(test, document.mocks()).partings));
+                    Ok(document.tests().into_iter().map(verdict).collect())
+                }
+                Err(why) => Err(Failure::unrunnable(document, &why)),
+            }),
+            Self::Contrast(key) => {
+                let test = document.test(key).ok_or("That test has been deleted.")?;
+                TestAnswer::Contrasted(rivals()?.map_err(|it| it.why)?.contrast(test, document.mocks()))
+            }
             Self::Run => TestAnswer::Ran(Report::of(document, || running.program(document))),
             Self::Generate => TestAnswer::Generated(runner()?.generate(&document.suite())),
             Self::Accept(key) => {

@@ -33,6 +33,7 @@ pub(super) fn stage(frame: Frame) -> AnyView {
             </div>
             <div class="stage-view" hidden=move || !is_covered()>{open_pane(VIEWS, frame.view)}</div>
             {crate::conversion::legend(frame)}
+            {crate::testing::drawer(frame)}
             {crate::history::banner(session)}
             {if crate::local::is_on() { crate::local::banner(session) } else { banner::Banner().into_any() }}
             {source::notice(move || frame.show_view(SOURCE))}

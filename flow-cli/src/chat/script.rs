@@ -1,13 +1,26 @@
 //! `--json`: one event a line in, one report a line out.
 
 use super::keyboard::piped_line;
-use super::{Stage, live, now};
+use super::{Stage, live};
 use crate::failure::{Failure, Outcome, because, print};
-use flow_core::run::{Answer, Call, Conversation, Effect, Event, Host, Modelless, Progress, Question, Reporter, Time};
+use api_server::store::now;
+use flow_core::run::{
+    Answer, Call, Conversation, Effect, Event, Host, Modelless, Progress, Question, Report, Reporter, Time,
+};
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct Line {
+    #[serde(flatten)]
+    report: Report,
+    mode: &'static str,
+    engine: &'static str,
+}
 
 pub async fn run(stage: &Stage) -> Outcome {
     let mut script = Script { stage, conversation: None };
-    let (reporter, mut has_failed) = (Reporter::of(&stage.document), false);
+    let reporter = stage.document.as_ref().map_or_else(|| Reporter::hiding(stage.secrets.clone()), Reporter::of);
+    let mut has_failed = false;
     let mut outcome = script.start().await;
     loop {
         let standing = script.conversation.as_ref().map(Conversation::standing).unwrap_or_default();
@@ -16,13 +29,17 @@ pub async fn run(stage: &Stage) -> Outcome {
             Err(why) => reporter.refusal(why, &standing),
         };
         has_failed |= outcome.is_err();
-        print(serde_json::to_string(&report).map_err(because("cannot write the result"))? + "\n")?;
+        let line = Line { report, mode: stage.mode.id, engine: stage.program.engine_name() };
+        print(serde_json::to_string(&line).map_err(because("cannot write the result"))? + "\n")?;
         let line = std::iter::from_fn(|| piped_line().transpose())
             .find(|line| !matches!(line, Ok(it) if it.trim().is_empty()));
         let Some(line) = line.transpose()? else { break };
         outcome = match serde_json::from_str(&line) {
             Ok(event) => script.send(event).await,
-            Err(why) => Err(format!("This line is not an event, such as {{\"say\": \"Hello\"}}: {why}.")),
+            Err(why) => {
+                let stop = if why.to_string().ends_with('?') { "" } else { "." };
+                Err(format!("This line is not an event, such as {{\"say\": \"Hello\"}}: {why}{stop}"))
+            }
         };
     }
     if has_failed { Err(Failure::Reported) } else { Ok(()) }

@@ -5,9 +5,10 @@ use super::form::{self, Form, Item};
 use super::keyboard::Keyboard;
 use super::screen::{FAINT, FAULT, STRONG, Screen, WARNING};
 use super::tests_file::TestsFile;
-use super::{Stage, live, now};
+use super::{Stage, live};
 use crate::failure::{Failure, Outcome, print};
 use api_server::Model;
+use api_server::store::now;
 use flow_core::preview::{Act, Body, Decider, Line, Preview, Request, Scene, Update};
 use flow_core::run::{Answer, Asked, Call, Event, Question, Status, Widget};
 
@@ -38,6 +39,10 @@ pub struct Talk<'s> {
     awaited: Awaited,
 }
 
+fn fresh_preview(stage: &Stage) -> Preview {
+    Preview::with_outside(stage.mocks.clone(), stage.is_live).hiding(stage.secrets.clone())
+}
+
 impl<'s> Talk<'s> {
     pub fn new(stage: &'s Stage, tests: TestsFile) -> Outcome<Self> {
         Ok(Self {
@@ -45,7 +50,7 @@ impl<'s> Talk<'s> {
             tests,
             keyboard: Keyboard::new()?,
             screen: Screen::new(),
-            preview: Preview::with_outside(stage.mocks.clone(), stage.is_live),
+            preview: fresh_preview(stage),
             scene: Scene::default(),
             lines: Vec::new(),
             streamed: Vec::new(),
@@ -82,7 +87,7 @@ impl<'s> Talk<'s> {
             Some(model) => format!("The model is {}.", model.info().name),
             None => "There is no model, so you decide where one would.".into(),
         };
-        self.screen.line(FAINT, &format!("{}. {decider} /help lists the commands.", program.engine_name()))?;
+        self.screen.line(FAINT, &format!("Engine: {}. {decider} /help lists the commands.", program.engine_name()))?;
         if *is_live {
             self.screen.line(WARNING, "The flow's HTTP requests are really sent.")?;
         }
@@ -150,7 +155,7 @@ impl<'s> Talk<'s> {
             Command::Restart => {
                 self.screen.line(STRONG, "Starting again.")?;
                 // The preview tells only what differs, so a new one tells all of the opening.
-                self.preview = Preview::with_outside(self.stage.mocks.clone(), self.stage.is_live);
+                self.preview = fresh_preview(self.stage);
                 return Ok(Some(Act::Start(self.stage.setup.clone())));
             }
             Command::Skip if !matches!(self.awaited, Awaited::Retry) => {
@@ -233,8 +238,11 @@ impl<'s> Talk<'s> {
     fn act(&mut self, act: Act) -> Outcome<Option<flow_core::testing::Test>> {
         let Stage { document, program, model, .. } = self.stage;
         let decider = if model.is_some() { Decider::Model } else { Decider::Designer };
-        let Update { kept, lines, scene, unsent, test } =
-            self.preview.act(Request { act, decider, now: now() }, document, Ok(program.clone()));
+        let request = Request { act, decider, now: now() };
+        let Update { kept, lines, scene, unsent, test } = match document {
+            Some(document) => self.preview.act(request, document, Ok(program.clone())),
+            None => self.preview.act_alone(request, program.clone()),
+        };
         for Line { body, .. } in &lines {
             let is_shown = match body {
                 Body::Visitor { text, .. } => self.typed.ends_with(text),
@@ -322,6 +330,7 @@ impl<'s> Talk<'s> {
                     items.extend(self.scene.moves.iter().map(Item::from));
                 }
             }
+            Status::Ended if self.stage.document.is_none() => self.screen.line(FAINT, "/back, /restart or /quit.")?,
             Status::Ended => self.screen.line(FAINT, "/save NAME keeps it as a test. Or /back, /restart or /quit.")?,
             Status::Listening => {}
         }

@@ -1,11 +1,10 @@
-//! The tests beside the flow: their mocks, and adding to them.
+//! The tests beside the flow: their mocks and engine, and adding to them.
 
 use crate::failure::{Failure, Outcome, tell};
 use crate::replace::replace;
 use crate::report::{read_bytes, render, unreadable};
 use crate::test::pairs::suites_of;
 use api_server::checkout::Beside;
-use flow_core::run::Mocks;
 use flow_core::syntax::text_of;
 use flow_core::testing::{Suite, Test};
 use std::error::Error;
@@ -33,13 +32,13 @@ impl TestsFile {
         self.written.display().to_string()
     }
 
-    pub fn mocks(&self) -> Outcome<Mocks> {
+    pub fn suite(&self) -> Outcome<Suite> {
         let report = |text: &str, fault| {
             tell(render(&self.source().to_string_lossy(), text, &[fault], &std::io::stderr()).trim_end());
             Failure::Reported
         };
         let text = self.text().map_err(|why| report("", unreadable(why)))?.unwrap_or_default();
-        Suite::read(&text).map(|suite| suite.mocks).map_err(|error| report(&text, error.into()))
+        Suite::read(&text).map_err(|error| report(&text, error.into()))
     }
 
     /// The file is read afresh, since it may have been edited meanwhile.

@@ -1,11 +1,13 @@
 //! `turnwise test`.
 
+mod engines;
 mod junit;
 pub mod pairs;
 mod suite;
 mod text;
 
 use crate::failure::{Failure, Outcome, because, print};
+use crate::mode;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 use std::path::PathBuf;
@@ -25,6 +27,9 @@ pub struct Test {
     /// Run only the tests with this text in their name
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
+    /// The engine to run them on, where a format has a choice [default: the `mode` of the tests file, or else flow]
+    #[arg(long, value_parser = mode::parser([engines::both()]))]
+    mode: Option<String>,
     /// First add tests for the edges that none covers
     #[arg(long)]
     generate: bool,
@@ -42,8 +47,10 @@ enum Format {
 
 impl Test {
     pub fn run(self) -> Outcome {
+        self.require_one_engine_to_write()?;
         let pairs = pairs::find(&self.paths, self.generate);
         let reports: Vec<Report> = pairs.par_iter().with_max_len(1).filter_map(|pair| self.report(pair)).collect();
+        self.require_mode_used(&reports)?;
         if let Some(path) = &self.junit {
             let written = path.parent().map_or(Ok(()), std::fs::create_dir_all);
             let xml = junit::xml(&reports)?;
@@ -77,11 +84,20 @@ fn as_json(report: &Report) -> Json {
             let place = fault.position;
             json!({ "message": fault.message, "line": place.line, "column": place.column, "node": fault.node })
         });
-        json!({ "name": case.name, "line": case.line, "passed": failure.is_none(), "failure": failure, "path": case.path })
+        let mut test = json!({ "name": case.name, "line": case.line, "passed": failure.is_none(), "failure": failure, "path": case.path });
+        if let Some(partings) = &case.partings {
+            test["partings"] = partings.iter().map(engines::as_json).collect();
+            test["caveat"] = json!(case.caveat);
+        }
+        test
     };
     let error = report.error.as_ref().map(|suite::Obstacle { file, fault, .. }| {
         json!({ "file": file, "message": fault.message, "line": fault.position.line, "column": fault.position.column })
     });
     let tests: Json = report.cases.iter().map(case).collect();
-    json!({ "file": report.name, "flow_file": report.flow_file, "error": error, "tests": tests, "coverage": report.covered })
+    let (mode, engine) = report.engine.as_ref().map(|it| (it.mode, &it.name)).unzip();
+    json!({
+        "file": report.name, "flow_file": report.flow_file, "mode": mode, "engine": engine, "error": error,
+        "tests": tests, "coverage": report.covered,
+    })
 }

@@ -1,11 +1,12 @@
 //! Running, and if asked changing, one file of tests.
 
+use super::engines::Engine;
 use super::pairs::{Pair, name_of, new_suite};
 use crate::replace::replace;
 use crate::report::{Fault, Input, read_bytes, unreadable};
 use flow_core::check::reading;
-use flow_core::run::Unrunnable;
-use flow_core::testing::{Coverage, Runner, Suite, SuiteFile, Test, TestLines, TestResult};
+use flow_core::run::{Program, Unrunnable};
+use flow_core::testing::{Coverage, Failure, Parting, Rivals, Runner, Suite, SuiteFile, Test, TestLines, TestResult};
 use flow_core::view::View;
 use flow_core::words::counted;
 use flow_core::{Document, Key};
@@ -21,6 +22,7 @@ pub struct Report {
     pub name: String,
     pub text: String,
     pub flow_file: Option<String>,
+    pub engine: Option<Engine>,
     /// Why no test could be run.
     pub error: Option<Obstacle>,
     pub cases: Vec<Case>,
@@ -41,6 +43,10 @@ pub struct Case {
     pub fault: Option<Fault>,
     pub path: Vec<String>,
     pub time: Duration,
+    /// Only where both engines ran it.
+    pub partings: Option<Vec<Parting>>,
+    /// Why their agreeing may say little.
+    pub caveat: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -56,6 +62,12 @@ pub struct Share {
     pub uncovered: Vec<String>,
 }
 
+impl Case {
+    pub fn has_parted(&self) -> bool {
+        self.partings.as_ref().is_some_and(|partings| !partings.is_empty())
+    }
+}
+
 impl Report {
     pub fn failures(&self) -> usize {
         self.cases.iter().filter(|case| case.fault.is_some()).count()
@@ -67,6 +79,15 @@ impl Report {
 
     fn lacking(&self, code: &str, message: String) -> Obstacle {
         self.obstacle(Fault { code: code.into(), ..Fault::under(&reading::UNREADABLE, message) })
+    }
+
+    fn unrunnable(&self, document: &Document, why: &Unrunnable) -> Obstacle {
+        match document.finding_of(why).zip(self.flow_file.clone()) {
+            Some((found, file)) => {
+                Obstacle { file, text: document.source().text.to_string(), fault: Box::new(found.into()) }
+            }
+            None => self.lacking("unrunnable", why.to_string()),
+        }
     }
 
     fn opened(&mut self, Input { name, text, document }: Input) -> Result<Document, Obstacle> {
@@ -136,14 +157,19 @@ impl super::Test {
         report: &mut Report,
         save: impl FnOnce(&str) -> Result<(), Box<dyn Error>>,
     ) -> Result<(), Obstacle> {
-        let runner = Runner::new(document);
+        let mode = self.mode_for(document, &file.suite, report.flow_file.as_deref());
+        let compared = document.both_modes().filter(|_| self.is_comparing());
+        report.engine = Some(compared.map_or_else(|| Engine::of(document, mode), |it| Engine::both(document, it)));
+        let runner = Program::on(document, mode).map(|program| Runner::with(document, program));
+        let rivals = compared.map(|modes| Rivals::new(document, modes)).transpose();
+        let rivals = rivals.map_err(|why| report.unrunnable(document, &why))?;
         if let Err(unrunnable) = &runner
             && file.suite.tests.is_empty()
         {
-            let why = TestResult::unrunnable(document, unrunnable).failure.map(|failure| failure.why);
-            return Err(report.lacking("unrunnable", why.unwrap_or_default()));
+            return Err(report.unrunnable(document, unrunnable));
         }
-        let (tests, changes) = runner.as_ref().map(|runner| self.revised(runner, &file.suite)).unwrap_or_default();
+        let reviser = runner.as_ref().ok().filter(|_| !self.passes_over(document));
+        let (tests, changes) = reviser.map(|runner| self.revised(runner, &file.suite)).unwrap_or_default();
         if !changes.is_empty() {
             let text =
                 Suite::revised(&report.text, &tests).map_err(Box::from).and_then(|text| save(&text).map(|()| text));
@@ -154,7 +180,7 @@ impl super::Test {
         }
         let chosen = file.suite.tests.iter().zip(&file.lines).filter(|(test, _)| self.is_chosen(test));
         let (cases, results): (Vec<Case>, Vec<TestResult>) =
-            chosen.map(|(test, lines)| case(document, &runner, &file.suite, test, lines)).unzip();
+            chosen.map(|(test, lines)| case(document, &runner, rivals.as_ref(), &file.suite, test, lines)).unzip();
         report.cases = cases;
         report.covered = Some(Covered::of(document, &results));
         Ok(())
@@ -189,6 +215,7 @@ impl super::Test {
 fn case(
     document: &Document,
     runner: &Result<Runner<'_>, Unrunnable>,
+    rivals: Option<&Rivals<'_>>,
     suite: &Suite,
     test: &Test,
     lines: &TestLines,
@@ -199,14 +226,21 @@ fn case(
         Err(unrunnable) => TestResult::unrunnable(document, unrunnable),
     };
     let path = ids(document.view(), &result.nodes);
-    let fault = result.failure.as_ref().map(|failure| Fault {
-        code: "test-failed".into(),
+    let (partings, caveat) =
+        rivals.map(|it| it.contrast(test, &suite.mocks)).map(|it| (it.partings, it.caveat)).unzip();
+    let caveat = caveat.flatten().filter(|_| result.passed());
+    let parted = partings.as_ref().and_then(|all| all.get(Parting::chief(all))).map(Failure::from);
+    let fault = parted.as_ref().or(result.failure.as_ref()).map(|failure| Fault {
+        code: if parted.is_some() { "engines-part" } else { "test-failed" }.into(),
         position: lines.of(failure),
         node: ids(document.view(), failure.node.as_slice()).pop(),
         path: path.clone(),
         ..Fault::under(&reading::UNREADABLE, failure.why.clone())
     });
-    (Case { name: test.name.clone(), line: lines.test.line, fault, path, time: began.elapsed() }, result)
+    (
+        Case { name: test.name.clone(), line: lines.test.line, fault, path, time: began.elapsed(), partings, caveat },
+        result,
+    )
 }
 
 fn ids(view: &View, nodes: &[Key]) -> Vec<String> {

@@ -42,13 +42,13 @@ const PARCEL: &str = r#"{
 const GIVE_NUMBER: &str = r#"{"tool": "gives_number", "args": {"number": "A7"}}"#;
 const MOCKS: &str = "# Ours.\nmocks:\n  find:\n    body: {town: Leeds}\n";
 
-fn chat(folder: &Folder, arguments: &str, input: &str) -> Ran {
+pub fn chat(folder: &Folder, arguments: &str, input: &str) -> Ran {
     std::fs::write(folder.path("input"), input).unwrap();
     let input = std::fs::File::open(folder.path("input")).unwrap();
     Ran::of(folder.command(BINARY).arg("chat").args(arguments.split(' ')).stdin(input))
 }
 
-fn reports(ran: &Ran) -> Vec<Value> {
+pub fn reports(ran: &Ran) -> Vec<Value> {
     ran.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

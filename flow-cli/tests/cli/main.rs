@@ -8,6 +8,7 @@ mod diff;
 mod draw;
 #[cfg(unix)]
 mod durability;
+mod engines;
 mod exchange;
 mod fix;
 #[cfg(unix)]

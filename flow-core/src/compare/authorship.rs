@@ -26,6 +26,8 @@ pub(super) struct Touches {
     pub tests: BTreeSet<Key>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub mocks: BTreeSet<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub mode: bool,
 }
 
 impl Authorship {
@@ -69,6 +71,7 @@ impl Touches {
         self.waivers.extend(other.waivers);
         self.tests.extend(other.tests);
         self.mocks.extend(other.mocks);
+        self.mode |= other.mode;
     }
 
     fn record(&mut self, edit: &Edit) {
@@ -83,6 +86,7 @@ impl Touches {
             Edit::Grant(waiver) | Edit::Revoke(waiver) => self.waivers.extend([waiver.clone()]),
             Edit::Test { key, .. } => self.tests.extend([*key]),
             Edit::Mock { name, .. } => self.mocks.extend([name.clone()]),
+            Edit::Mode { .. } => self.mode = true,
             Edit::Replace { old, new } => self.record_replacement(old, new),
             Edit::Place { .. } | Edit::Note { .. } => {}
         }
@@ -93,6 +97,7 @@ impl Touches {
             return self.entries.extend([Key::ROOT]);
         };
         self.waivers.extend(old.waivers.symmetric_difference(&new.waivers).cloned());
+        self.mode |= old.kept.mode != new.kept.mode;
         for [one, other] in [[&old.kept, &new.kept], [&new.kept, &old.kept]] {
             let tests = one.tests.iter().filter(|(key, test)| other.tests.get(key) != Some(test));
             self.tests.extend(tests.map(|(key, _)| *key));

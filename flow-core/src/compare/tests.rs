@@ -1,4 +1,4 @@
-//! Changes in tests and mocks. They are reviewed too, so that nobody drops a failing test unseen.
+//! Changes in tests, mocks and the engine. They are reviewed too, so that nobody drops a failing test unseen.
 
 use super::describe::Teller;
 use super::{Authorship, Change, Detail, Verb};
@@ -23,7 +23,14 @@ pub(super) fn changes(teller: &Teller<'_, '_>, authorship: &Authorship) -> Vec<C
         let change = mock(teller, name, [old, new])?;
         Some(Change { authors: authorship.who(|touches| touches.mocks.contains(name)), ..change })
     });
-    tests.chain(mocks).collect()
+    let engine = engine(teller, [old, new]).map(|it| Change { authors: authorship.who(|touches| touches.mode), ..it });
+    engine.into_iter().chain(tests).chain(mocks).collect()
+}
+
+fn engine(teller: &Teller<'_, '_>, documents: [&Document; 2]) -> Option<Change> {
+    let [old, new] = documents.map(Document::mode);
+    let summary = || format!("Moved the flow from {} to {}", old.named(), new.named());
+    (old != new).then(|| teller.placed(Verb::Changed, summary(), Key::ROOT, None))
 }
 
 fn test(teller: &Teller<'_, '_>, key: Key, before: &Document, new: Option<&Test>) -> Option<Change> {

@@ -24,8 +24,9 @@ use crate::edit::{Address, Transaction};
 use crate::flows::Bundler;
 use crate::intent::Refusal;
 use crate::references::{Grammar, Inferred};
-use crate::run::{Program, Unrunnable};
+use crate::run::{Mode, Program, Standalone, Unrunnable};
 use crate::schema::Describer;
+use crate::syntax::ReadError;
 use crate::tree::{At, Key};
 use crate::view::{Edge, Exit, Flow, FlowFacts, Node, NodeFacts, Port};
 
@@ -115,6 +116,11 @@ pub trait Dialect: Send + Sync {
     /// The formats that `convert` writes.
     fn formats(&self) -> &'static [Format];
 
+    /// The engines that run its files, with [`Mode::FLOW`] first.
+    fn modes(&self) -> &'static [Mode] {
+        &[Mode::FLOW]
+    }
+
     /// The smallest file that opens as this dialect, and stays so whatever is then added to it.
     fn empty_flow(&self) -> &'static str;
 
@@ -127,7 +133,15 @@ pub trait Dialect: Send + Sync {
 }
 
 pub(crate) trait Runtime: Send + Sync {
-    fn load(&self, document: &Document) -> Result<Program, Unrunnable>;
+    /// The [`crate::run::Engine::NAME`] of what `load` gives, which is needed also when that fails.
+    fn engine_name(&self, mode: &Mode) -> &'static str;
+
+    fn load(&self, document: &Document, mode: &Mode) -> Result<Program, Unrunnable>;
+
+    /// None unless the file is a relative of its flows that one of its engines runs. `root` is that of `text`.
+    fn load_standalone(&self, _text: &str, _root: At<'_>) -> Option<Result<Standalone, Vec<ReadError>>> {
+        None
+    }
 }
 
 /// One of the ways in which a dialect writes a graph down.

@@ -41,7 +41,7 @@ pub(crate) struct Content {
     pub layout: FxHashMap<Key, Point>,
     pub notes: BTreeMap<Key, Note>,
     pub waivers: BTreeSet<Waiver>,
-    /// Tests and mocks.
+    /// Tests, mocks and the choice of engine.
     pub kept: Kept,
     /// The code that the text is the result of.
     pub origins: Option<Arc<dyn Origins>>,

@@ -3,6 +3,7 @@
 use super::{Cause, Conflict, Edit};
 use crate::document::{Content, Snapshot};
 use crate::limits::MAX_DEPTH;
+use crate::run::Mode;
 use crate::syntax::Syntax;
 use crate::tree::{At, Key, Row, Value};
 use crate::view::Touched;
@@ -116,6 +117,12 @@ impl Content {
                     Some(mock) => self.kept.mocks.insert(name.clone(), (**mock).clone()),
                     None => self.kept.mocks.remove(name),
                 };
+                Some(())
+            }
+            Edit::Mode { old, new } => {
+                require(self.kept.mode == *old, Cause::Changed)?;
+                require(new.as_deref().is_none_or(|id| Mode::by_id(id).is_some()), Cause::Malformed)?;
+                self.kept.mode.clone_from(new);
                 Some(())
             }
             Edit::Grant(waiver) => return require(self.waivers.insert(waiver.clone()), Cause::Changed),

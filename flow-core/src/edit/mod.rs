@@ -87,6 +87,11 @@ pub enum Edit {
         old: Option<Box<Response>>,
         new: Option<Box<Response>>,
     },
+    /// Chooses the engine that runs the flow, by its id. None is the default.
+    Mode {
+        old: Option<String>,
+        new: Option<String>,
+    },
     /// Replaces the whole text. The new one becomes the base of export.
     Replace {
         #[cfg_attr(feature = "openapi", schema(no_recursion))]
@@ -108,6 +113,7 @@ impl Edit {
             Self::Note { key, old, new } => Self::Note { key, old: new, new: old },
             Self::Test { key, old, new } => Self::Test { key, old: new, new: old },
             Self::Mock { name, old, new } => Self::Mock { name, old: new, new: old },
+            Self::Mode { old, new } => Self::Mode { old: new, new: old },
             Self::Grant(waiver) => Self::Revoke(waiver),
             Self::Revoke(waiver) => Self::Grant(waiver),
             Self::Replace { old, new } => Self::Replace { old: new, new: old },
@@ -127,7 +133,7 @@ impl Edit {
                 rows.first().map_or(*parent, |row| row.key)
             }
             Self::Grant(waiver) | Self::Revoke(waiver) => waiver.scope(),
-            Self::Mock { .. } | Self::Replace { .. } => Key::ROOT,
+            Self::Mock { .. } | Self::Mode { .. } | Self::Replace { .. } => Key::ROOT,
         }
     }
 }

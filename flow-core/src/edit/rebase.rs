@@ -61,6 +61,7 @@ impl Content {
                 let text = |mock: &Response| serde_json::json!(mock).to_string();
                 (new.as_deref().map(text), self.kept.mocks.get(name).map(text))
             }
+            Edit::Mode { new, .. } => (new.clone(), self.kept.mode.clone()),
             Edit::Replace { old, new } => match self.replace_over(old, new, Rebase::Merge) {
                 Err(Unapplied::Clash { mine, theirs }) => (Some(mine), Some(theirs)),
                 _ => (None, None),
@@ -134,6 +135,11 @@ impl Rebase {
                 }
                 self.insist(current == *old)?;
                 Edit::Mock { name: name.clone(), old: current, new: new.clone() }
+            }
+            Edit::Mode { new, .. } if content.kept.mode == *new => return Ok(Vec::new()),
+            Edit::Mode { old, new } => {
+                self.insist(content.kept.mode == *old)?;
+                Edit::Mode { old: content.kept.mode.clone(), new: new.clone() }
             }
             Edit::Grant(waiver) if content.waivers.contains(waiver) => return Ok(Vec::new()),
             Edit::Revoke(waiver) if !content.waivers.contains(waiver) => return Ok(Vec::new()),

@@ -239,6 +239,11 @@ impl<'d> Transaction<'d> {
         objection.map_or_else(|| self.push(Edit::Mock { name: name.into(), old, new }), |why| Err(Refusal(why)))
     }
 
+    pub(crate) fn set_mode(&mut self, new: Option<String>) -> Result<(), Refusal> {
+        let old = self.kept().mode.clone();
+        if old == new { Ok(()) } else { self.push(Edit::Mode { old, new }) }
+    }
+
     pub fn waivers(&self) -> &std::collections::BTreeSet<Waiver> {
         &self.content.waivers
     }

@@ -1,4 +1,4 @@
-//! Merging tests and mocks, by their names.
+//! Merging tests and mocks, by their names, and the choice of engine.
 
 use crate::run::Response;
 use crate::testing::{Suite, Test};
@@ -9,14 +9,17 @@ pub fn merge(base: &Suite, ours: &Suite, theirs: &Suite) -> ([Suite; 2], Vec<Str
     let sides = [base, ours, theirs];
     let (tests, disputed_tests) = by_name(sides.map(named_tests), Test::merged);
     let (mocks, disputed_mocks) = by_name(sides.map(|suite| suite.mocks.iter().collect()), |_: &Response, _, _| None);
+    let chosen = sides.map(|suite| suite.mode.iter().map(|id| ("the engine", id)).collect());
+    let (modes, disputed_mode) = by_name(chosen, |_: &String, _, _| None);
     let suite = |side: usize| Suite {
         file: None,
+        mode: modes[side].values().next().cloned(),
         mocks: mocks[side].iter().map(|(name, mock)| (name.to_string(), mock.clone())).collect(),
         tests: tests[side].values().cloned().collect(),
     };
     let disputed_tests = disputed_tests.iter().map(|(name, _)| format!("the test “{name}”"));
     let disputed = disputed_tests.chain(disputed_mocks.iter().map(|name| format!("the mock “{name}”")));
-    ([suite(0), suite(1)], disputed.collect())
+    ([suite(0), suite(1)], disputed.chain(disputed_mode.into_iter().map(String::from)).collect())
 }
 
 /// Those that share a name are numbered.

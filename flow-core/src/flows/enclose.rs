@@ -31,7 +31,7 @@ pub fn enclose(change: &mut Transaction<'_>, bundler: &dyn Bundler, name: Option
         Edit::Note { key, new: Some(note), .. } => {
             Some(Edit::Note { key: *key, old: None, new: Some(Note { flow: moved(note.flow), ..note.clone() }) })
         }
-        Edit::Test { .. } | Edit::Mock { .. } => Some(edit.clone()),
+        Edit::Test { .. } | Edit::Mock { .. } | Edit::Mode { .. } => Some(edit.clone()),
         _ => None,
     };
     let old = before.snapshot();

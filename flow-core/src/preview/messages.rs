@@ -57,6 +57,8 @@ pub struct Update {
 /// All that is shown apart from the transcript.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scene {
+    /// The id of the [`crate::run::Mode`] that runs it, for whoever chose that to fill in.
+    pub mode: String,
     pub setup: Setup,
     pub status: Status,
     pub widgets: Vec<Widget>,
@@ -100,7 +102,8 @@ pub struct Trouble {
 
 impl Trouble {
     /// `key` is any entry of the file.
-    pub(super) fn at(document: &Document, key: Option<Key>, why: String) -> Self {
+    pub(super) fn at(document: Option<&Document>, key: Option<Key>, why: String) -> Self {
+        let Some(document) = document else { return Self { why, place: None } };
         let view = document.view();
         let is_drawn = |key: &Key| view.node(*key).is_some() || view.flows().iter().any(|it| it.edge(*key).is_some());
         let around = || document.get(key?)?.ancestors().map(|at| at.key()).find(is_drawn);

@@ -39,6 +39,8 @@ pub struct Preview {
     /// Whether the file has changed since the last request.
     is_stale: bool,
     is_live: bool,
+    /// The name of the engine that it last ran on.
+    engine: &'static str,
 }
 
 impl Preview {
@@ -48,13 +50,32 @@ impl Preview {
         Self { own_mocks, is_live, ..Self::default() }
     }
 
+    /// With the file's secrets known already, as they must be for [`Self::act_alone`].
+    pub fn hiding(self, secrets: Secrets) -> Self {
+        Self { secrets: Some(secrets), ..self }
+    }
+
     /// Call it after each change to the document.
     pub fn edited(&mut self) {
         (self.secrets, self.calls, self.is_stale) = (None, None, true);
     }
 
-    /// `program` is that of `document`.
+    /// `program` is that of `document`. On another engine than the last, the conversation starts again.
     pub fn act(&mut self, request: Request, document: &Document, program: Result<Program, Unrunnable>) -> Update {
+        self.act_on(request, Some(document), program)
+    }
+
+    /// With no document there are no tests to open or record.
+    pub fn act_alone(&mut self, request: Request, program: Program) -> Update {
+        self.act_on(request, None, Ok(program))
+    }
+
+    fn act_on(
+        &mut self,
+        request: Request,
+        document: Option<&Document>,
+        program: Result<Program, Unrunnable>,
+    ) -> Update {
         let Request { act, decider, now } = request;
         let mut update = Update::default();
         if let Act::Send(Event::Say(words)) = &act {
@@ -62,6 +83,11 @@ impl Preview {
         }
         if let Act::Start(setup) = &act {
             (self.setup, self.tape, self.test_mocks) = (setup.clone(), None, None);
+        }
+        if let Ok(program) = &program
+            && std::mem::replace(&mut self.engine, program.engine_name()) != program.engine_name()
+        {
+            (self.tape, self.test_mocks) = (None, None);
         }
         let now = if self.test_mocks.is_some() { CLOCK } else { now };
         match program {
@@ -84,8 +110,8 @@ impl Preview {
         update
     }
 
-    fn mocks(&self, document: &Document) -> Mocks {
-        let mut mocks = document.mocks().clone();
+    fn mocks(&self, document: Option<&Document>) -> Mocks {
+        let mut mocks = document.map(Document::mocks).cloned().unwrap_or_default();
         mocks.extend(self.test_mocks.clone().unwrap_or_default());
         mocks.retain(|name, _| !self.own_mocks.contains_key(name));
         mocks.extend(self.own_mocks.iter().filter_map(|(name, mock)| Some((name.clone(), mock.clone()?))));
@@ -95,14 +121,15 @@ impl Preview {
     fn carry_out(
         &mut self,
         act: Act,
-        document: &Document,
+        document: Option<&Document>,
         program: &Program,
         host: &mut StandIn,
         update: &mut Update,
     ) -> Result<(), Fault> {
         let is_stale = std::mem::take(&mut self.is_stale);
+        let flow = || document.ok_or_else(|| Fault::new("Only a flow has tests, and this file is not one."));
         match (act, &mut self.tape) {
-            (Act::OpenTest(name), _) => self.open_test(&name, document, program, host)?,
+            (Act::OpenTest(name), _) => self.open_test(&name, flow()?, program, host)?,
             (Act::Mock(name, mock), _) => _ = self.own_mocks.insert(name, mock),
             (Act::ForgetMock(name), _) => {
                 self.own_mocks.remove(&name);
@@ -137,6 +164,7 @@ impl Preview {
                 }
             }
             (Act::Record, Some(tape)) => {
+                let document = flow()?;
                 let steps = tape.whole_steps().ok_or_else(|| Fault::new("Make the first decision before saving."))?;
                 update.test = Some(Runner::with(document, program.clone()).record(
                     &test_name(document, steps),
@@ -148,12 +176,12 @@ impl Preview {
         Ok(())
     }
 
-    fn start(&mut self, document: &Document, program: &Program, host: &mut StandIn) -> Result<(), Fault> {
+    fn start(&mut self, document: Option<&Document>, program: &Program, host: &mut StandIn) -> Result<(), Fault> {
         self.tape = None;
-        if self.setup.node.is_some_and(|node| document.view().node(node).is_none()) {
+        if is_deleted(document, self.setup.node) {
             return Err(Fault::new("The node to start from has been deleted. Choose another start."));
         }
-        self.setup.flow.take_if(|flow| document.view().flow(*flow).is_none());
+        self.setup.flow.take_if(|flow| document.is_some_and(|it| it.view().flow(*flow).is_none()));
         self.tape = Some(Tape::start(program, self.setup.clone(), host)?);
         Ok(())
     }
@@ -172,13 +200,14 @@ impl Preview {
         self.test_mocks = Some(test.mocks.clone());
         let result = runner.run(test, document.mocks());
         self.tape = replay::replay(program, &self.setup, &result.steps)?;
-        (host.mocks, host.now) = (self.mocks(document), CLOCK);
+        (host.mocks, host.now) = (self.mocks(Some(document)), CLOCK);
         result.failure.map_or(Ok(()), |it| Err(Fault { why: format!("The test fails here. {}", it.why), key: it.node }))
     }
 
-    fn describe(&mut self, document: &Document, update: &mut Update) {
+    fn describe(&mut self, document: Option<&Document>, update: &mut Update) {
         let mocks = self.mocks(document);
-        let secrets = &*self.secrets.get_or_insert_with(|| Secrets::of(document.root()));
+        let secrets =
+            &*self.secrets.get_or_insert_with(|| document.map(|it| Secrets::of(it.root())).unwrap_or_default());
         let writer = Writer { document, secrets, mocks: &mocks };
         (update.kept, update.lines) = self.transcript.follow(self.tape.as_mut(), &writer);
         let scene = &mut update.scene;
@@ -206,7 +235,7 @@ impl Preview {
             let last;
             (scene.path, last) = path(tape);
             scene.here = standing.place.as_ref().map(|place| place.node).filter(|_| !tape.is_unfinished()).or(last);
-            if scene.here.is_some_and(|node| document.view().node(node).is_none()) && standing.status != Status::Ended {
+            if is_deleted(document, scene.here) && standing.status != Status::Ended {
                 let why = "The node that the conversation was at has been deleted. Step back, start again, or undo.";
                 scene.trouble = Some(Trouble { why: why.into(), place: None });
                 scene.is_stuck = true;
@@ -218,6 +247,10 @@ impl Preview {
         scene.is_stuck |= self.tape.is_none();
         scene.mocks = mocks;
     }
+}
+
+fn is_deleted(document: Option<&Document>, node: Option<Key>) -> bool {
+    document.zip(node).is_some_and(|(document, node)| document.view().node(node).is_none())
 }
 
 /// Each node entered and edge taken, and the last of those nodes.
@@ -241,6 +274,6 @@ fn test_name(document: &Document, steps: &[Step]) -> String {
     let effects = steps.iter().flat_map(|step| &step.effects);
     let mut places = effects.filter_map(|effect| if let Effect::Moved { to, .. } = effect { Some(to) } else { None });
     let ends = [places.next(), places.next_back()].into_iter().flatten();
-    let name = ends.map(|place| transcript::title(document, place)).collect::<Vec<_>>().join(" → ");
+    let name = ends.map(|place| transcript::title(Some(document), place)).collect::<Vec<_>>().join(" → ");
     if name.trim().is_empty() { "A conversation".into() } else { name }
 }

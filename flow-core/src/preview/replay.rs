@@ -33,7 +33,8 @@ pub(super) fn replay(program: &Program, setup: &Setup, steps: &[Step]) -> Result
         while let Some(question) = tape.question() {
             let recorded = decided.next_if(|(at, verdict)| {
                 matches!(question, Question::Decide(open)
-                    if open.at == **at && open.alternatives.iter().any(|it| it.id == verdict.choice.id))
+                    if open.at == **at
+                        && (program.folds_nodes() || open.alternatives.iter().any(|it| it.id == verdict.choice.id)))
             });
             let answer = recorded.map_or(Answer::NoModel, |(_, verdict)| Answer::Decided(verdict.clone()));
             tape.perform(Deed::Answer(answer), &mut host)?;

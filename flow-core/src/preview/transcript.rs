@@ -100,7 +100,7 @@ impl Transcript {
 }
 
 pub(super) struct Writer<'w> {
-    pub document: &'w Document,
+    pub document: Option<&'w Document>,
     pub secrets: &'w Secrets,
     pub mocks: &'w Mocks,
 }
@@ -202,8 +202,8 @@ impl Writer<'_> {
     }
 }
 
-pub(super) fn title(document: &Document, place: &Place) -> String {
-    let title = document.view().node(place.node).map(|(_, node)| node.title.to_string());
+pub(super) fn title(document: Option<&Document>, place: &Place) -> String {
+    let title = document.and_then(|it| it.view().node(place.node)).map(|(_, node)| node.title.to_string());
     title.filter(|title| !title.is_empty()).unwrap_or_else(|| place.id.to_string())
 }
 

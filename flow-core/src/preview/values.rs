@@ -64,7 +64,7 @@ pub fn body_text(body: &Json) -> String {
 }
 
 /// A name can give away that its value is a secret.
-pub(super) fn masked(secrets: &Secrets, name: &str, value: &Json) -> String {
+pub(crate) fn masked(secrets: &Secrets, name: &str, value: &Json) -> String {
     let masked = secrets.mask(&format!("{name}: {}", written(value)));
     masked.chars().skip(name.chars().count() + 2).collect()
 }

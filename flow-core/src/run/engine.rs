@@ -1,6 +1,6 @@
 //! What a format supplies in order to run, and that with its type erased.
 
-use super::{CallSite, Event, Fault, Halt, Json, Setup, Standing, Turn, Variables};
+use super::{CallSite, Event, Fault, Halt, Json, Mode, Setup, Standing, Turn, Variables};
 use crate::dialect;
 use crate::document::Document;
 use crate::tree::Key;
@@ -60,8 +60,14 @@ impl Program {
         Self(Arc::new(engine))
     }
 
+    /// On the engine that the flow remembers.
     pub fn of(document: &Document) -> Result<Self, Unrunnable> {
-        dialect::runtime(document.dialect()).load(document)
+        Self::on(document, document.mode())
+    }
+
+    /// `mode` is one of its dialect's.
+    pub fn on(document: &Document, mode: &Mode) -> Result<Self, Unrunnable> {
+        dialect::runtime(document.dialect()).load(document, mode)
     }
 
     pub fn engine_name(&self) -> &'static str {

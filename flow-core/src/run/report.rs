@@ -112,6 +112,11 @@ impl Reporter {
         Self { flow_ids, secrets: Secrets::of(document.root()) }
     }
 
+    /// For a program that has no document.
+    pub fn hiding(secrets: Secrets) -> Self {
+        Self { flow_ids: FxHashMap::default(), secrets }
+    }
+
     /// `standing` is that after the effects.
     pub fn report(&self, effects: &[Effect], standing: &Standing) -> Report {
         let (status, waiting_for) = match &standing.status {

@@ -123,7 +123,7 @@ impl Input {
             };
             Self {
                 name: name.clone(),
-                label: name.clone(),
+                label: property["title"].as_str().filter(|title| !title.trim().is_empty()).unwrap_or(name).into(),
                 hint: property["description"].as_str().unwrap_or_default().into(),
                 kind,
                 is_required: required.iter().any(|it| it == name),

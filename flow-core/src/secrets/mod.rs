@@ -62,7 +62,7 @@ pub fn mask_conflict(root: At<'_>, conflict: Conflict) -> Conflict {
 }
 
 /// The secrets of one file, to mask them also where they stand alone, as in a message that quotes a value.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Secrets {
     /// In order, to be searched by halves.
     values: Vec<String>,

@@ -74,7 +74,7 @@ fn changed_nodes(edit: &Edit, owners: &[Owners<'_>; 2], changed: &mut dyn FnMut(
             edit::diff(old.tree, &new.tree).iter().for_each(|edit| changed_nodes(edit, owners, changed));
         }
         Edit::Place { .. } | Edit::Note { .. } | Edit::Grant(_) | Edit::Revoke(_) => {}
-        Edit::Test { .. } | Edit::Mock { .. } => {}
+        Edit::Test { .. } | Edit::Mock { .. } | Edit::Mode { .. } => {}
     }
 }
 

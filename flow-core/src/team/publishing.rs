@@ -10,7 +10,9 @@ pub struct Publishing {
     pub flow: FlowSummary,
     /// Where agents fetch the published file.
     pub address: String,
-    /// Whether the draft's file is other than the published one.
+    /// The id of the engine that new conversations run on: `flow`, or for SuperDialog perhaps `playbook`.
+    pub mode: String,
+    /// Whether the draft's file or engine is other than the published one.
     pub draft_differs: bool,
     /// The newest first, which is the one in force.
     pub publications: Vec<Publication>,

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 impl Document {
-    /// The edits that leave this with the tests and mocks of `suite` and no others.
+    /// The edits that leave this with the tests, mocks and engine of `suite` and no others.
     pub fn suite_edits(&self, suite: &Suite, keys: &mut KeyMaker) -> Vec<Edit> {
         let kept = &self.content.kept;
         let paired = self.keys_of(&suite.tests);
@@ -26,7 +26,8 @@ impl Document {
             let [old, new] = [&kept.mocks, &suite.mocks].map(|mocks| mocks.get(name).cloned().map(Box::new));
             (old != new).then(|| Edit::Mock { name: name.clone(), old, new })
         });
-        tests.chain(mocks).collect()
+        let mode = (kept.mode != suite.mode).then(|| Edit::Mode { old: kept.mode.clone(), new: suite.mode.clone() });
+        tests.chain(mocks).chain(mode).collect()
     }
 
     /// `text`, which holds the tests and mocks of `earlier`, with this one's instead. Its order and comments stay.
@@ -37,7 +38,12 @@ impl Document {
             let mut tests: Vec<Test> = in_place.map(Arc::unwrap_or_clone).collect();
             let added = self.tests().into_iter().filter(|(key, _)| held.contains_key(key));
             tests.extend(added.map(|(_, test)| test.clone()));
-            Suite { file: before.file.clone(), mocks: self.mocks().clone(), tests }
+            Suite {
+                file: before.file.clone(),
+                mode: self.content.kept.mode.clone(),
+                mocks: self.mocks().clone(),
+                tests,
+            }
         })
     }
 

@@ -5,7 +5,7 @@ use crate::document::Document;
 use crate::edit::{Edit, Transaction};
 use crate::intent::Refusal;
 use crate::limits::{MAX_MOCKS, MAX_SUITE_BYTES, MAX_TEST_BYTES, MAX_TEST_DEPTH, MAX_TESTS};
-use crate::run::{Json, Mocks, Response};
+use crate::run::{Json, Mocks, Mode, Response};
 use crate::tree::Key;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -15,6 +15,8 @@ use std::sync::Arc;
 pub(crate) struct Kept {
     pub tests: BTreeMap<Key, Arc<Test>>,
     pub mocks: Mocks,
+    /// The id of the engine that was chosen.
+    pub mode: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +37,9 @@ pub enum TestChange {
         name: String,
         response: Option<Response>,
     },
-    /// Replaces the tests and mocks of the same names, and adds the others.
+    /// Has the flow remember that engine.
+    SetMode(&'static Mode),
+    /// Replaces the tests and mocks of the same names, and adds the others. An engine that it names is taken.
     Import(Suite),
 }
 
@@ -57,7 +61,7 @@ impl Document {
 
     pub fn suite(&self) -> Suite {
         let tests = self.tests().into_iter().map(|(_, test)| test.clone()).collect();
-        Suite { file: None, mocks: self.mocks().clone(), tests }
+        Suite { file: None, mode: self.content.kept.mode.clone(), mocks: self.mocks().clone(), tests }
     }
 
     /// The file to save beside the flow, under [`super::suite_name`].
@@ -102,7 +106,8 @@ impl Kept {
             old: None,
             new: Some(Box::new(mock.clone())),
         };
-        tests.chain(self.mocks.iter().map(mock))
+        let mode = self.mode.clone().map(|id| Edit::Mode { old: None, new: Some(id) });
+        tests.chain(self.mocks.iter().map(mock)).chain(mode)
     }
 
     /// Why that test cannot be kept.
@@ -175,6 +180,7 @@ impl TestChange {
             }
             Self::Delete(key) => change.set_test(*key, None),
             Self::SetMock { name, response } => change.set_mock(name, response.clone()),
+            Self::SetMode(mode) => change.set_mode((**mode != Mode::FLOW).then(|| mode.id.into())),
             Self::Import(suite) => import(change, suite),
         }?;
         Ok(None)
@@ -208,6 +214,7 @@ fn import(change: &mut Transaction<'_>, suite: &Suite) -> Result<(), Refusal> {
         }
     }
     suite.mocks.iter().try_for_each(|(name, mock)| change.set_mock(name, Some(mock.clone())))?;
+    suite.mode.iter().try_for_each(|id| change.set_mode(Some(id.clone())))?;
     require_room(change)
 }
 

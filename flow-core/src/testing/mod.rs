@@ -3,6 +3,7 @@
 //! [`Runner`] and [`Test::recorded`] load an engine, so in the browser only the worker may use them.
 
 mod beside;
+mod contrast;
 mod coverage;
 mod generate;
 mod judge;
@@ -18,6 +19,7 @@ mod runner;
 mod suite;
 mod write;
 
+pub use contrast::{Aspect, Contrast, Likeness, Parting, Rivals, Row, Side};
 pub use coverage::{Coverage, Tally};
 pub use generate::Generated;
 pub(crate) use kept::Kept;

@@ -6,6 +6,7 @@ use crate::check::names::{did_you_mean, listed, nearest, quoted};
 use crate::run::{
     Answer, Conversation, Decision, Effect, Fault, Host, Mocks, Place, Question, Response, Setup, Standing, Step, Time,
 };
+use crate::tree::Key;
 
 /// Noon UTC on Wednesday 15 January 2025.
 pub(crate) const CLOCK: Time = 1_736_942_400_000;
@@ -40,9 +41,16 @@ pub(super) struct Played {
     pub decided: usize,
     /// Where the next of them was asked for but not on offer, with what was.
     pub offered: Option<(Place, String)>,
+    /// The node of the last decision that the step did not make.
+    pub unanswered: Option<Key>,
 }
 
 impl Played {
+    /// Whether it stops at a node that it has just entered, only because nothing chose how to go on from there.
+    pub fn is_left_undecided(&self) -> bool {
+        self.entered().last().is_some_and(|(to, _)| Some(to.node) == self.unanswered)
+    }
+
     pub fn entered(&self) -> impl Iterator<Item = (&Place, &String)> {
         self.step.effects.iter().filter_map(|effect| match effect {
             Effect::Moved { to, why, .. } => Some((to, why)),
@@ -68,6 +76,7 @@ struct Script<'t> {
     folds: bool,
     decided: usize,
     offered: Option<(Place, String)>,
+    unanswered: Option<Key>,
 }
 
 impl Script<'_> {
@@ -114,8 +123,13 @@ impl Host for Script<'_> {
 
     fn answer(&mut self, question: &Question) -> Option<Answer> {
         Some(match question {
-            Question::Decide(decision) if self.folds => self.decide_folded(decision).unwrap_or(Answer::NoModel),
-            Question::Decide(decision) => self.decide(decision).unwrap_or(Answer::NoModel),
+            Question::Decide(decision) => {
+                let answer = if self.folds { self.decide_folded(decision) } else { self.decide(decision) };
+                answer.unwrap_or_else(|| {
+                    self.unanswered = Some(decision.at.node);
+                    Answer::NoModel
+                })
+            }
             Question::Compose(_) => Answer::NoModel,
             Question::Call(call) => {
                 let mocks = self.mocks.into_iter().find(|mocks| mocks.contains_key(&call.name));
@@ -135,7 +149,7 @@ impl<'d> Runner<'d> {
         for (index, step) in opening.into_iter().chain((0..).map(Some).zip(&test.steps)) {
             let mocks = [&step.mocks, &test.mocks, mocks];
             let folds = self.program.folds_nodes();
-            let mut script = Script { names, step, mocks, now, folds, decided: 0, offered: None };
+            let mut script = Script { names, step, mocks, now, folds, decided: 0, offered: None, unanswered: None };
             let progress = match (&mut conversation, &step.event) {
                 (Some(conversation), Some(event)) => conversation.send(event.clone(), &mut script),
                 (Some(_), None) => Err(Fault::new("It has no event.")),
@@ -151,6 +165,7 @@ impl<'d> Runner<'d> {
                     step: Step { event: step.event.clone(), effects: progress.effects },
                     standing: conversation.as_ref().map(Conversation::standing).unwrap_or_default(),
                     offered: script.offered,
+                    unanswered: script.unanswered,
                 }),
                 Err(fault) => {
                     playing.refusal = Some(self.refusal(&playing, index, fault));

@@ -4,7 +4,7 @@ use super::{Decided, Expected, Failure, Suite, Test, TestStep};
 use crate::check::names::{did_you_mean, listed, nearest, quoted};
 use crate::check::reading;
 use crate::limits::MAX_FILE_BYTES;
-use crate::run::{Choice, Criteria, Event, Json, Mocks, Outcome, Response, Variables};
+use crate::run::{Choice, Criteria, Event, Json, Mocks, Mode, Outcome, Response, Variables};
 use crate::syntax::{self, Lines, Position, ReadError};
 use crate::tree::{At, Value};
 
@@ -88,9 +88,11 @@ struct Reader<'t> {
 
 impl Reader<'_> {
     fn suite(self, root: At<'_>) -> Read<Suite> {
-        self.keys(root, "a file of tests", &["file", "mocks", "tests"])?;
+        self.keys(root, "a file of tests", &["file", "mode", "mocks", "tests"])?;
+        let modes: Vec<_> = Mode::all().into_iter().map(|mode| (mode.id, mode.id)).collect();
         Ok(Suite {
             file: self.optional(root, "file")?,
+            mode: given(root, "mode").map(|it| self.one_of(it, &modes)).transpose()?.map(Into::into),
             mocks: self.mocks(root)?,
             tests: self.items(root, "tests")?.map(|test| self.test(test)).collect::<Read<_>>()?,
         })

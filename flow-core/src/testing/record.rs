@@ -156,7 +156,7 @@ fn is_secret(name: &str, value: &Json, secrets: &Secrets) -> bool {
     masked != *value
 }
 
-fn mask(name: &str, value: &mut Json, known: &Secrets) {
+pub(super) fn mask(name: &str, value: &mut Json, known: &Secrets) {
     match value {
         Json::String(text) => {
             let (masked, entry) = (known.mask(text), Json::from_iter([(name, text.as_str())]).to_string());

@@ -52,6 +52,10 @@ impl Reviser {
                     match at.get(name) {
                         Some(entry) => self.revise(entry, old.get(name).unwrap_or(&Json::Null), value),
                         None if old.get(name) == Some(value) => {}
+                        // After the tests, nobody would see it.
+                        None if name == "mode" && at.key() == Key::ROOT => {
+                            self.insert(Key::ROOT, at.get("file").map(At::key), Some(name), value);
+                        }
                         None => self.append(at.key(), Some(name), value),
                     }
                 }

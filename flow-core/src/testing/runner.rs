@@ -46,6 +46,11 @@ impl Failure {
     pub(super) fn at(step: Option<usize>, node: Option<Key>, why: String) -> Self {
         Self { step, is_at_end: false, why, node }
     }
+
+    pub fn unrunnable(document: &Document, Unrunnable { why, key }: &Unrunnable) -> Self {
+        let node = key.and_then(|key| document.view().node_around(document.get(key)?)).map(|(_, node)| node.key);
+        Self::at(None, node, Secrets::of(document.root()).mask(&format!("The flow cannot run. {why}")))
+    }
 }
 
 impl TestResult {
@@ -54,10 +59,8 @@ impl TestResult {
     }
 
     /// What becomes of every test of a file that cannot run.
-    pub fn unrunnable(document: &Document, Unrunnable { why, key }: &Unrunnable) -> Self {
-        let node = key.and_then(|key| document.view().node_around(document.get(key)?)).map(|(_, node)| node.key);
-        let why = Secrets::of(document.root()).mask(&format!("The flow cannot run. {why}"));
-        Self { failure: Some(Failure::at(None, node, why)), ..Self::default() }
+    pub fn unrunnable(document: &Document, why: &Unrunnable) -> Self {
+        Self { failure: Some(Failure::unrunnable(document, why)), ..Self::default() }
     }
 }
 
@@ -103,4 +106,11 @@ pub(super) fn edge_of(effect: &Effect) -> Option<Key> {
         Effect::Moved { edge, .. } | Effect::Ended { edge, .. } => *edge,
         _ => None,
     }
+}
+
+/// The edges taken and the nodes entered, in order.
+pub(super) fn keys_of(step: &Step) -> impl Iterator<Item = Key> {
+    step.effects.iter().flat_map(|effect| {
+        edge_of(effect).into_iter().chain(if let Effect::Moved { to, .. } = effect { Some(to.node) } else { None })
+    })
 }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub struct Suite {
     /// The flow file, from the folder of the tests, where their name does not tell.
     pub file: Option<String>,
+    /// The id of the engine that the flow remembers. None is the default.
+    pub mode: Option<String>,
     pub mocks: Mocks,
     pub tests: Vec<Test>,
 }

@@ -12,7 +12,7 @@ impl Suite {
     }
 
     pub(super) fn written(&self) -> Json {
-        let mut data = filled([("file", json!(self.file)), ("mocks", mocks(&self.mocks))]);
+        let mut data = filled([("file", json!(self.file)), ("mode", json!(self.mode)), ("mocks", mocks(&self.mocks))]);
         data.insert("tests".into(), self.tests.iter().map(Test::written).collect());
         data.into()
     }

@@ -1,6 +1,7 @@
 //! Published flows, run through the API.
 
 mod access;
+mod engines;
 mod socket;
 mod turns;
 mod with_model;

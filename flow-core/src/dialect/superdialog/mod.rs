@@ -17,6 +17,7 @@ mod inferred;
 mod loaded;
 mod loader;
 mod model;
+mod modes;
 mod native;
 mod neutral;
 pub mod playbook;
@@ -35,6 +36,7 @@ use crate::check::pydantic::loaded_entries;
 use crate::clipboard::Clipper;
 use crate::convert::Format;
 use crate::flows::Bundler;
+use crate::run::Mode;
 use crate::tree::At;
 use crate::view::{Flow, FlowFacts, View};
 
@@ -148,6 +150,10 @@ impl Dialect for SuperDialog {
 
     fn title(&self, root: At<'_>) -> Option<String> {
         facts::filled(root.get("name")).map(Into::into)
+    }
+
+    fn modes(&self) -> &'static [Mode] {
+        modes::MODES
     }
 
     fn formats(&self) -> &'static [Format] {

@@ -7,7 +7,7 @@ mod properties;
 use flow_core::Document;
 use flow_core::merge::{Markers, Merged, Workers, merge};
 
-struct OneByOne;
+pub struct OneByOne;
 
 impl Workers for OneByOne {
     fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {

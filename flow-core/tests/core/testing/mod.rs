@@ -1,5 +1,6 @@
 //! Conversations as tests.
 
+mod engines;
 mod file;
 mod generation;
 mod kept;

@@ -15,10 +15,9 @@ pub(super) mod state;
 pub(super) mod templates;
 
 use super::loaded::{Class, Loaded};
-use super::{SuperDialog, check, each_flow};
+use super::{check, each_flow};
 use crate::check::Severity;
 use crate::check::names::{listed, quoted};
-use crate::dialect::Runtime;
 use crate::document::Document;
 use crate::run::{CallSite, Engine, Event, Fault, Halt, Program, Setup, Standing, Status, Turn, Unrunnable, Variables};
 use crate::tree::Key;
@@ -46,16 +45,16 @@ pub(super) fn graphs(document: &Document) -> Result<Vec<Graph>, Unrunnable> {
     Ok(flows)
 }
 
-impl Runtime for SuperDialog {
-    fn load(&self, document: &Document) -> Result<Program, Unrunnable> {
-        let flows = graphs(document)?;
-        let homes = flows.iter().enumerate().flat_map(|(home, flow)| {
-            flow.nodes.iter().enumerate().map(move |(index, node)| (node.place.node, (home, index)))
-        });
-        let nodes = flows.iter().flat_map(|flow| &flow.nodes);
-        let sources = nodes.flat_map(|node| node.exits.iter().map(|exit| (exit.key, node.place.node))).collect();
-        Ok(Program::new(GraphEngine { homes: homes.collect(), sources, flows }))
-    }
+pub(super) const NAME: &str = GraphEngine::NAME;
+
+pub(super) fn program(document: &Document) -> Result<Program, Unrunnable> {
+    let flows = graphs(document)?;
+    let homes = flows.iter().enumerate().flat_map(|(home, flow)| {
+        flow.nodes.iter().enumerate().map(move |(index, node)| (node.place.node, (home, index)))
+    });
+    let nodes = flows.iter().flat_map(|flow| &flow.nodes);
+    let sources = nodes.flat_map(|node| node.exits.iter().map(|exit| (exit.key, node.place.node))).collect();
+    Ok(Program::new(GraphEngine { homes: homes.collect(), sources, flows }))
 }
 
 pub(super) struct GraphEngine {

@@ -127,7 +127,7 @@ impl<'r> Run<'r, '_> {
         let mut answered = alternative(ANSWERED, "Answered", "The message gives what the step asks for.", node.next());
         let mut likely = choice(if node.is_form() { NOT_ANSWERED } else { ANSWERED });
         if let Some(slot) = slot {
-            let value = json!({ "type": "string", "description": format!("What to save as {slot}, and no more") });
+            let value = json!({ "type": "string", "title": slot, "description": format!("What to save as {slot}, and no more") });
             answered.parameters = json!({ "type": "object", "properties": { "value": value }, "required": ["value"] });
             likely = match validation::extract(node.step.pattern(), message) {
                 Some(found) => Choice { id: ANSWERED.into(), values: one("value", found) },

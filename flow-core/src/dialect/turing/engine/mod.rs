@@ -20,14 +20,18 @@ mod walk;
 use super::Turing;
 use crate::dialect::Runtime;
 use crate::document::Document;
-use crate::run::{CallSite, Engine, Event, Fault, Halt, Program, Setup, Standing, Turn, Unrunnable, Variables};
+use crate::run::{CallSite, Engine, Event, Fault, Halt, Mode, Program, Setup, Standing, Turn, Unrunnable, Variables};
 use crate::tree::Key;
 use bundle::Bundle;
 use run::Run;
 use state::State;
 
 impl Runtime for Turing {
-    fn load(&self, document: &Document) -> Result<Program, Unrunnable> {
+    fn engine_name(&self, _: &Mode) -> &'static str {
+        Bundle::NAME
+    }
+
+    fn load(&self, document: &Document, _: &Mode) -> Result<Program, Unrunnable> {
         let bundle = Bundle::of(document.root());
         if bundle.flows().next().is_none() {
             return Err(Unrunnable { why: "This file holds no flow.".into(), key: None });

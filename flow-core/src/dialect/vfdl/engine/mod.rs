@@ -22,7 +22,9 @@ use super::schemas::{self, dictionary};
 use super::{Vfdl, check};
 use crate::dialect::Runtime;
 use crate::document::Document;
-use crate::run::{CallSite, Engine, Event, Fault, Halt, Program, Setup, Standing, Status, Turn, Unrunnable, Variables};
+use crate::run::{
+    CallSite, Engine, Event, Fault, Halt, Mode, Program, Setup, Standing, Status, Turn, Unrunnable, Variables,
+};
 use crate::tools::ToolSchema;
 use crate::tree::{At, Key, Tree};
 use compact_str::CompactString;
@@ -42,7 +44,11 @@ pub struct Runner {
 }
 
 impl Runtime for Vfdl {
-    fn load(&self, document: &Document) -> Result<Program, Unrunnable> {
+    fn engine_name(&self, _: &Mode) -> &'static str {
+        Runner::NAME
+    }
+
+    fn load(&self, document: &Document, _: &Mode) -> Result<Program, Unrunnable> {
         let root = document.root();
         let loader = check::load(root);
         let ignored = loader.ignored.iter().filter(|entry| !entry.is_null()).map(|entry| entry.key()).collect();

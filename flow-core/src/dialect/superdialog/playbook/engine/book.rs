@@ -44,7 +44,7 @@ pub struct Stop {
 }
 
 /// A key that is the same whenever the playbook is read, and small enough for JavaScript.
-fn key_of(reference: &str) -> Key {
+pub fn key_of(reference: &str) -> Key {
     let mixed = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     Key(reference.bytes().fold(0xcbf2_9ce4_8422_2325, mixed) & ((1 << 53) - 1))
 }

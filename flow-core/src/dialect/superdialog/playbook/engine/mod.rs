@@ -21,10 +21,13 @@ use crate::dialect::superdialog::engine::graphs;
 use crate::document::Document;
 use crate::run::{CallSite, Engine, Event, Fault, Halt, Program, Setup, Standing, Status, Turn, Unrunnable, Variables};
 use crate::tree::Key;
+pub(crate) use book::key_of;
 use book::{Book, Stop};
 use machine::Machine;
 use origin::Origin;
 use state::State;
+
+pub(crate) const NAME: &str = PlaybookEngine::NAME;
 
 /// Runs a playbook file. A place's id is the reference of its checkpoint.
 pub fn program(playbook: Playbook) -> Program {
