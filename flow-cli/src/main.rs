@@ -15,6 +15,7 @@ mod edit;
 mod excerpt;
 mod exchange;
 mod failure;
+mod generate;
 mod init;
 mod keeping;
 mod lint;
@@ -71,6 +72,8 @@ enum Command {
     Draw(draw::Draw),
     /// Open the editor on a flow file, or a folder of them, and save to the files themselves
     Edit(edit::Edit),
+    /// Have a model write a flow from a description
+    Generate(generate::Generate),
     /// List the faults of flow files
     Lint(lint::Lint),
     /// Merge two changed copies of a flow file into OURS, as a git merge driver
@@ -109,6 +112,7 @@ fn main() -> ExitCode {
         Command::Diff(command) => command.run(),
         Command::Draw(command) => command.run(),
         Command::Edit(command) => with_runtime(command.run()),
+        Command::Generate(command) => with_runtime(command.run()),
         Command::Lint(command) => command.run(),
         Command::Merge(command) => command.run(),
         Command::Rules(command) => command.run(),

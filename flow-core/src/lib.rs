@@ -13,6 +13,7 @@ pub mod edit;
 pub mod exchange;
 pub mod flows;
 pub mod form;
+pub mod generate;
 pub mod geometry;
 pub mod intent;
 pub mod layout;

@@ -47,6 +47,7 @@ impl Checkout {
         let reads = matches!(*method, Method::GET | Method::HEAD);
         match path {
             ["" | "model" | "healthz"] | ["flows", _] | ["assets", ..] => reads,
+            ["api", "flows", "generate"] => self.only.is_none(),
             ["api", "sign-in" | "me" | "people" | "folder" | "openapi.json"] | ["api", "flows", _] => reads,
             ["api", "templates", ..] => reads,
             ["api", "flows"] => reads || self.only.is_none(),

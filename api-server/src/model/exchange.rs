@@ -13,9 +13,9 @@ use tokio::time::{Instant, timeout_at};
 /// A reply may take so many times as long as the wait for its first word.
 const WHOLE_REPLY: u32 = 10;
 
-pub fn chat_request(request: &Request<'_>) -> ChatRequest {
+pub fn messages(ours: &[Message]) -> Vec<ChatMessage> {
     let mut messages = Vec::new();
-    for (index, message) in request.messages.iter().enumerate() {
+    for (index, message) in ours.iter().enumerate() {
         match message {
             Message::System(text) => messages.push(ChatMessage::system(text.as_str())),
             Message::Visitor(text) => messages.push(ChatMessage::user(text.as_str())),
@@ -34,10 +34,14 @@ pub fn chat_request(request: &Request<'_>) -> ChatRequest {
             }
         }
     }
+    messages
+}
+
+pub fn chat_request(request: &Request<'_>) -> ChatRequest {
     let tools = request.tools.iter().map(|tool| {
         Tool::new(tool.name.as_str()).with_description(&tool.description).with_schema(tool.parameters.clone())
     });
-    let chat = ChatRequest::new(messages);
+    let chat = ChatRequest::new(messages(&request.messages));
     if request.tools.is_empty() { chat } else { chat.with_tools(tools) }
 }
 

@@ -1,6 +1,7 @@
 //! The one client for language models.
 
 mod exchange;
+mod rounds;
 mod target;
 mod trouble;
 
@@ -94,10 +95,20 @@ impl Model {
         &self,
         chat: ChatRequest,
         options: ChatOptions,
+        on_words: impl FnMut(&str),
+    ) -> Result<Reply, ModelFailure> {
+        self.reply_from(&self.target.service, chat, options, on_words).await
+    }
+
+    async fn reply_from(
+        &self,
+        service: &genai::ServiceTarget,
+        chat: ChatRequest,
+        options: ChatOptions,
         mut on_words: impl FnMut(&str),
     ) -> Result<Reply, ModelFailure> {
         self.ready()?;
-        let Target { client, service, authorization, .. } = &*self.target;
+        let Target { client, authorization, .. } = &*self.target;
         let mut options = options.with_capture_tool_calls(true);
         if let Some(authorization) = authorization {
             options = options.with_extra_headers(("Authorization", authorization.as_str()));

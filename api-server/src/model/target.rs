@@ -111,6 +111,19 @@ impl Target {
             hidden,
         })
     }
+
+    /// Where to ask for an answer that fits a schema. Ollama's adapter drops one, but its OpenAI-style door takes it.
+    pub fn service_for_schemas(&self) -> ServiceTarget {
+        let mut service = self.service.clone();
+        if let Some(mut url) = web_address(service.endpoint.base_url())
+            && service.model.adapter_kind == AdapterKind::Ollama
+        {
+            url.set_path(&format!("{}v1/", url.path()));
+            service.endpoint = Endpoint::from_owned(url.as_str());
+            service.model.adapter_kind = AdapterKind::OpenAI;
+        }
+        service
+    }
 }
 
 /// The scheme, the model and the address. A model's name may hold `/`, `:` and `@`, and so may an address.

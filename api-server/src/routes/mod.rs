@@ -13,6 +13,7 @@ mod edits;
 mod fetch_tokens;
 mod files;
 mod flows;
+mod generate;
 mod live;
 mod model;
 mod openapi;
@@ -80,6 +81,8 @@ pub fn all() -> Router<App> {
         .routes(routes!(model::get_model))
         .routes(routes!(model::test_model))
         .routes(routes!(model::ask_model))
+        .routes(routes!(generate::generate_flow))
+        .routes(routes!(generate::propose_change))
         .routes(routes!(people::get_me))
         .routes(routes!(people::list_people))
         .routes(routes!(people::list_accounts))

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, HeaderName};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use flow_core::run::{Asked, Heard, ModelCheck, ModelInfo};
 use flow_core::secrets::Secrets;
 use futures_util::{StreamExt, stream};
@@ -43,11 +43,20 @@ pub async fn ask_model(
     let model = model(&app)?.clone();
     app.throttle.asker(&person.id)?;
     let secrets = app.drafts.read(&flow, |_, document| Secrets::of(document.root())).await?;
-    let (sender, mut heard) = mpsc::unbounded_channel();
-    let asking = async move {
+    Ok(lines(|sender| async move {
         let outcome = model.ask(&asked, &secrets, |words| drop(sender.send(Heard::Words(words.into())))).await;
         drop(sender.send(outcome.map_or_else(Heard::Failure, Heard::Answer)));
-    };
+    }))
+}
+
+/// What `asking` sends, as one line of JSON each.
+pub fn lines<T, F>(asking: impl FnOnce(mpsc::UnboundedSender<T>) -> F) -> Response
+where
+    T: serde::Serialize + Send + 'static,
+    F: Future<Output = ()> + Send + 'static,
+{
+    let (sender, mut heard) = mpsc::unbounded_channel();
+    let asking = asking(sender);
     // The body drives the request, so that both end together.
     let heard = stream::select(
         stream::poll_fn(move |context| heard.poll_recv(context)),
@@ -58,10 +67,10 @@ pub async fn ask_model(
         (CACHE_CONTROL, "no-store"),
         (HeaderName::from_static("x-accel-buffering"), "no"),
     ];
-    Ok((headers, Body::from_stream(heard.map(|it| serde_json::to_string(&it).map(|line| line + "\n")))))
+    (headers, Body::from_stream(heard.map(|it| serde_json::to_string(&it).map(|line| line + "\n")))).into_response()
 }
 
-fn model(app: &App) -> ApiResult<&Model> {
+pub fn model(app: &App) -> ApiResult<&Model> {
     let why = "This server has no model. Start it with --llm or TURNWISE_LLM.";
     app.model.as_ref().ok_or_else(|| ApiError::NotNow("no-model", why.into()))
 }

@@ -15,6 +15,7 @@ mod draining;
 mod edits;
 mod files;
 mod flows;
+mod generate;
 mod history;
 mod import_over;
 mod live;

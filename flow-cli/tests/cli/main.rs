@@ -11,6 +11,7 @@ mod durability;
 mod engines;
 mod exchange;
 mod fix;
+mod generate;
 #[cfg(unix)]
 mod init;
 mod lint;

@@ -20,6 +20,9 @@ pub struct Schema {
 
 pub trait Describer: Send + Sync {
     fn schemas(&self) -> &'static [Schema];
+
+    /// What a model needs, to write or change a flow.
+    fn brief(&self) -> &'static crate::generate::Brief;
 }
 
 pub fn schemas() -> impl Iterator<Item = &'static Schema> {

@@ -85,6 +85,16 @@ impl Replica {
         Ok(())
     }
 
+    /// As `apply`, for edits to an earlier state, which are moved over whatever has changed since.
+    pub fn apply_late(&mut self, edits: &[Edit]) -> Result<(), Conflict> {
+        let applied = self.document.rebase(edits, Rebase::Merge)?;
+        if !applied.is_empty() {
+            self.history.record(Step { edits: applied.clone(), typing: None });
+        }
+        self.submit(applied, None);
+        Ok(())
+    }
+
     pub fn end_typing(&mut self) {
         self.history.end_typing();
     }

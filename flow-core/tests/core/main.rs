@@ -14,6 +14,7 @@ mod files;
 mod flows;
 mod form;
 mod gate;
+mod generate;
 mod layout;
 mod merge;
 mod mutation;

@@ -2,6 +2,7 @@
 
 pub mod api;
 mod blank;
+mod brief;
 mod catalog;
 mod check;
 mod clip;

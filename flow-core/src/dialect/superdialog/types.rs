@@ -5,6 +5,10 @@ use crate::schema::Others::Allowed;
 use crate::schema::{Definitions, Describer, Property, Schema, Type, properties};
 
 impl Describer for SuperDialog {
+    fn brief(&self) -> &'static crate::generate::Brief {
+        &super::brief::BRIEF
+    }
+
     fn schemas(&self) -> &'static [Schema] {
         &[Schema {
             id: "superdialog",

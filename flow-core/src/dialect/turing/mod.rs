@@ -1,6 +1,7 @@
 //! Viglet Turing ES chat flows.
 
 pub mod api;
+mod brief;
 mod card;
 mod catalog;
 mod check;

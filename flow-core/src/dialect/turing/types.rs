@@ -8,6 +8,10 @@ use crate::schema::Others::{Allowed, Refused};
 use crate::schema::{Definitions, Describer, Property, Schema, Type, properties};
 
 impl Describer for Turing {
+    fn brief(&self) -> &'static crate::generate::Brief {
+        &super::brief::BRIEF
+    }
+
     fn schemas(&self) -> &'static [Schema] {
         &[
             Schema {

@@ -1,6 +1,7 @@
 //! VFDL, the Voice Flow Definition Language: a state machine in YAML.
 
 pub mod api;
+mod brief;
 mod catalog;
 mod check;
 mod clip;

@@ -5,6 +5,10 @@ use crate::schema::Others::Allowed;
 use crate::schema::{Definitions, Describer, Schema, Type, properties};
 
 impl Describer for Vfdl {
+    fn brief(&self) -> &'static crate::generate::Brief {
+        &super::brief::BRIEF
+    }
+
     fn schemas(&self) -> &'static [Schema] {
         &[Schema { id: "vfdl", help: "JSON Schema of a VFDL flow", filename: "vfdl.schema.json", write }]
     }
