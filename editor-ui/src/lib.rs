@@ -9,6 +9,7 @@ pub mod comments;
 pub mod conversion;
 pub mod finder;
 pub mod flows;
+pub mod generate;
 pub mod history;
 pub mod home;
 pub mod inspector;

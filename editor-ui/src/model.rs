@@ -36,33 +36,47 @@ pub fn ask<W: FnMut(&str)>(
     asked: &Asked,
     mut on_words: W,
 ) -> (Asking, impl Future<Output = Result<Answer, ModelFailure>> + use<W>) {
-    let asking = Asking(AbortController::new().ok());
-    let signal = asking.0.as_ref().map(AbortController::signal);
-    let request = Request::post(&format!("/api/flows/{flow}/model/ask")).abort_signal(signal.as_ref()).json(asked);
-    (asking, async move { hear(request, &mut on_words).await })
+    let (asking, request) = post(&format!("/api/flows/{flow}/model/ask"), asked);
+    let hear = move |line: &[u8]| match serde_json::from_slice(line) {
+        Ok(Heard::Words(words)) => {
+            on_words(&words);
+            None
+        }
+        Ok(Heard::Answer(answer)) => Some(Ok(answer)),
+        Ok(Heard::Failure(failure)) => Some(Err(failure)),
+        Err(_) => Some(Err(lost())),
+    };
+    (asking, async move { read_lines(request, hear).await? })
 }
 
-async fn hear(
+pub fn post(path: &str, body: &impl serde::Serialize) -> (Asking, Result<Request, gloo::net::Error>) {
+    let asking = Asking(AbortController::new().ok());
+    let signal = asking.0.as_ref().map(AbortController::signal);
+    (asking, Request::post(path).abort_signal(signal.as_ref()).json(body))
+}
+
+/// Gives `hear` each line of the answer as it comes, until it makes something of one.
+pub async fn read_lines<T>(
     request: Result<Request, gloo::net::Error>,
-    on_words: &mut dyn FnMut(&str),
-) -> Result<Answer, ModelFailure> {
-    let lost =
-        || ModelFailure::new(FailureKind::CutOff, "The connection was lost before the end of the model's reply.");
+    mut hear: impl FnMut(&[u8]) -> Option<T>,
+) -> Result<T, ModelFailure> {
     let body = api::open(request).await.map_err(refusal)?.body().ok_or_else(lost)?;
     let reader: ReadableStreamDefaultReader = body.get_reader().unchecked_into();
-    let mut unread = Vec::new();
+    let mut line = Vec::new();
     loop {
         let piece = JsFuture::from(reader.read()).await.and_then(|read| Reflect::get(&read, &"value".into()));
-        unread.extend(piece.and_then(JsCast::dyn_into::<Uint8Array>).map_err(|_| lost())?.to_vec());
-        while let Some(end) = unread.iter().position(|byte| *byte == b'\n') {
-            match serde_json::from_slice(&unread[..end]).map_err(|_| lost())? {
-                Heard::Words(words) => on_words(&words),
-                Heard::Answer(answer) => return Ok(answer),
-                Heard::Failure(failure) => return Err(failure),
+        for byte in piece.and_then(JsCast::dyn_into::<Uint8Array>).map_err(|_| lost())?.to_vec() {
+            if byte != b'\n' {
+                line.push(byte);
+            } else if let Some(made) = hear(&std::mem::take(&mut line)) {
+                return Ok(made);
             }
-            unread.drain(..=end);
         }
     }
+}
+
+fn lost() -> ModelFailure {
+    ModelFailure::new(FailureKind::CutOff, "The connection was lost before the end of the model's reply.")
 }
 
 fn refusal(error: ApiError) -> ModelFailure {

@@ -17,7 +17,7 @@ use web_sys::{Element, KeyboardEvent};
 
 const PAGE: usize = 100;
 const TAKES_KEYS: &str =
-    "input, textarea, select, [contenteditable], dialog, [role=menu], [role=listbox], .changes-side";
+    "input, textarea, select, [contenteditable], dialog:not(.proposal), [role=menu], [role=listbox], .changes-side";
 
 pub fn list(changes: Changes, team: Team) -> AnyView {
     let (page, related) = (RwSignal::new(0), Memo::new(move |_| changes.of_selection()));
@@ -26,12 +26,13 @@ pub fn list(changes: Changes, team: Team) -> AnyView {
         set_if_changed(page, chosen / PAGE);
         request_animation_frame(move || bring_into_view(chosen));
     });
-    window_event_listener(leptos::ev::keydown, move |event| {
+    let keys = window_event_listener(leptos::ev::keydown, move |event| {
         if let Some(is_forward) = direction(&event).filter(|_| changes.count() > 0) {
             event.prevent_default();
             changes.step(is_forward);
         }
     });
+    on_cleanup(move || keys.remove());
     let is_bundle = changes.session.with_document(|document| document.view().flows().len() > 1);
     let entries = move || {
         let (comparison, mut last_flow, mut entries) = (changes.comparison.read_value(), None, Vec::new());

@@ -9,7 +9,7 @@ mod screen;
 mod state;
 
 pub use entry::{detail, sign};
-pub use screen::failure;
+pub use screen::{failure, in_passing};
 pub use state::Changes;
 
 use crate::api;

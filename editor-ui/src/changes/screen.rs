@@ -38,6 +38,15 @@ pub fn screen(changes: Changes, Slots { header, side }: Slots) -> AnyView {
     .into_any()
 }
 
+/// Only the list and the canvas, for a `.changes-page` that goes again.
+pub fn in_passing(changes: Changes) -> AnyView {
+    changes.session.make_passing();
+    provide_context(changes.session);
+    let list = list::list(changes, Team::provide(changes.session.you));
+    changes.follow_selection();
+    view! { {list}<div class="changes-stage"><Canvas />{tools(changes, None)}</div> }.into_any()
+}
+
 /// The column on the right. A page that has nothing of its own for it has it only while comments are asked for.
 fn beside(changes: Changes, own: Option<(&'static str, Slot)>, shows_comments: RwSignal<bool>) -> AnyView {
     let threads = move || shows_comments.get().then(|| untrack(comments::PANE.build));

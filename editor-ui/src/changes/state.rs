@@ -19,7 +19,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub(super) fn of(compared: Compared) -> Result<Self, OpenError> {
+    pub fn of(compared: Compared) -> Result<Self, OpenError> {
         let Compared { from, to, comparison, overlay, stand_ins } = compared;
         let body = serde_json::to_vec(&overlay).map_err(|error| OpenError::Unreadable(error.to_string()))?;
         let session = Session::of(body, Holding::Comparison)?;

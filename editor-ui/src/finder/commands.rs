@@ -10,7 +10,7 @@ use crate::session::{Command, Selection};
 use crate::ui::keys::CTRL;
 use crate::ui::theme::{self, THEMES};
 use crate::workspace::{CANVAS, Frame, Picture, Sheet, Side, VIEWS, offered_tabs};
-use crate::{clipboard, flows, history, testing};
+use crate::{clipboard, flows, generate, history, testing};
 use flow_core::catalog::NodeKind;
 use flow_core::preview::Act;
 use leptos::prelude::*;
@@ -79,6 +79,7 @@ const COMMANDS: &[Row] = &[
         frame.session.select(Selection::Nothing);
         frame.enter_inspector();
     }),
+    edit(generate::CHANGE_LABEL, generate::ICON, |frame| frame.sheet.set(Some(Sheet::AskForChange))),
     edit("Tidy the flow", "wand-sparkles", |frame| on_canvas(frame, Command::Tidy)),
     edit("Tidy the selection", "wand-sparkles", |frame| on_canvas(frame, Command::TidySelection))
         .when(|frame| selected_nodes(frame) > 1),

@@ -42,6 +42,7 @@ pub fn page() -> AnyView {
         <div class="home-heading folder">
             <h1>"Flows"</h1>
             <p class="truncate" dir="auto">{move || folder.read().path.clone()}</p>
+            {crate::generate::describe_button(move || library.refresh())}
             {button("button primary", Some("plus"), "New flow", move || library.ask(Prompt::Templates))}
         </div>
         <ul class="unopened">{move || folder.get().unopened.into_iter().map(unopened).collect_view()}</ul>

@@ -69,6 +69,7 @@ fn flows_page() -> AnyView {
         (
             welcome::paste_button(library, "Paste"),
             button("button", Some("upload"), "Import", choose_files),
+            crate::generate::describe_button(move || library.refresh()),
             button("button primary", Some("plus"), "New flow", move || library.ask(Prompt::Templates)),
         )
     };

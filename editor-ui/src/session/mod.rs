@@ -8,6 +8,7 @@ mod live;
 mod news;
 mod open;
 mod outbox;
+mod passing;
 mod read_only;
 mod retype;
 mod saved;
@@ -100,6 +101,7 @@ struct Shared {
     arrivals: arrivals::Arrivals,
     line: live::Line,
     is_checking: Cell<bool>,
+    is_passing: Cell<bool>,
     /// The version that the findings are of.
     checked_at: Cell<Option<u64>>,
     canvas: RefCell<Option<CommandHandler>>,

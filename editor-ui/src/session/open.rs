@@ -71,6 +71,7 @@ impl Session {
             arrivals: Default::default(),
             line: Default::default(),
             is_checking: Default::default(),
+            is_passing: Default::default(),
             checked_at: Default::default(),
             canvas: Default::default(),
         };
@@ -102,6 +103,9 @@ impl Session {
 
     /// Starts the work that the first paint should not wait for.
     pub fn start_background_work(self) {
+        if self.is_passing() {
+            return;
+        }
         // This is called within the first frame, which the browser has yet to show.
         request_animation_frame(move || _ = self.has_painted.try_set(true));
         self.check_soon();

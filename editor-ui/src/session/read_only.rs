@@ -15,6 +15,9 @@ impl Session {
     /// Marks the page for `read-only.css`. Edits that were waiting when someone stopped being an editor are sent
     /// if they become one again.
     pub(crate) fn follow_role(self) {
+        if self.is_passing() {
+            return;
+        }
         let is_read_only = Memo::new(move |_| self.is_read_only());
         let mark = |is_read_only| {
             _ = document().body().map(|body| body.toggle_attribute_with_force("data-read-only", is_read_only));

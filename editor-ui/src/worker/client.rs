@@ -49,6 +49,14 @@ impl Worker {
         }
     }
 
+    pub fn stop(&self) {
+        let mut state = self.0.borrow_mut();
+        if let Phase::Starting(worker) | Phase::Ready(worker) = std::mem::replace(&mut state.phase, Phase::Stopped) {
+            worker.terminate();
+        }
+        state.flush();
+    }
+
     fn spawn(&self) -> Option<web_sys::Worker> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);

@@ -1,7 +1,8 @@
-use super::{CANVAS, Frame, Side, hint};
+use super::{CANVAS, Frame, Sheet, Side, hint};
+use crate::generate;
 use crate::problems::{Tally, severity_icon};
 use crate::session::Command;
-use crate::ui::{icon, icon_button};
+use crate::ui::{button, icon, icon_button};
 use leptos::prelude::*;
 
 #[component]
@@ -20,6 +21,7 @@ pub fn BottomBar() -> impl IntoView {
         }
     };
     let percent = Memo::new(move |_| (session.zoom.get() * 100.0).round() as u32);
+    let ask = move || frame.sheet.set(Some(Sheet::AskForChange));
     let run = move |command| move || session.command(command);
     let labelled = move |symbol, label: &'static str, help: &'static str, command: Command| {
         view! {
@@ -42,6 +44,7 @@ pub fn BottomBar() -> impl IntoView {
                 {counts}
             </button>
             {crate::testing::tally(frame)}
+            {button("button ghost small edits", Some(generate::ICON), generate::CHANGE_LABEL, ask)}
             <span class="spacer" />
             <div class="canvas-tools" hidden=move || view.get() != CANVAS>
                 {hint::first_run_hint()}

@@ -21,6 +21,7 @@ pub enum Sheet {
     Propose,
     Reviews,
     Shortcuts,
+    AskForChange,
 }
 
 #[derive(Clone, Copy)]

@@ -59,6 +59,7 @@ pub fn TopBar() -> impl IntoView {
             Some(Sheet::NameVersion) => crate::history::name_dialog(session, None, close),
             Some(Sheet::ImportOver) => super::import_over::dialog(session, close),
             Some(Sheet::Propose) => crate::review::request_dialog(session, close),
+            Some(Sheet::AskForChange) => untrack(|| crate::generate::change_dialog(session, close)),
             Some(Sheet::Reviews) => crate::review::reviews_dialog(session, close),
             Some(Sheet::Shortcuts) => view! { <ShortcutsDialog on_close=close /> }.into_any(),
             None => ().into_any(),
