@@ -1,5 +1,6 @@
 //! A flow from a description.
 
+use crate::convert::syntax_named;
 use crate::failure::{Failure, Outcome, because, print, printable, tell};
 use crate::llm::ModelFlags;
 use crate::replace::replace;
@@ -45,7 +46,7 @@ impl Generate {
         let usual = format.syntaxes.first().copied().unwrap_or(Syntax::Json);
         let output =
             self.output.clone().unwrap_or_else(|| format!("flow{}.{}", format.suffix, usual.extension()).into());
-        let syntax = syntax_of(&output).unwrap_or(usual);
+        let syntax = output.extension().and_then(|ending| syntax_named(ending.to_str()?)).unwrap_or(usual);
         if !format.syntaxes.contains(&syntax) {
             return Err(Failure::Usage(format!("`{}` cannot be written as {}", format.id, syntax.extension())));
         }
@@ -125,11 +126,6 @@ impl Generate {
         };
         print(format_args!("Saved: {}  ({nodes}, {edges})\nLint: {lint}\n", printable(&output.to_string_lossy())))
     }
-}
-
-fn syntax_of(file: &Path) -> Option<Syntax> {
-    let ending = file.extension()?.to_str()?.to_lowercase().replace("yml", "yaml");
-    [Syntax::Json, Syntax::Yaml, Syntax::TypeScript].into_iter().find(|syntax| syntax.extension() == ending)
 }
 
 fn show_findings(made: &Made, file: &Path) {

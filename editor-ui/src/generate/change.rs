@@ -17,6 +17,7 @@ const EXAMPLE: &str = "After the greeting, ask for an order number. If they have
 
 pub fn dialog(session: Session, close: Callback<()>) -> AnyView {
     let (work, reviewing) = (Work::default(), StoredValue::new_local(None::<Box<dyn Any>>));
+    on_cleanup(move || drop(reviewing.try_update_value(Option::take)));
     let propose = move |Proposal { summary, edits, compared }| {
         if compared.comparison.changes.is_empty() {
             let why = if summary.is_empty() { summary } else { format!(" It said: “{summary}”") };

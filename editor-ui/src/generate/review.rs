@@ -20,9 +20,10 @@ pub enum Verdict {
 
 /// It is shown until the result is dropped. It is mounted apart, so that its canvas finds nothing of the editor's.
 pub fn open(summary: String, compared: Compared, decide: Rc<dyn Fn(Verdict)>) -> Box<dyn Any> {
-    let mount =
-        |body| Owner::default().with(|| leptos::mount::mount_to(body, move || screen(summary, compared, decide)));
-    Box::new(document().body().map(mount))
+    let root = Owner::default();
+    let mount = |body| root.with(|| leptos::mount::mount_to(body, move || screen(summary, compared, decide)));
+    let mounted = document().body().map(mount);
+    Box::new((mounted, root))
 }
 
 fn screen(summary: String, compared: Compared, decide: Rc<dyn Fn(Verdict)>) -> AnyView {

@@ -50,7 +50,7 @@ impl TypedValueParser for FormatName {
     }
 }
 
-fn syntax_named(name: &str) -> Option<Syntax> {
+pub fn syntax_named(name: &str) -> Option<Syntax> {
     match name.to_lowercase().as_str() {
         "json" => Some(Syntax::Json),
         "yaml" | "yml" => Some(Syntax::Yaml),
