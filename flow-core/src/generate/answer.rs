@@ -5,7 +5,7 @@ use crate::syntax;
 use serde_json::Value as Json;
 use std::cmp::Reverse;
 
-const CUT_OFF: &str = "it was cut off before its end, so it needs to be shorter";
+const CUT_OFF: &str = "it was cut off, and may need to be shorter";
 const FENCE: &str = "```";
 
 pub struct Answer<'s> {

@@ -110,7 +110,7 @@ impl<T: Task> Rounds<T> {
     fn unusable(&mut self, why: &str) -> (String, String) {
         self.why_unusable = self.task.secrets().mask(&why[..why.floor_char_boundary(500)]);
         let why = &self.why_unusable;
-        (format!("Asking again, since {why}"), format!("Your answer could not be used: {why}."))
+        (format!("The answer was no use: {why}. Asking again"), format!("Your answer could not be used: {why}."))
     }
 
     /// The best answer, which may still have errors. `failure` is what ended the asking early.
