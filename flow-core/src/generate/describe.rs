@@ -96,6 +96,9 @@ impl Describing {
         }
         let converted = made.document.convert(&made.file.name, self.format.id, Some(self.syntax))?;
         let [file] = <[File; 1]>::try_from(converted.files).map_err(|_| "it holds several flows, not one")?;
+        if file.text == made.file.text {
+            return Ok(Made { file, ..made });
+        }
         // What is checked is what is written, unless that is no flow.
         Ok(match Document::open(&file.text) {
             Ok(document) => Made { file, findings: document.lint()?, document, notes: converted.notes },
