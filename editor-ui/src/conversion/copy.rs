@@ -14,7 +14,7 @@ use leptos::task::spawn_local;
 use serde_json::json;
 use web_sys::Blob;
 
-pub fn actions(session: Session, target: Target) -> AnyView {
+pub fn actions(session: Session, target: Target, is_flow: bool) -> AnyView {
     let is_busy = RwSignal::new(false);
     // Converted again, so that what was typed a moment ago is in it.
     let act = move |makes_copy: bool| {
@@ -32,8 +32,6 @@ pub fn actions(session: Session, target: Target) -> AnyView {
             is_busy.try_set(false);
         });
     };
-    // What a dialect compiles its own flows to is no flow.
-    let is_flow = !untrack(|| session.with_document(|document| document.dialect().formats().contains(target.0)));
     let (makes_copy, hint) = match () {
         _ if !is_flow => (false, "It is a file for your agent. Go on editing the flow here."),
         _ if crate::local::is_one_file() => (false, "To edit the copy, open it with `turnwise edit`."),

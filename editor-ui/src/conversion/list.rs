@@ -153,8 +153,7 @@ fn row(account: &Account, line: Line, unfolded: RwSignal<Option<String>>) -> Any
     let (class, fate, title, text, end) = match line {
         Line::Holder(index) => {
             let holder = &account.holders[index];
-            let text = if holder.is_node || holder.became.is_some() { outcome(holder) } else { "Settings".into() };
-            ("holder", Some(holder.fate), holder.label.clone(), text, None)
+            ("holder", Some(holder.fate), holder.label.clone(), outcome(holder), None)
         }
         Line::Loss(holder, loss) => {
             let loss = &account.holders[holder].losses[loss];

@@ -63,7 +63,7 @@ fn report(frame: Frame, target: Target, shown: RwSignal<Shown>, query: RwSignal<
             </button>
         </div>
         {body}
-        {copy::actions(frame.session, target)}
+        {copy::actions(frame.session, target, converting.account().is_some_and(|account| account.is_flow))}
     }
     .into_any()
 }

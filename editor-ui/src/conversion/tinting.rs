@@ -38,7 +38,11 @@ pub fn of(account: &Account, pick: Option<&Pick>) -> Tints {
     let tones = nodes.clone().map(|node| (node.key, node.fate)).chain(edges.copied());
     let stamp = |node: &Holder| Stamp {
         symbol: symbol(node.fate),
-        text: node.sort.clone().unwrap_or_else(|| outcome(node)),
+        text: match (&node.sort, outcome(node)) {
+            // A new node goes by its kind and its name.
+            (Some(sort), what) if !(account.is_flow && what.starts_with(sort)) => sort.clone(),
+            (_, what) => what,
+        },
         hint: node.became.as_ref().map_or(node.fate.label().into(), |what| format!("{}: {what}", node.fate.label())),
     };
     let tones = tones.map(|(key, fate)| (key, tone(fate))).collect();

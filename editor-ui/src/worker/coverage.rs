@@ -1,12 +1,14 @@
 //! A conversion's coverage as the page shows it: by node, with each reason once and no carried fields.
 
-use flow_core::Key;
-use flow_core::convert::{Coverage, Fate, Item, Subject, Totals};
+use flow_core::convert::{Coverage, Fate, File, Item, Subject, Totals};
+use flow_core::{Document, Key};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Account {
+    /// Whether the result can be opened here, as a playbook cannot.
+    pub is_flow: bool,
     pub totals: Totals,
     /// The worst first.
     pub reasons: Vec<Reason>,
@@ -44,11 +46,15 @@ pub struct Loss {
 }
 
 impl Account {
-    pub(super) fn of(coverage: &Coverage) -> Self {
+    pub(super) fn of(coverage: &Coverage, files: &[File]) -> Self {
         let holder = |item: &Item| Holder {
             key: item.key,
             is_node: item.subject == Subject::Node,
-            label: item.label.clone(),
+            label: match item.subject {
+                Subject::Flow if coverage.totals.flows.sum() == 1 => "Flow settings".into(),
+                Subject::Flow => format!("Settings of {}", item.label),
+                _ => item.label.clone(),
+            },
             fate: item.fate,
             sort: item.sort.as_deref().map(Into::into),
             became: item.became.clone(),
@@ -74,6 +80,7 @@ impl Account {
             }
         }
         Self {
+            is_flow: files.first().is_some_and(|file| Document::open(&file.text).is_ok()),
             totals: coverage.totals,
             reasons: groups.iter().map(|group| Reason { fate: group.fate, text: group.reason.into() }).collect(),
             holders,

@@ -174,7 +174,8 @@ impl Request {
             }
             Job::Export { filename, to: Some(to), syntax } => match document.convert(&filename, &to, syntax) {
                 Ok(Converted { files, notes, coverage }) => {
-                    Answer::Exported(Exported { files, notes, account: coverage.map(|it| Account::of(&it).into()) })
+                    let account = coverage.map(|coverage| Account::of(&coverage, &files).into());
+                    Answer::Exported(Exported { files, notes, account })
                 }
                 Err(ConvertError::Faults(faults)) => Answer::Faults(faults),
                 Err(other) => return Err(other.into()),

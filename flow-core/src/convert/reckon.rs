@@ -2,6 +2,7 @@
 
 use super::ledger::Mark;
 use super::{Coverage, Fate, Item, Ledger, Subject};
+use crate::catalog::Control;
 use crate::check::{Owner, Paths, Place};
 use crate::document::labels::Labels;
 use crate::document::{Document, Sought};
@@ -14,6 +15,8 @@ use std::sync::Arc;
 
 const LONGEST_NAME: usize = 120;
 const LONGEST_EXIT: usize = 32;
+/// What an editor's canvas writes on the nodes and edges of a file that has positions.
+const DRAWING: [&str; 7] = ["position", "measured", "selected", "dragging", "animated", "style", "markerEnd"];
 
 /// An item before it is named.
 struct Entry<'d> {
@@ -23,7 +26,7 @@ struct Entry<'d> {
     place: Option<Place<'d>>,
     mark: Mark,
     follows: bool,
-    /// It holds nothing, or only says where a card stands, so it counts neither for nor against its owner.
+    /// It holds nothing, or is clerical, so it counts neither for nor against its owner.
     is_slight: bool,
 }
 
@@ -141,11 +144,12 @@ impl<'d> Reckoner<'d, '_> {
         let (index, mark) = (self.entries.len(), given.unwrap_or(&self.unclaimed).clone());
         self.entries.push(Entry { at, subject, place: Some(place), mark, follows, is_slight: false });
         for child in at.children() {
-            let first = self.entries.len();
             self.visit(child, Some(place), given.filter(|mark| mark.fate.is_lost()));
-            if subject == Subject::Node && place.flow.positions == Positions::InFile && child.name() == "position" {
-                self.entries[first..].iter_mut().for_each(|entry| entry.is_slight = true);
-            }
+        }
+        for entry in self.entries[index + 1..].iter_mut().filter(|entry| entry.mark.fate != Fate::Carried) {
+            let is_its_field = entry.subject == Subject::Field && entry.place.is_some_and(|it| it.key() == at.key());
+            entry.is_slight |=
+                is_its_field && subject != Subject::Flow && is_clerical(entry.at, place, &mut self.labels);
         }
         let Some((owner, inner)) = self.entries[index..].split_first_mut() else { return };
         let has_survivor = inner.iter().any(|entry| !entry.is_slight && !entry.mark.fate.is_lost());
@@ -179,7 +183,7 @@ impl<'d> Reckoner<'d, '_> {
                     [&node.title, &node.id].into_iter().find(|it| !it.is_empty()).map_or(node.kind.label, |it| it),
                 ),
                 (Subject::Edge, Some(place)) => shown(&edge_label(place)),
-                _ => shown(&self.labels.path(at)),
+                _ => shown(&field_label(at, &mut self.labels)),
             };
             let outcome = self.ledger.outcomes.get(&at.key());
             Item {
@@ -205,6 +209,26 @@ impl<'d> Reckoner<'d, '_> {
             }
         };
         Ok(self.entries.into_iter().map(item).collect())
+    }
+}
+
+/// Whether a field only names or draws its node or edge, so that no conversation differs for its loss.
+fn is_clerical<'d>(field: At<'d>, place: Place<'d>, labels: &mut Labels<'d, '_>) -> bool {
+    let is_direct = field.parent().is_some_and(|parent| parent.key() == place.key());
+    let is_title = place.edge.is_none() && place.node.is_some_and(|node| field.as_str() == Some(&node.title));
+    let is_drawing = place.flow.positions == Positions::InFile
+        && (DRAWING.contains(&field.name()) || place.edge.is_some() && field.name() == "type");
+    is_direct && (field.name() == "id" || is_drawing)
+        || is_title && labels.field(field).is_some_and(|it| matches!(it.control, Control::Line | Control::NodeId))
+}
+
+/// What the editor calls a field. The items of a list are told apart by what they say.
+fn field_label<'d>(field: At<'d>, labels: &mut Labels<'d, '_>) -> String {
+    let mut label = labels.path(field);
+    label.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    match field.as_shown().filter(|text| field.full_name().is_none() && text.len() <= LONGEST_EXIT) {
+        Some(text) => format!("{label} › {text}"),
+        None => label,
     }
 }
 

@@ -5,6 +5,7 @@ mod clipboard;
 mod comments;
 mod compare;
 mod courses;
+mod coverage;
 mod draw;
 mod empty;
 mod every_field;

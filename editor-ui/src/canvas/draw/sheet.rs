@@ -173,7 +173,7 @@ impl Sheet {
                 let alike = lines.iter().filter(|(_, its, fault)| *its == presence && lit.or(*fault) == tone);
                 let alike: Vec<&Line> = alike.map(|(line, ..)| *line).collect();
                 if !alike.is_empty() {
-                    painter.lines(&alike, tone, lit.is_some());
+                    painter.lines(&alike, tone, lit.is_some() && (self.has_cards || !is_tinted));
                 }
             }
             let alike: Vec<&Block> = blocks.iter().filter(|(_, its)| *its == presence).map(|(it, _)| *it).collect();

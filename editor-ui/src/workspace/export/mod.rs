@@ -181,7 +181,7 @@ fn warnings(notes: &[String]) -> AnyView {
     (!notes.is_empty())
         .then(|| {
             view! {
-                <div class="callout warning">
+                <div class="callout warning" tabindex="0">
                     {notes.iter().take(MOST_LISTED).map(note).collect_view()}
                     {remainder(notes.len(), MOST_LISTED)}
                 </div>
