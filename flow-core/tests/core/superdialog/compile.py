@@ -65,7 +65,7 @@ def random_flow(seed: int) -> Data:
 
     actions = [{"id": f"a{at}", "name": rng.choice(["Get", "Refresh"]), "method": rng.choice(["GET", "POST"]),
                 "url": "{{BASE}}/{{city}}", "store_response_as": f"r{at}", "timeout": rng.choice([30, 5]),
-                "body": rng.choice([None, {"a": ["{{day}}"], "b": 1}, "a={{day}}"]), "string_fields": ["a"][:at],
+                "body": rng.choice([None, {"a": "{{day}}", "b": [1]}, "a={{day}}"]), "string_fields": ["a"][:at],
                 "condition": rng.choice([None, "{{BASE}}", "{{ r0.success and day }}"])} for at in range(2)]
     anywhere = [edge(f"g{at}", rng.randint(1, size), ["Wants help", "Token gone (403)"]) for at in range(rng.randrange(3))]
     return {"system_prompt": "Serve {{city}}.", "initial_node": "n0", "nodes": [node(at) for at in range(size)],

@@ -4,6 +4,7 @@ mod expressions;
 mod flows;
 mod made_up;
 mod oracle;
+mod repairs;
 mod rules;
 mod tools;
 

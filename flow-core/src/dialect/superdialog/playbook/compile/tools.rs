@@ -4,9 +4,10 @@ use super::Compiler;
 use super::names::Use;
 use super::trace::NoteKind;
 use crate::check::pydantic::{is_on, is_truthy, lax_integer};
+use crate::dialect::superdialog::engine::templates::python::{self, Dump};
 use crate::dialect::superdialog::loaded::{body, pairs, text};
 use crate::dialect::superdialog::playbook::model::{Slot, Tool, ToolType, usual_timeout};
-use crate::tree::{At, Key};
+use crate::tree::At;
 use serde_json::{Map, Value as Json};
 
 /// What the path of a copy is in a playbook, which starts from the body of the answer and not from around it.
@@ -56,7 +57,7 @@ impl<'t> Compiler<'_, 't> {
             store_response_as: None,
             env_updates: action.list("env_updates").filter_map(copy).collect(),
             run_once: is_on(action, "run_once"),
-            when: action.get("condition").filter(|it| is_truthy(*it)).map(|condition| self.when(condition)),
+            when: action.get("condition").filter(|it| is_truthy(*it)).and_then(|condition| self.when(condition)),
             timeout: action.get("timeout").and_then(lax_integer).map_or_else(usual_timeout, |seconds| seconds as f64),
             ttl_seconds: None,
             on_expire: None,
@@ -66,42 +67,79 @@ impl<'t> Compiler<'_, 't> {
 
     fn body(&mut self, action: usize, body: At<'t>) -> Map<String, Json> {
         let data = body.as_str().map_or_else(|| Some(body.to_json()), |text| serde_json::from_str(text).ok());
+        let whole = |text: String| Map::from_iter([("_template".into(), text.into())]);
         let Some(Json::Object(mut fields)) = data else {
             self.trace.note(NoteKind::TextBody, action, 0);
-            return Map::from_iter([("_template".into(), self.names.rewritten(body, Use::Request("")).into())]);
+            return whole(self.names.rewritten(body, Use::Request("")));
         };
-        fields.iter_mut().for_each(|(name, value)| self.rewrite_field(body.key(), name, value, false));
+        if fields.values().any(has_template) {
+            let why = "A playbook sends each filled-in field as text, even if it looks like a number.";
+            self.names.doubt(body.key(), why, false);
+        }
+        // A playbook fills in only the top level of a map.
+        if fields.values().any(|value| !value.is_string() && has_template(value)) {
+            let text = body.as_str().map_or_else(|| python::dumps(&fields.into(), Dump::Plain), String::from);
+            return whole(self.names.rewrite(&text, body.key(), Use::Request("")));
+        }
+        for (name, value) in fields.iter_mut().filter(|(_, value)| has_template(value)) {
+            *value = self.names.rewrite(value.as_str().unwrap_or(""), body.key(), Use::Request(name)).into();
+        }
         fields
     }
 
-    fn rewrite_field(&mut self, body: Key, name: &str, value: &mut Json, is_nested: bool) {
-        match value {
-            Json::String(text) if text.contains("{{") || text.contains("{%") => {
-                let why = if is_nested {
-                    "A playbook fills in only the top level of a body, and sends a template below that as it is written."
-                } else {
-                    "A playbook sends each filled-in field as text, even if it looks like a number."
-                };
-                self.names.doubt(body, why, is_nested);
-                *text = self.names.rewrite(text, body, Use::Request(name));
-            }
-            Json::Array(items) => items.iter_mut().for_each(|item| self.rewrite_field(body, name, item, true)),
-            Json::Object(fields) => fields.iter_mut().for_each(|(name, it)| self.rewrite_field(body, name, it, true)),
-            _ => {}
-        }
-    }
-
-    /// A template as an expression.
-    fn when(&mut self, condition: At<'t>) -> String {
+    /// A template as an expression. None if it is never blank.
+    fn when(&mut self, condition: At<'t>) -> Option<String> {
         let rewritten = self.names.rewritten(condition, Use::Request(""));
-        let inside = rewritten.trim().strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}"));
-        if inside.is_none_or(|inside| inside.contains(['|', '{', '~']) || inside.contains("defined")) {
-            let why = "A playbook cannot work out a condition with text, tags or filters, so it skips the request.";
+        let template = rewritten.trim();
+        if !template.is_empty() && !template.contains('{') {
+            return None;
+        }
+        let Some(expression) = expression_of(template) else {
+            let why = "A playbook cannot work out a condition with these tags or filters, so it skips the request.";
             self.names.doubt(condition.key(), why, true);
-        } else {
+            return Some(printed(template).unwrap_or(template).trim().into());
+        };
+        if printed(template).is_some() {
             let why = "A playbook also skips the request when this is false or zero, not only when it is blank.";
             self.names.doubt(condition.key(), why, false);
         }
-        inside.unwrap_or(&rewritten).trim().into()
+        Some(expression.into())
     }
+}
+
+fn has_template(value: &Json) -> bool {
+    match value {
+        Json::String(text) => text.contains("{{") || text.contains("{%"),
+        Json::Array(items) => items.iter().any(has_template),
+        Json::Object(fields) => fields.values().any(has_template),
+        _ => false,
+    }
+}
+
+fn printed(template: &str) -> Option<&str> {
+    template.strip_prefix("{{")?.strip_suffix("}}")
+}
+
+/// What is true when the template is not blank, if a playbook can say that.
+fn expression_of(template: &str) -> Option<&str> {
+    let keeps_blank = |filter: &str| {
+        let filter = filter.replace(' ', "").replace('"', "'").to_lowercase();
+        ["trim", "string", "lower", "upper", "default('')", "default('',true)"].contains(&&*filter)
+    };
+    let expression = match printed(template) {
+        Some(inside) => {
+            let mut parts = inside.split('|');
+            parts.next().filter(|_| parts.all(keeps_blank))?
+        }
+        None => {
+            let (test, rest) = template.strip_prefix("{%")?.split_once("%}")?;
+            let (words, end) = rest.split_once('{')?;
+            let is_plain = !words.trim().is_empty() && end.trim_matches([' ', '-', '%', '}']) == "endif";
+            test.trim_matches([' ', '-']).strip_prefix("if ").filter(|_| is_plain)?
+        }
+    };
+    // Jinja's constants are not Python's.
+    let is_jinja = |word: &str| ["defined", "true", "false", "none"].contains(&word);
+    let is_fit = !expression.contains(['|', '{', '~']) && !expression.split_whitespace().any(is_jinja);
+    is_fit.then(|| expression.trim())
 }
