@@ -29,6 +29,14 @@ fn turings_branches_become_guards() {
 }
 
 #[test]
+fn a_playbook_has_a_rule_for_each_option_of_a_switch() {
+    let text = Document::open(LIBRARY).unwrap().convert("library", "playbook", None).unwrap().files.remove(0).text;
+    for rule in ["`need` is “Join”", "`need` is “Renew”", "`age` is at least 18", "tool: renew_loans"] {
+        assert!(text.contains(rule), "{rule}: {text}");
+    }
+}
+
+#[test]
 fn guards_become_spel_and_a_result_becomes_a_failure_edge() {
     let data = Case::new("desk", HELP_DESK, "turing-spec").data();
     let condition = &node(&data["nodes"], "triage")["conditionExpression"];

@@ -53,7 +53,7 @@ impl Translator for SuperDialog {
         ]
     }
 
-    fn write(&self, flow: Flow, _to: &Format, scribe: &mut Scribe<'_>) -> Result<Json, TooLarge> {
-        Ok(write::flow(flow, scribe))
+    fn write(&self, flow: Flow, to: &Format, scribe: &mut Scribe<'_>) -> Result<Json, TooLarge> {
+        Ok(write::flow(flow, *to == super::playbook::write::PLAYBOOK, scribe))
     }
 }

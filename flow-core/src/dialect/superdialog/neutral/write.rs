@@ -47,9 +47,27 @@ fn edge_id(name: &str) -> String {
     if check::is_reserved(&name) { format!("on_{name}_exit") } else { name }
 }
 
-pub fn flow(mut flow: Flow, scribe: &mut Scribe<'_>) -> Json {
+/// A playbook judges a router's first route by the condition of the exit before it, and drops the actions of exits.
+fn ready_for_playbook(flow: &mut Flow, scribe: &mut Scribe<'_>) {
+    flow.merge_branches(scribe);
+    flow.absorb(|_| true, scribe);
+    for index in 0..flow.steps.len() {
+        let mut exits = std::mem::take(&mut flow.steps[index].exits);
+        for exit in exits.iter_mut().filter(|exit| !exit.calls.is_empty()) {
+            let (id, calls) = (format!("before_{}", flow.steps[exit.to].id.value), std::mem::take(&mut exit.calls));
+            exit.to = flow.add(Step { calls, ..Step::made(id, vec![Exit::to(exit.to)]) });
+        }
+        flow.steps[index].exits = exits;
+    }
+}
+
+pub fn flow(mut flow: Flow, is_for_playbook: bool, scribe: &mut Scribe<'_>) -> Json {
     flow.hoist_constants(scribe);
-    flow.absorb(|step| !step.is_decided_by_data(), scribe);
+    if is_for_playbook {
+        ready_for_playbook(&mut flow, scribe);
+    } else {
+        flow.absorb(|step| !step.is_decided_by_data(), scribe);
+    }
     // The runtime neither speaks at a router nor leaves it by its guards until some other node has been left.
     if let Some(start) = flow.start.filter(|&start| flow.steps[start].pace == Pace::Silent) {
         let instruction = Text::made("Greet the user in one short sentence.");
