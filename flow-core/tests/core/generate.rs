@@ -59,6 +59,44 @@ fn example(format: &str) -> String {
     brief.split_once("An example:\n").unwrap().1.into()
 }
 
+/// Also holds the schema to what strict structured output takes.
+fn fits(data: &Value, schema: &Value) -> bool {
+    if let Some(cases) = schema["anyOf"].as_array() {
+        return cases.iter().any(|case| fits(data, case));
+    }
+    match (schema["type"].as_str().unwrap(), data) {
+        ("object", Value::Object(entries)) => {
+            let properties = schema["properties"].as_object().unwrap();
+            assert_eq!(schema["required"], json!(properties.keys().collect::<Vec<_>>()));
+            assert_eq!(schema["additionalProperties"], false);
+            entries.keys().eq(properties.keys()) && entries.iter().all(|(name, it)| fits(it, &properties[name]))
+        }
+        ("array", Value::Array(items)) => items.iter().all(|item| fits(item, &schema["items"])),
+        ("string", Value::String(_)) => schema["enum"].as_array().is_none_or(|values| values.contains(data)),
+        ("boolean", Value::Bool(_)) | ("null", Value::Null) => true,
+        _ => false,
+    }
+}
+
+#[test]
+fn each_briefs_example_fits_its_schema_and_makes_a_sound_flow() {
+    for format in flow_core::convert::formats().map(|format| format.id) {
+        let (example, schema) = (example(format), describing(format).question().schema);
+        assert!(fits(&serde_json::from_str(&example).unwrap(), &schema), "{format}: {schema}");
+        let schema = schema.to_string();
+        assert!(schema.len() < 8_000 && schema.matches("anyOf").count() <= 16, "{format}: {}", schema.len());
+        let (made, asked) = describe(format, &[&example]);
+        let made = made.unwrap();
+        let faults: Vec<_> = made.findings.iter().filter(|it| it.severity.name() != "hint").collect();
+        assert!(faults.is_empty() && asked.len() == 1, "{format}: {faults:?}");
+        assert!(asked[0].contains("Sell tea") && !asked[0].contains(SECRET));
+    }
+    let text = |format| describe(format, &[&example(format)]).0.unwrap().file.text;
+    assert!(text("vfdl").contains("save_name: thanks") && !text("vfdl").contains("ui:"), "{}", text("vfdl"));
+    let saved = &serde_json::from_str::<Value>(&text("superdialog")).unwrap()["nodes"][0]["edges"][0]["input_schema"];
+    assert_eq!((&saved["required"], &saved["properties"]["caller"]["type"]), (&json!(["caller"]), &json!("string")));
+}
+
 #[test]
 fn an_answer_is_found_in_fences_and_talk() {
     let flow = example("superdialog");
