@@ -176,3 +176,20 @@ async fn silenced_faults_are_counted_instead_of_listed() {
     assert_eq!((before["silenced"].as_u64(), after["silenced"].as_u64()), (Some(0), Some(2)));
     assert_eq!(after["findings"], Value::from(findings));
 }
+
+#[tokio::test]
+async fn every_target_is_exported_and_reported_as_the_core_has_it() {
+    let server = Server::start().await;
+    for template in dialect::DIALECTS.iter().map(|dialect| Template::first_of(dialect.id()).unwrap()) {
+        let (flow, document) = (server.import(template.text).await, flow_core::Document::open(template.text).unwrap());
+        for to in document.targets().iter().map(|format| format.id) {
+            let converted = document.convert("tea.json", to, None).unwrap();
+            assert_eq!(server.get(&format!("{flow}/export?to={to}")).await.text(), converted.files[0].text, "{to}");
+            let report: Value = server.get(&format!("{flow}/conversion?to={to}")).await.json();
+            assert_eq!((&report["coverage"], &report["notes"]), (&json!(converted.coverage), &json!(converted.notes)));
+        }
+        let refusal = server.get(&format!("{flow}/conversion?to=bpmn")).await.refused(400, "unsupported-format");
+        assert!(document.targets().iter().all(|format| refusal.detail.contains(format.id)), "{}", refusal.detail);
+        server.get(&format!("{flow}/conversion")).await.refused(400, "bad-request");
+    }
+}
