@@ -7,10 +7,10 @@ use anstream::stream::RawStream;
 use flow_core::Document;
 use flow_core::check::{Certainty, Finding, Rule, Severity, reading};
 use flow_core::document::Module;
-use flow_core::limits::MAX_FILE_BYTES;
+use flow_core::limits::{Excess, MAX_FILE_BYTES};
 use flow_core::secrets::mask_file;
 use flow_core::syntax::{Position, ReadError};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -89,8 +89,6 @@ impl Input {
         let lossy = || String::from_utf8_lossy(read.as_deref().unwrap_or_default());
         let document = match &read {
             Err(error) => Err(unreadable(error)),
-            // The cut may have split a character, which is not the fault to name.
-            Ok(bytes) if bytes.len() > MAX_FILE_BYTES => Document::open(&lossy()).map_err(Fault::from),
             Ok(bytes) => Document::from_bytes(bytes).map_err(Fault::from),
         };
         let text = document.as_ref().map_or_else(|_| lossy().into(), |document| document.source().text.clone());
@@ -127,10 +125,12 @@ pub fn render_masked(name: &str, text: impl FnOnce() -> String, faults: &[Fault]
     for module in faults.iter().filter_map(|fault| fault.module.as_ref()) {
         texts.entry(&module.name).or_insert_with(|| mask_file(&module.text));
     }
-    texts.extend(faults.iter().any(|fault| fault.module.is_none()).then(|| (name, text())));
-    let lines: HashMap<&str, Vec<&str>> = texts.iter().map(|(name, text)| (*name, lines_of(text))).collect();
+    let is_quoted = |fault: &Fault| fault.module.is_none() && !Excess::is_of_whole_file(&fault.code);
+    texts.extend(faults.iter().any(is_quoted).then(|| (name, text())));
+    let wanted: BTreeSet<usize> = faults.iter().map(|fault| fault.position.line as usize).collect();
+    let lines: HashMap<&str, _> = texts.iter().map(|(name, text)| (*name, lines_of(text, &wanted))).collect();
     let render_one = |fault: &Fault| {
-        let (lines, name) = (&lines[fault.file(name)], printable(fault.file(name)));
+        let (lines, name) = (lines.get(fault.file(name)), printable(fault.file(name)));
         let level = match fault.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -138,7 +138,7 @@ pub fn render_masked(name: &str, text: impl FnOnce() -> String, faults: &[Fault]
         };
         let group = Group::with_title(level.primary_title(printable(&fault.message)).id(&fault.code));
         let (number, column) = (fault.position.line as usize, fault.position.column as usize);
-        let line = lines.get(number.saturating_sub(1)).and_then(|line| excerpt(line, column));
+        let line = lines.and_then(|lines| excerpt(lines.get(&number)?, column));
         let group = match line {
             Some((line, mark)) => {
                 let snippet = Snippet::source(line).line_start(number).path(&name);
@@ -152,6 +152,8 @@ pub fn render_masked(name: &str, text: impl FnOnce() -> String, faults: &[Fault]
     faults.iter().map(render_one).collect()
 }
 
-fn lines_of(text: &str) -> Vec<&str> {
-    text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')).collect()
+/// Those with the `wanted` numbers.
+fn lines_of<'t>(text: &'t str, wanted: &BTreeSet<usize>) -> HashMap<usize, &'t str> {
+    let mut lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r')));
+    wanted.range(1..).filter_map(|&wanted| lines.find(|(number, _)| *number == wanted)).collect()
 }

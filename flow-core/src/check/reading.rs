@@ -15,6 +15,7 @@ pub const RULES: &[&Rule] = &[
     &NOT_UTF8,
     &TOO_LARGE,
     &TOO_MANY_NODES,
+    &TOO_MANY_VALUES,
     &TOO_DEEP,
     &TOO_MANY_ALIASES,
     &UNREADABLE,
@@ -108,6 +109,13 @@ pub const TOO_MANY_NODES: Rule = Rule {
     severity: Severity::Error,
     title: "Too many nodes",
     about: "The file has more than 50,000 nodes.",
+};
+
+pub const TOO_MANY_VALUES: Rule = Rule {
+    code: "too-many-values",
+    severity: Severity::Error,
+    title: "Too many values",
+    about: "The file holds more than 4,000,000 texts, numbers, lists and maps.",
 };
 
 pub const TOO_DEEP: Rule = Rule {

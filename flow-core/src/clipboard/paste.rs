@@ -4,7 +4,7 @@ use crate::document::Document;
 use crate::edit::{Address, Transaction};
 use crate::geometry::{Point, Rect, Size};
 use crate::intent::{Refusal, graph};
-use crate::limits::MAX_NODES;
+use crate::limits::{Excess, MAX_NODES};
 use crate::references::{self, Access, Evidence, Kind, Renames, mentions};
 use crate::tree::{Key, KeyMaker, Subtree};
 use crate::view::{Flow, Role};
@@ -61,7 +61,7 @@ impl Paste {
         let trimmed = only_flow(&scratch)?.clone();
         let present: usize = document.view().flows().iter().map(|flow| flow.nodes().len()).sum();
         if present + trimmed.nodes().len() > MAX_NODES {
-            return Err(Refusal(format!("That would take the file past the limit of {MAX_NODES} nodes")));
+            return Err(Excess::Nodes.into());
         }
         let unset = unset_variables(&scratch, &trimmed, document, flow);
         let change = Transaction::new(&mut scratch.content, keys);

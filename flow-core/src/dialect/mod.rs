@@ -78,6 +78,10 @@ pub(crate) fn embedded_names() -> Vec<&'static str> {
     DIALECTS.iter().flat_map(|dialect| dialect.embedded_names()).copied().collect()
 }
 
+pub(crate) fn node_holders() -> Vec<&'static str> {
+    DIALECTS.iter().map(|dialect| dialect.node_holder()).collect()
+}
+
 pub trait Dialect: Send + Sync {
     /// Stable: it is stored, and sent by the API.
     fn id(&self) -> &'static str;
@@ -100,6 +104,11 @@ pub trait Dialect: Send + Sync {
     /// The names of text entries that hold a JSON object.
     fn embedded_names(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// The name of the list or map of a flow's nodes, by which a huge file's are counted before it is read.
+    fn node_holder(&self) -> &'static str {
+        "nodes"
     }
 
     /// The flows of the file, whatever edits have made of it.

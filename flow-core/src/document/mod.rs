@@ -2,6 +2,7 @@
 
 mod computed;
 mod export;
+mod extent;
 pub(crate) mod labels;
 mod listing;
 mod notes;
@@ -10,6 +11,7 @@ mod sidecar;
 mod snapshot;
 
 pub use computed::{Module, Origin, Origins, Sought};
+pub use extent::Extent;
 pub use listing::{Listing, Spot};
 pub use notes::Note;
 pub use retype::Unapplied;
@@ -20,7 +22,7 @@ use crate::check::{Waiver, reading};
 use crate::dialect::{self, Dialect};
 use crate::edit::{Conflict, Edit, Rebase};
 use crate::geometry::Point;
-use crate::limits::{MAX_FILE_BYTES, MAX_NODES};
+use crate::limits::{Excess, MAX_NODES, MAX_VALUES};
 use crate::syntax::{self, Parsed, ReadError, Syntax};
 use crate::testing::Kept;
 use crate::tree::{At, Key, Tree};
@@ -37,6 +39,8 @@ pub(crate) struct Content {
     pub parsed: Parsed,
     pub dialect: &'static dyn Dialect,
     pub tree: Tree,
+    /// By how many bytes edits have lengthened the file, roughly.
+    pub growth: isize,
     /// Positions that the file has no place for.
     pub layout: FxHashMap<Key, Point>,
     pub notes: BTreeMap<Key, Note>,
@@ -67,6 +71,7 @@ impl Content {
             parsed,
             dialect,
             tree,
+            growth: 0,
             layout: FxHashMap::default(),
             notes: BTreeMap::new(),
             waivers: BTreeSet::new(),
@@ -98,15 +103,15 @@ impl Document {
     }
 
     fn open_from(text: &str, origins: Option<Arc<dyn Origins>>) -> Result<Self, ReadError> {
-        if text.len() > MAX_FILE_BYTES {
-            let message = format!("this file is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
-            return Err(ReadError::at("", 0, reading::TOO_LARGE.code, message));
+        syntax::admit(text)?;
+        let content = Content::read_from(Source { text: text.into(), keys: None }, origins)?;
+        if content.tree.entry_count() > MAX_VALUES {
+            return Err(Excess::Values.at("", 0));
         }
-        let document = Self::viewing(Content::read_from(Source { text: text.into(), keys: None }, origins)?);
+        let document = Self::viewing(content);
         let past_limit = document.view.flows().iter().flat_map(|flow| flow.nodes()).nth(MAX_NODES);
         if let Some(node) = past_limit.and_then(|node| document.get(node.key)) {
-            let message = format!("this file has more than the limit of {MAX_NODES} nodes");
-            return Err(ReadError::at(text, node.span().start as usize, reading::TOO_MANY_NODES.code, message));
+            return Err(Excess::Nodes.at(text, node.span().start as usize));
         }
         Ok(document)
     }

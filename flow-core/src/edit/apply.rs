@@ -137,7 +137,9 @@ impl Content {
                 Some(())
             }
         }
-        .ok_or(Cause::Gone)
+        .ok_or(Cause::Gone)?;
+        self.growth += self.growth_by(edit);
+        Ok(())
     }
 
     /// An embedded map is JSON, whatever the file is.

@@ -123,6 +123,12 @@ impl Refusal {
     }
 }
 
+impl From<crate::limits::Excess> for Refusal {
+    fn from(excess: crate::limits::Excess) -> Self {
+        Self(format!("That would take the file past the limit of {excess}"))
+    }
+}
+
 impl From<Cause> for Refusal {
     fn from(cause: Cause) -> Self {
         Self(format!("That cannot be done: {cause}"))

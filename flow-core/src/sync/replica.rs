@@ -69,7 +69,12 @@ impl Replica {
 
     /// Intents with the same `typing` in a row are one undo step.
     pub fn perform(&mut self, flow: Key, intent: &Intent, typing: Option<Address>) -> Result<Performed, Refusal> {
+        let before = self.document.extent();
         let performed = self.document.perform(flow, intent, &mut self.keys)?;
+        if let Some(excess) = self.document.extent().excess_since(before) {
+            self.document.apply(&inverse(&performed.edits)).map_err(|conflict| conflict.cause)?;
+            return Err(excess.into());
+        }
         if !performed.edits.is_empty() {
             self.history.record(Step { edits: performed.edits.clone(), typing: typing.clone() });
             self.submit(performed.edits.clone(), typing);

@@ -20,6 +20,11 @@ impl<'a> Lines<'a> {
         lines
     }
 
+    /// For one offset, which needs no index of what follows it.
+    pub fn position_in(text: &'a str, offset: usize) -> Position {
+        Self::new(&text[..text.ceil_char_boundary(offset.saturating_add(1))]).position(offset)
+    }
+
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset.saturating_sub(self.bom).min(self.bytes.len());
         self.walk(offset / STRIDE, offset)

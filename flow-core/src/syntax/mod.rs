@@ -1,6 +1,7 @@
 //! Text to tree and back, for JSON, YAML and TypeScript.
 
 mod brackets;
+mod census;
 mod changes;
 mod conflict;
 mod json;
@@ -12,6 +13,7 @@ mod rewrite;
 mod typescript;
 mod yaml;
 
+pub use census::admit;
 pub use lines::Lines;
 pub use print::print;
 pub(crate) use print::print_prose;
@@ -20,7 +22,7 @@ pub(crate) use typescript::enclose as enclose_module;
 pub(crate) use yaml::last_of_each;
 
 use crate::check::reading;
-use crate::limits::MAX_DEPTH;
+use crate::limits::Excess;
 use crate::tree::{At, Name, Span, Tree, Value};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -57,7 +59,7 @@ pub struct ReadError {
 impl ReadError {
     pub fn at(text: &str, offset: usize, code: &str, message: impl Into<String>) -> Self {
         let message = crate::secrets::Secrets::in_text(text).mask(&message.into());
-        Self { code: code.into(), message, position: Lines::new(text).position(offset) }
+        Self { code: code.into(), message, position: Lines::position_in(text, offset) }
     }
 }
 
@@ -81,7 +83,7 @@ impl Fault {
     }
 
     fn too_deep(offset: usize) -> Self {
-        Self::new(offset, Self::TOO_DEEP, format!("lists and maps are nested more than {MAX_DEPTH} levels deep here"))
+        Self::new(offset, Self::TOO_DEEP, Excess::Depth.clause())
     }
 
     fn empty() -> Self {
@@ -133,6 +135,9 @@ impl Syntax {
 
 /// A file as it was saved, which must be UTF-8.
 pub fn text_of(bytes: &[u8]) -> Result<&str, ReadError> {
+    if bytes.len() > crate::limits::MAX_FILE_BYTES {
+        return Err(Excess::Bytes.at("", 0));
+    }
     str::from_utf8(bytes).map_err(|error| {
         if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..]) {
             return ReadError::at("", 0, reading::NOT_UTF8.code, UTF16);
@@ -150,6 +155,7 @@ pub fn text_of(bytes: &[u8]) -> Result<&str, ReadError> {
 /// Reads `text` as the syntax that its content shows. Text entries named in `embedded` that hold a
 /// JSON object become `Value::EmbeddedMap`.
 pub fn read(text: &str, embedded: &[&str]) -> Result<(Syntax, Tree), ReadError> {
+    admit(text)?;
     read_to_rewrite(text, embedded).map(|(parsed, tree)| (parsed.syntax(), tree))
 }
 

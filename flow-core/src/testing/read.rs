@@ -3,7 +3,6 @@
 use super::{Decided, Expected, Failure, Suite, Test, TestStep};
 use crate::check::names::{did_you_mean, listed, nearest, quoted};
 use crate::check::reading;
-use crate::limits::MAX_FILE_BYTES;
 use crate::run::{Choice, Criteria, Event, Json, Mocks, Mode, Outcome, Response, Variables};
 use crate::syntax::{self, Lines, Position, ReadError};
 use crate::tree::{At, Value};
@@ -56,10 +55,6 @@ impl Test {
 
 impl SuiteFile {
     pub fn read(text: &str) -> Result<Self, ReadError> {
-        if text.len() > MAX_FILE_BYTES {
-            let message = format!("this file is larger than the limit of {} MB", MAX_FILE_BYTES >> 20);
-            return Err(ReadError::at("", 0, reading::TOO_LARGE.code, message));
-        }
         let tree = match syntax::read(text, &[]) {
             Ok((_, tree)) => tree,
             Err(error) if error.code == reading::EMPTY_FILE.code => return Ok(Self::default()),

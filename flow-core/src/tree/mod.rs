@@ -88,6 +88,10 @@ impl Tree {
         self.slots.len()
     }
 
+    pub(crate) fn entry_count(&self) -> usize {
+        self.slots.len() - self.vacant.len()
+    }
+
     /// Every key, in document order.
     pub fn keys(&self) -> Vec<Key> {
         self.root().descendants().map(At::key).collect()

@@ -79,6 +79,11 @@ impl View {
         &self.flows
     }
 
+    /// In all its flows.
+    pub fn node_count(&self) -> usize {
+        self.homes.len()
+    }
+
     /// Stays the same for as long as only the wording and positions of nodes change.
     pub fn linkings(&self) -> u64 {
         self.linkings

@@ -17,6 +17,7 @@ mod form;
 mod gate;
 mod generate;
 mod layout;
+mod limits;
 mod merge;
 mod mutation;
 mod outline;

@@ -57,6 +57,10 @@ impl Dialect for Vfdl {
         })
     }
 
+    fn node_holder(&self) -> &'static str {
+        "states"
+    }
+
     fn flows(&self, root: At<'_>) -> Vec<FlowFacts> {
         vec![shape::flow(root)]
     }

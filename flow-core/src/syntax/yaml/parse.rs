@@ -3,7 +3,7 @@
 use super::outline::{Form, Id, Label, Node, Outline};
 use super::{invalid, typing};
 use crate::check::reading;
-use crate::limits::{MAX_DEPTH, MAX_FILE_BYTES};
+use crate::limits::{ALIAS_BYTES, ALIAS_BYTES_PER_BYTE, MAX_DEPTH, MAX_FILE_BYTES};
 use crate::syntax::lines::{BREAKS, line_end};
 use crate::syntax::{Fault, bom_length};
 use crate::tree::{Name, Value};
@@ -32,7 +32,7 @@ pub fn outline(text: &str) -> Result<Outline, Fault> {
         anchors: FxHashMap::default(),
         anchor_names: FxHashSet::default(),
         weight: 0,
-        alias_budget: text.len().saturating_mul(64).saturating_add(8 << 20).min(2 * MAX_FILE_BYTES),
+        alias_budget: text.len().saturating_mul(ALIAS_BYTES_PER_BYTE).saturating_add(ALIAS_BYTES).min(2 * MAX_FILE_BYTES),
     };
     reader.document()?;
     Ok(reader.outline)

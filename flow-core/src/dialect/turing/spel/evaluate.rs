@@ -7,11 +7,10 @@ use crate::run::Variables;
 use regex_lite::{Regex, RegexBuilder};
 use std::cmp::Ordering;
 
-/// Spring refuses a longer expression.
-const LONGEST: usize = 10_000;
+const LONGEST: usize = crate::limits::MAX_CONDITION_CHARS;
 /// Roughly the bytes that one condition may handle.
 const FUEL: usize = 2_000_000;
-const PATTERN_BYTES: usize = 64 * 1024;
+const PATTERN_BYTES: usize = crate::limits::MAX_PATTERN_BYTES;
 /// The steps that a pattern of that size can take for each letter.
 const PATTERN_STATES: usize = 2_000;
 

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 /// For one template. A unit pays for an instruction, or for 64 bytes.
-const FUEL: u64 = 200_000;
+const FUEL: u64 = crate::limits::MAX_TEMPLATE_STEPS;
 const FUEL_IN_TURN: u64 = 10 * FUEL;
 /// Enough for a macro to call itself about twenty times.
 const RECURSION: usize = 120;
