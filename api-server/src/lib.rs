@@ -9,6 +9,7 @@ mod drafts;
 mod drain;
 mod history;
 mod http;
+pub mod limits;
 mod live;
 mod model;
 mod names;
@@ -33,7 +34,6 @@ use axum::{Router, middleware};
 use checkout::{Checkout, CheckoutError};
 use drafts::Drafts;
 use live::Live;
-use std::net::SocketAddr;
 use std::sync::Arc;
 use store::{Store, StoreError};
 use tokio::net::TcpListener;
@@ -55,6 +55,7 @@ struct Services {
     target: Option<Target>,
     passwords: accounts::Passwords,
     throttle: accounts::Throttle,
+    rates: limits::Rates,
     assets: &'static [Asset],
     /// Browsers share cookies between the ports of a host, so each database has a name of its own.
     cookie_name: String,
@@ -72,6 +73,7 @@ pub struct Outside {
     pub target: Option<Target>,
     /// By which whoever runs the server stops it.
     pub drain: Drain,
+    pub allowances: limits::Allowances,
 }
 
 pub async fn router(store: Store, site: Site, assets: &'static [Asset]) -> Result<Router, StoreError> {
@@ -113,7 +115,7 @@ async fn services(
     site: Site,
     assets: &'static [Asset],
     checkout: Option<Arc<Checkout>>,
-    Outside { webhook, model, target, drain }: Outside,
+    Outside { webhook, model, target, drain, allowances }: Outside,
 ) -> Result<App, StoreError> {
     let cookie_name = match checkout {
         // Each run has a new database, whose cookies would pile up in the browser.
@@ -129,6 +131,7 @@ async fn services(
         conversations: Default::default(),
         live,
         throttle: accounts::Throttle::new(store.clone()),
+        rates: limits::Rates::new(allowances),
         drain,
         store,
         site,
@@ -146,6 +149,7 @@ fn guarded(routes: Router, app: App) -> Router {
     // Nested, so that the layers also see what axum adds to a 405.
     Router::new()
         .fallback_service(routes)
+        .layer(middleware::from_fn_with_state(app.clone(), limits::meter))
         .layer(CatchPanicLayer::new())
         .layer(middleware::from_fn_with_state(app, http::site::guard))
         .layer(middleware::map_response(http::error::as_problem))
@@ -158,8 +162,6 @@ pub async fn serve(
     router: Router,
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> std::io::Result<()> {
-    use axum::serve::ListenerExt;
-    // Acknowledgements are small, and must not wait to fill a packet.
-    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>()).with_graceful_shutdown(stop).await
+    limits::serve_within(limits::PATIENCE, listener, router, stop).await;
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Running a flow's tests, and replacing them.
 
 use crate::Services;
-use crate::drafts::{Cache, heavy};
+use crate::drafts::{Cache, heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use crate::store::StoreError;
 use flow_core::edit::Edit;
@@ -41,7 +41,8 @@ impl Services {
             return Ok(report);
         }
         let document = document.await?;
-        let report = Arc::new(heavy(move || Report::of(&document, || Program::of(&document))).await?);
+        let report =
+            Arc::new(heavy_on(weight(&document), move || Report::of(&document, || Program::of(&document))).await?);
         self.reports.put(name, revision, report.clone());
         Ok(report)
     }

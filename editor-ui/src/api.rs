@@ -1,6 +1,7 @@
 //! Requests to the server.
 
 use flow_core::edit::Conflict;
+use flow_core::limits::{Excess, MAX_FILE_BYTES};
 use flow_core::sync::Problem;
 pub use gloo::net::http::Method;
 use gloo::net::http::{Request, RequestBuilder, Response};
@@ -56,24 +57,30 @@ pub async fn get_bytes(path: &str) -> Result<Vec<u8>, ApiError> {
 
 /// A request without a body.
 pub async fn call<T: DeserializeOwned>(method: Method, path: &str) -> Result<T, ApiError> {
-    read(RequestBuilder::new(path).method(method).build()).await
+    parse(exchange(&|| RequestBuilder::new(path).method(method.clone()).build()).await?)
 }
 
 pub async fn send<T: DeserializeOwned>(method: Method, path: &str, body: &impl Serialize) -> Result<T, ApiError> {
-    read(RequestBuilder::new(path).method(method).json(body)).await
+    parse(exchange(&|| RequestBuilder::new(path).method(method.clone()).json(body)).await?)
 }
 
 /// Posts a file's bytes as they are.
 pub async fn upload<T: DeserializeOwned>(path: &str, bytes: &web_sys::Blob) -> Result<T, ApiError> {
-    read(Request::post(path).body(bytes)).await
+    require_within_limit(bytes)?;
+    parse(exchange(&|| Request::post(path).body(bytes)).await?)
 }
 
 pub async fn put_file<T: DeserializeOwned>(path: &str, bytes: &web_sys::Blob) -> Result<T, ApiError> {
-    read(Request::put(path).body(bytes)).await
+    require_within_limit(bytes)?;
+    parse(exchange(&|| Request::put(path).body(bytes)).await?)
 }
 
-async fn read<T: DeserializeOwned>(request: Result<Request, gloo::net::Error>) -> Result<T, ApiError> {
-    parse(exchange(request).await?)
+/// The server's refusal of too large a file, which a browser does not hear while it is still sending.
+pub fn require_within_limit(file: &web_sys::Blob) -> Result<(), ApiError> {
+    match file.size() > MAX_FILE_BYTES as f64 {
+        true => Err(refusal(413, Excess::Bytes.code(), Excess::Bytes.sentence())),
+        false => Ok(()),
+    }
 }
 
 fn parse<T: DeserializeOwned>((response, body): (Response, Vec<u8>)) -> Result<T, ApiError> {
@@ -84,43 +91,64 @@ fn parse<T: DeserializeOwned>((response, body): (Response, Vec<u8>)) -> Result<T
 async fn fetch(path: &str) -> Result<(Response, Vec<u8>), ApiError> {
     let mut pauses = AGAIN_MS.into_iter();
     loop {
-        match (exchange(Request::get(path).build()).await, pauses.next()) {
+        match (exchange(&|| Request::get(path).build()).await, pauses.next()) {
             (Err(ApiError::Offline), Some(pause)) => TimeoutFuture::new(pause).await,
             (answer, _) => return answer,
         }
     }
 }
 
-/// Not generic, so that the wasm holds it once.
-async fn exchange(request: Result<Request, gloo::net::Error>) -> Result<(Response, Vec<u8>), ApiError> {
-    let response = open(request).await?;
-    let body = response.binary().await.map_err(|_| ApiError::Offline)?;
-    Ok((response, body))
+type Made = Result<Request, gloo::net::Error>;
+
+/// Waits out the server's allowance of requests. Not generic, so that the wasm holds it once.
+async fn exchange(request: &dyn Fn() -> Made) -> Result<(Response, Vec<u8>), ApiError> {
+    loop {
+        let response = answer_to(request()).await?;
+        match body_of(&response).await {
+            Err(ApiError::Refused(problem)) if problem.code == "rate-limited" => {
+                let seconds = response.headers().get("retry-after").and_then(|it| it.parse::<u32>().ok());
+                TimeoutFuture::new(seconds.unwrap_or(1).clamp(1, 60) * 1000).await;
+            }
+            body => return Ok((response, body?)),
+        }
+    }
 }
 
 /// An answer that is no refusal, with its body unread.
-pub async fn open(request: Result<Request, gloo::net::Error>) -> Result<Response, ApiError> {
-    let offline = |_| ApiError::Offline;
-    let response = request.map_err(offline)?.send().await.map_err(offline)?;
-    if response.ok() {
-        return Ok(response);
+pub async fn open(request: Made) -> Result<Response, ApiError> {
+    let response = answer_to(request).await?;
+    if !response.ok() {
+        body_of(&response).await?;
     }
-    let body = response.binary().await.map_err(offline)?;
-    Err(serde_json::from_slice(&body).map_or_else(|_| unexpected(&response), ApiError::Refused))
+    Ok(response)
+}
+
+async fn answer_to(request: Made) -> Result<Response, ApiError> {
+    let offline = |_| ApiError::Offline;
+    request.map_err(offline)?.send().await.map_err(offline)
+}
+
+/// Fails with the refusal, if it is one.
+async fn body_of(response: &Response) -> Result<Vec<u8>, ApiError> {
+    let body = response.binary().await.map_err(|_| ApiError::Offline)?;
+    if response.ok() {
+        return Ok(body);
+    }
+    Err(serde_json::from_slice(&body).map_or_else(|_| unexpected(response), ApiError::Refused))
 }
 
 /// An answer that is not in the API's form, such as a proxy's own page.
 fn unexpected(response: &Response) -> ApiError {
     match response.status() {
         500.. => ApiError::Offline,
-        status => ApiError::Refused(Box::new(Problem {
-            status,
-            title: response.status_text(),
-            detail: format!("The server gave an answer that this page cannot read (status {status})."),
-            code: "unexpected-answer".into(),
-            line: None,
-            column: None,
-            conflict: None,
-        })),
+        status => {
+            let detail = format!("The server gave an answer that this page cannot read (status {status}).");
+            refusal(status, "unexpected-answer", detail)
+        }
     }
+}
+
+fn refusal(status: u16, code: &str, detail: String) -> ApiError {
+    let (title, code) = (String::new(), code.into());
+    ApiError::Refused(Box::new(Problem { status, title, detail, code, line: None, column: None, conflict: None }))
 }

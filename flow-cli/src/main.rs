@@ -23,6 +23,7 @@ mod llm;
 mod merge;
 mod mode;
 mod modules;
+mod rates;
 mod replace;
 mod report;
 mod rules;

@@ -54,8 +54,8 @@ impl Input {
     /// Code that cannot be read as literals for some other reason is run too: the compiler knows more of the language.
     pub fn needs_running(&self, path: &Path) -> bool {
         let is_final = |code: &str| {
-            let rules = [reading::UNREADABLE, reading::NOT_UTF8, reading::TOO_LARGE, reading::CONFLICT_MARKERS];
-            rules.iter().any(|rule| rule.code == code)
+            let rules = [reading::UNREADABLE, reading::NOT_UTF8, reading::TOO_DEEP, reading::CONFLICT_MARKERS];
+            rules.iter().any(|rule| rule.code == code) || flow_core::limits::Excess::is_of_whole_file(code)
         };
         self.document
             .as_ref()

@@ -2,6 +2,7 @@ use crate::deploy::TargetFlags;
 use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::keeping::KeepFlags;
 use crate::llm::ModelFlags;
+use crate::rates::RateFlags;
 use crate::stopping::{Signals, StopFlags};
 use crate::storage::{Storage, UNUSABLE};
 use crate::webhook::WebhookFlags;
@@ -39,6 +40,8 @@ pub struct Serve {
     keeping: KeepFlags,
     #[command(flatten)]
     stopping: StopFlags,
+    #[command(flatten)]
+    rates: RateFlags,
     /// Do not open a browser
     #[arg(long, env = "TURNWISE_NO_OPEN", value_parser = FalseyValueParser::new())]
     no_open: bool,
@@ -51,7 +54,13 @@ impl Serve {
         let webhook = self.webhook.start()?;
         let model = served_model(&self.model).await?;
         let drain = Drain::default();
-        let outside = Outside { webhook: webhook.clone(), model, target: self.target.target()?, drain: drain.clone() };
+        let outside = Outside {
+            webhook: webhook.clone(),
+            model,
+            target: self.target.target()?,
+            drain: drain.clone(),
+            allowances: self.rates.allowances(),
+        };
         let listener = self.listen().await?;
         let listening = listener.local_addr().map_err(because("cannot listen"))?;
         let store = self.storage.open().await?.with_patience(self.keeping.patience());

@@ -4,11 +4,9 @@ use super::disk::{Found, Staged};
 use super::tie::{Tie, Watched};
 use super::{Beside, Checkout, locked};
 use crate::App;
-use crate::drafts::heavy;
+use crate::drafts::{heavy, require_within_limits};
 use crate::http::error::{ApiError, ApiResult};
-use crate::store::Contents;
 use flow_core::edit::{Cause, Conflict, Edit, Rebase};
-use flow_core::limits::MAX_NODES;
 use flow_core::sync::{Batch, Commit, Objection};
 use flow_core::team::PersonId;
 use flow_core::{Document, Key, secrets};
@@ -58,9 +56,7 @@ impl Checkout {
         let mut after = before.clone();
         let applied = after.rebase(edits, Rebase::Merge);
         applied.map_err(|conflict| ApiError::Conflict(secrets::mask_conflict(before.root(), conflict)))?;
-        if Contents::of(&after).node_count as usize > MAX_NODES {
-            return Err(ApiError::TooManyNodes);
-        }
+        require_within_limits(before.extent(), &after)?;
 
         let [tests, layout, flow] = self.texts(&tie, before, &after)?;
         let _writing = locked(&self.writing);

@@ -7,7 +7,8 @@ mod stage;
 mod turn;
 
 pub use session::Opening;
-pub use socket::converse;
+pub use socket::{MOST_MESSAGES, converse};
+pub use turn::{MAX_MODEL_CALLS, MAX_STORED_BYTES};
 
 use crate::Services;
 use crate::accounts::spend;
@@ -33,8 +34,8 @@ pub const NO_SUCH_CONVERSATION: ApiError = ApiError::NoSuch("conversation");
 pub const MAX_EVENT_BYTES: usize = 64 << 10;
 
 /// For each token or person.
-const STARTS: Quota = Quota::per_minute(NonZeroU32::new(120).unwrap());
-const EVENTS: Quota = Quota::per_minute(NonZeroU32::new(1200).unwrap());
+pub const STARTS_A_MINUTE: NonZeroU32 = NonZeroU32::new(120).unwrap();
+pub const EVENTS_A_MINUTE: NonZeroU32 = NonZeroU32::new(1200).unwrap();
 /// Each lost race is a turn that another server has kept.
 const MAX_ATTEMPTS: usize = 50;
 
@@ -54,8 +55,8 @@ impl Default for Conversations {
             stages: Cache::new(256, 64 << 20, |stage| stage.file_bytes),
             desks: Desks::default(),
             engines: Arc::new(Semaphore::new(cores * 4)),
-            starts: RateLimiter::keyed(STARTS),
-            events: RateLimiter::keyed(EVENTS),
+            starts: RateLimiter::keyed(Quota::per_minute(STARTS_A_MINUTE)),
+            events: RateLimiter::keyed(Quota::per_minute(EVENTS_A_MINUTE)),
         }
     }
 }

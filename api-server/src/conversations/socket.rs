@@ -18,7 +18,7 @@ use tokio::time::{Instant, timeout};
 /// Events that may wait behind the one being handled.
 const MOST_WAITING: usize = 32;
 /// Of text, in the time of one heartbeat.
-const MOST_MESSAGES: u32 = 500;
+pub const MOST_MESSAGES: u32 = 500;
 const MOST_UNWRITTEN: usize = 256;
 
 pub(super) enum Stop {

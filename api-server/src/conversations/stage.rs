@@ -1,7 +1,7 @@
 //! A version, made ready to run.
 
 use crate::Services;
-use crate::drafts::heavy;
+use crate::drafts::{heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use flow_core::Document;
 use flow_core::run::{Mocks, Program, Reporter};
@@ -42,7 +42,7 @@ impl Services {
             return Ok(stage);
         }
         let document = self.version_document(flow_id, version).await?;
-        let stage = Arc::new(heavy(move || Stage::of(&document, version)).await??);
+        let stage = Arc::new(heavy_on(weight(&document), move || Stage::of(&document, version)).await??);
         stages.put(&name, 0, stage.clone());
         Ok(stage)
     }

@@ -13,9 +13,9 @@ use serde::Serialize;
 use std::sync::Arc;
 
 /// Far fewer than the engine allows, since each costs money and someone is waiting.
-const MAX_MODEL_CALLS: usize = 30;
+pub const MAX_MODEL_CALLS: usize = 30;
 /// Of the engine's state, and of one step.
-const MAX_STORED_BYTES: usize = 4 << 20;
+pub const MAX_STORED_BYTES: usize = 4 << 20;
 
 /// Hears which of the turn's replies a model is writing, and all of it so far.
 pub type Hearer<'h> = &'h mut (dyn FnMut(usize, &str) + Send);

@@ -1,3 +1,4 @@
+use crate::limits::LARGE_BYTES;
 use flow_core::sync::Revision;
 use hashlink::LruCache;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -9,7 +10,7 @@ pub struct Cache<T> {
     bytes_of: fn(&T) -> usize,
 }
 
-impl<T: Clone> Cache<T> {
+impl<T: Clone + Send + 'static> Cache<T> {
     pub fn new(max_entries: usize, max_bytes: usize, bytes_of: fn(&T) -> usize) -> Self {
         Self { entries: Mutex::new(LruCache::new(max_entries)), max_bytes, bytes_of }
     }
@@ -27,18 +28,36 @@ impl<T: Clone> Cache<T> {
         self.entries().remove(id)
     }
 
-    /// The latest entry always stays, however large it is.
+    /// The latest entry always stays. The largest is not counted and large ones go first, so that a huge flow and
+    /// the small ones do not push each other out.
     pub fn put(&self, id: &str, revision: Revision, value: T) {
         let mut entries = self.entries();
         if entries.peek(id).is_some_and(|(held, _)| *held > revision) {
             return;
         }
-        entries.insert(id.into(), (revision, value));
-        while entries.len() > 1
-            && entries.iter().map(|(_, (_, value))| (self.bytes_of)(value)).sum::<usize>() > self.max_bytes
-        {
-            entries.remove_lru();
+        let mut gone = Vec::from_iter(entries.remove(id));
+        if entries.len() == entries.capacity() {
+            gone.extend(entries.remove_lru().map(|(_, entry)| entry));
         }
+        entries.insert(id.into(), (revision, value));
+        while let Some(id) = self.one_too_many(&entries) {
+            gone.extend(entries.remove(&id));
+        }
+        drop(entries);
+        // Freeing a large document takes as long as many edits.
+        if gone.iter().any(|(_, value)| (self.bytes_of)(value) > LARGE_BYTES) {
+            tokio::task::spawn_blocking(move || drop(gone));
+        }
+    }
+
+    fn one_too_many(&self, entries: &LruCache<String, (Revision, T)>) -> Option<String> {
+        let sizes = || entries.iter().map(|(id, (_, value))| (id, (self.bytes_of)(value)));
+        let (all, largest) = sizes().fold((0, 0), |(all, largest), (_, size)| (all + size, size.max(largest)));
+        if all - largest <= self.max_bytes {
+            return None;
+        }
+        let older = || sizes().take(entries.len() - 1);
+        older().find(|(_, size)| *size > LARGE_BYTES).or_else(|| older().next()).map(|(id, _)| id.clone())
     }
 
     fn entries(&self) -> MutexGuard<'_, LruCache<String, (Revision, T)>> {

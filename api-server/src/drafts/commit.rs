@@ -4,13 +4,15 @@
 use super::snapshots::SNAPSHOT_EVERY;
 use super::{Drafts, Loaded, heavy};
 use crate::http::error::{ApiError, ApiResult};
+use crate::limits::{LARGE_BYTES, work::aside};
 use crate::store::{Advance, Contents, Outcome};
 use flow_core::Document;
+use flow_core::document::Extent;
 use flow_core::edit::{Edit, Rebase, inverse};
-use flow_core::limits::MAX_NODES;
-use flow_core::secrets;
 use flow_core::sync::{Batch, Commit, Revision};
 use flow_core::team::PersonId;
+use flow_core::tree::Value;
+use flow_core::{secrets, syntax};
 use std::sync::Arc;
 use tokio::sync::oneshot;
 
@@ -21,6 +23,13 @@ pub(super) struct Submission {
     author: PersonId,
     batch: Batch,
     only_at: Option<Revision>,
+}
+
+impl Submission {
+    fn is_typing(&self) -> bool {
+        let is_short = |value: &Value| value.as_shown().is_none_or(|text| text.len() <= LARGE_BYTES);
+        matches!(&self.batch.edits[..], [Edit::Set { old, new, .. }] if is_short(old) && is_short(new))
+    }
 }
 
 pub(super) type Waiting = (Arc<Submission>, oneshot::Sender<ApiResult<Commit>>);
@@ -48,7 +57,8 @@ impl Drafts {
             let (group, answers): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
             // As a rule the copy in hand is current and every batch is new and fits, which the write itself proves.
             let together = match self.working.take(&id) {
-                Some(draft) => self.attempt(&id, draft, group.clone()).await,
+                Some(draft) if group.iter().all(|it| it.is_typing()) => self.attempt(&id, draft, group.clone()).await,
+                Some(draft) => aside(self.attempt(&id, draft, group.clone())).await,
                 None => Ok(None),
             };
             // One wait for a failing database answers for the whole group.
@@ -58,7 +68,7 @@ impl Drafts {
                 let outcome = match (commits.next(), outage) {
                     (Some(commit), _) => Ok(commit),
                     (None, Some(outage)) => Err(ApiError::Outage(outage)),
-                    (None, None) => self.commit_alone(&id, submission).await,
+                    (None, None) => aside(self.commit_alone(&id, submission)).await,
                 };
                 outage = outcome.as_ref().err().and_then(ApiError::outage);
                 // It fails only if the caller has hung up.
@@ -134,16 +144,26 @@ fn step(document: &mut Document, revision: Revision, submission: &Submission) ->
     if only_at.is_some_and(|wanted| wanted != revision) {
         return Err(ApiError::Stale(revision));
     }
+    for edit in &batch.edits {
+        if let Edit::Replace { new, .. } = edit {
+            syntax::admit(&new.source.text)?;
+        }
+    }
+    let before = document.extent();
     let edits = document.rebase(&batch.edits, Rebase::Merge);
     let edits = edits.map_err(|conflict| ApiError::Conflict(secrets::mask_conflict(document.root(), conflict)))?;
     // Otherwise everyone who opens the draft would be sent the old file too.
     let snapshot = edits.iter().any(|edit| matches!(edit, Edit::Replace { .. })).then(|| document.snapshot());
     let commit = Commit { revision: revision + 1, id: batch.id.clone(), author: author.clone(), edits };
     let step = Advance { commit, contents: Contents::of(document), snapshot };
-    if step.contents.node_count as usize > MAX_NODES {
-        return take_back(document, &[step]).and(Err(ApiError::TooManyNodes));
+    if let Err(refusal) = require_within_limits(before, document) {
+        return take_back(document, &[step]).and(Err(refusal));
     }
     Ok(step)
+}
+
+pub fn require_within_limits(before: Extent, after: &Document) -> ApiResult<()> {
+    after.extent().excess_since(before).map_or(Ok(()), |excess| Err(ApiError::Outgrown(excess)))
 }
 
 fn take_back(document: &mut Document, steps: &[Advance]) -> ApiResult<()> {

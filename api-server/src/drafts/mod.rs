@@ -6,6 +6,7 @@ mod queues;
 mod snapshots;
 
 pub use cache::Cache;
+pub use commit::require_within_limits;
 
 use crate::http::error::{ApiError, ApiResult};
 use crate::live::Live;
@@ -15,6 +16,7 @@ use flow_core::Document;
 use flow_core::convert::stem_of;
 use flow_core::edit::inverse;
 use flow_core::layout::thumbnail;
+use flow_core::limits::{MAX_FILE_BYTES, MAX_VALUES};
 use flow_core::sync::{FlowSummary, Revision};
 use flow_core::team::PersonId;
 use queues::Queues;
@@ -28,9 +30,20 @@ const MOST_BEHIND: Revision = COMMITS_KEPT;
 /// A draft, and the revision that it is at.
 type Loaded = (Revision, Arc<Document>);
 
-/// Runs work that grows with the size of a flow, away from the threads that answer requests.
+/// Runs work away from the threads that answer requests, at once. Its caller sees to it that it is brief or rare.
 pub async fn heavy<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> ApiResult<T> {
     tokio::task::spawn_blocking(work).await.map_err(ApiError::internal)
+}
+
+/// As `heavy`, for work on the whole of files of so many `bytes`, which takes its turn.
+pub async fn heavy_on<T: Send + 'static>(bytes: usize, work: impl FnOnce() -> T + Send + 'static) -> ApiResult<T> {
+    crate::limits::work::in_turn(bytes, work).await.map_err(ApiError::internal)
+}
+
+/// The bytes that a document counts as. A small file can hold many values, through aliases.
+pub fn weight(document: &Document) -> usize {
+    let extent = document.extent();
+    extent.bytes.max(extent.values * (MAX_FILE_BYTES / MAX_VALUES))
 }
 
 pub struct Drafts {
@@ -47,7 +60,7 @@ pub struct Drafts {
 
 impl Drafts {
     pub fn new(store: Store, live: Live) -> Arc<Self> {
-        let cache = || Cache::new(16, 32 << 20, |document: &Arc<Document>| document.source().text.len());
+        let cache = || Cache::new(16, 32 << 20, |document: &Arc<Document>| weight(document));
         Arc::new(Self {
             store,
             documents: cache(),
@@ -108,7 +121,7 @@ impl Drafts {
         work: impl FnOnce(Revision, &Document) -> T + Send + 'static,
     ) -> ApiResult<T> {
         let (revision, document) = self.document(flow).await?;
-        heavy(move || work(revision, &document)).await
+        heavy_on(weight(&document), move || work(revision, &document)).await
     }
 
     /// The draft at the revision of `flow` or a later one.
@@ -129,7 +142,9 @@ impl Drafts {
         }
         let later = self.store.commits(&flow.id, revision + 1..=reached).await?;
         let edits: Vec<_> = later.into_iter().flat_map(|commit| commit.edits).collect();
-        let rewound = heavy(move || Arc::make_mut(&mut document).apply(&inverse(&edits)).map(|()| document));
+        let rewound = heavy_on(weight(&document), move || {
+            Arc::make_mut(&mut document).apply(&inverse(&edits)).map(|()| document)
+        });
         rewound.await?.map_err(ApiError::internal)
     }
 
@@ -148,7 +163,8 @@ impl Drafts {
             }
             _ => {
                 let draft = self.store.draft(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?;
-                let document = heavy(move || Document::restore(&draft.snapshot)).await?;
+                let document =
+                    heavy_on(draft.snapshot.source.text.len(), move || Document::restore(&draft.snapshot)).await?;
                 Ok((draft.flow.revision, Arc::new(document.map_err(ApiError::internal)?)))
             }
         }

@@ -2,6 +2,7 @@
 
 use super::Drafts;
 use crate::http::error::ApiResult;
+use crate::limits::work::aside;
 use flow_core::sync::Revision;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,7 +19,7 @@ impl Drafts {
         let (drafts, id) = (self.clone(), id.to_owned());
         tokio::spawn(async move {
             while drafts.snapshots_due.next(&id).is_some() {
-                if let Err(error) = drafts.snapshot(&id).await {
+                if let Err(error) = aside(drafts.snapshot(&id)).await {
                     tracing::warn!("the snapshot of flow {id} was put off: {error}");
                 }
                 tokio::time::sleep(REST).await;

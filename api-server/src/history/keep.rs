@@ -2,7 +2,7 @@
 
 use super::{MAX_ATTEMPTS, Spell};
 use crate::Services;
-use crate::drafts::heavy;
+use crate::drafts::{heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use crate::store::{self, NewVersion};
 use flow_core::sync::{FlowSummary, Revision, Topic};
@@ -100,7 +100,7 @@ impl Services {
     ) -> ApiResult<NewVersion> {
         let mut blame = self.blame(flow_id, Some(spell.latest.number)).await?;
         let before = self.version_document(flow_id, spell.latest.number).await?;
-        heavy(move || {
+        heavy_on(weight(&spell.draft), move || {
             blame.record(&before, &spell.draft, &spell.batches);
             let mut authors: Vec<PersonId> = Vec::new();
             for (Touch { by, .. }, _) in &spell.batches {

@@ -9,7 +9,7 @@ pub use first::give_first_versions;
 pub use pauses::watch_for_pauses;
 
 use crate::Services;
-use crate::drafts::{Cache, heavy};
+use crate::drafts::{Cache, heavy, heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use flow_core::Document;
 use flow_core::compare::{Authorship, Comparison};
@@ -33,7 +33,7 @@ pub struct Caches {
 impl Default for Caches {
     fn default() -> Self {
         Self {
-            versions: Cache::new(16, 32 << 20, |document| document.source().text.len()),
+            versions: Cache::new(16, 32 << 20, |document| weight(document)),
             blames: Cache::new(64, 8 << 20, |blame| size_of_val(blame.nodes.as_slice())),
         }
     }
@@ -71,7 +71,11 @@ impl Services {
             return Ok(document);
         }
         let snapshot = self.store.version_snapshot(flow_id, number).await?.ok_or(NO_SUCH_VERSION)?;
-        let document = Arc::new(heavy(move || Document::restore(&snapshot)).await?.map_err(ApiError::internal)?);
+        let document = Arc::new(
+            heavy_on(snapshot.source.text.len(), move || Document::restore(&snapshot))
+                .await?
+                .map_err(ApiError::internal)?,
+        );
         parsed.put(&name, 0, document.clone());
         Ok(document)
     }
@@ -84,7 +88,7 @@ impl Services {
         to: Option<VersionNumber>,
     ) -> ApiResult<Comparison> {
         let Stretch { old, new, authorship, .. } = self.stretch(flow, from, to).await?;
-        heavy(move || Comparison::of(&old, &new, &authorship)).await
+        heavy_on(weight(&old) + weight(&new), move || Comparison::of(&old, &new, &authorship)).await
     }
 
     pub async fn stretch(
@@ -129,7 +133,7 @@ impl Services {
             let (reached, draft) = self.drafts.document(&flow).await?;
             let batches = self.store.timed_edits(flow_id, known_at + 1..=reached).await?;
             let before = self.version_document(flow_id, latest.number).await?;
-            let caught_up = heavy(move || {
+            let caught_up = heavy_on(weight(&draft), move || {
                 blame.record(&before, &draft, &batches);
                 blame
             });

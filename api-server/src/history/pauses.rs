@@ -2,6 +2,7 @@
 //! number of servers may look for it at once.
 
 use crate::http::error::ApiResult;
+use crate::limits::work::aside;
 use crate::{App, Services};
 use flow_core::sync::FlowSummary;
 use std::sync::Arc;
@@ -28,7 +29,7 @@ impl Services {
     async fn keep_paused_work(&self) {
         let paused: ApiResult<_> = self.store.paused_flows(PAUSE).await.map_err(Into::into);
         for flow in paused.unwrap_or_default() {
-            self.keep_pause(&flow).await.ok();
+            aside(self.keep_pause(&flow)).await.ok();
         }
     }
 

@@ -6,10 +6,11 @@ use axum::body::to_bytes;
 use axum::http::header::{ALLOW, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use flow_core::Key;
 use flow_core::check::Finding;
 use flow_core::convert::ConvertError;
-use flow_core::edit::Conflict;
-use flow_core::limits::MAX_NODES;
+use flow_core::edit::{Cause, Conflict};
+use flow_core::limits::{Excess, MAX_FILE_BYTES};
 use flow_core::run::{FailureKind, ModelFailure};
 use flow_core::secrets;
 use flow_core::sync::{Problem, Revision};
@@ -36,6 +37,11 @@ pub enum ApiError {
     /// The seconds to wait.
     #[error("There have been too many tries. Try again in {} second{}.", .0, if *.0 == 1 { "" } else { "s" })]
     Throttled(u64),
+    /// The seconds to wait. Nothing was done, so the request can be made again as it is.
+    #[error("There have been too many requests. Try again in {}.", flow_core::words::counted(*.0 as usize, "second"))]
+    RateLimited(u64),
+    #[error("The request's body stopped arriving, or came too slowly. Send it again.")]
+    Stalled,
     #[error("That needs the role of {}. An admin can change yours.", .0.name())]
     NeedsRole(Role),
     /// A code, and why this person may not do that.
@@ -74,10 +80,10 @@ pub enum ApiError {
     Conflict(Conflict),
     #[error("The flow has changed in the meantime, and is now at revision {0}.")]
     Stale(Revision),
-    #[error("This is larger than the limit of {}.", size(*.0))]
+    #[error("{}", too_large(*.0))]
     TooLarge(usize),
-    #[error("The change was not saved: it would take the file past the limit of {MAX_NODES} nodes.")]
-    TooManyNodes,
+    #[error("The change was not saved: it would take the file past the limit of {0}.")]
+    Outgrown(Excess),
     #[error("{}.", capitalised(.0))]
     Unreadable(#[from] ReadError),
     #[error("{}.", capitalised(.0))]
@@ -129,6 +135,8 @@ impl ApiError {
             Self::SignedOut => (StatusCode::UNAUTHORIZED, "signed-out"),
             Self::NotAdmitted(code, _) => (StatusCode::UNAUTHORIZED, code),
             Self::Throttled(_) => (StatusCode::TOO_MANY_REQUESTS, "throttled"),
+            Self::RateLimited(_) => (StatusCode::TOO_MANY_REQUESTS, "rate-limited"),
+            Self::Stalled => (StatusCode::REQUEST_TIMEOUT, "timed-out"),
             Self::NeedsRole(_) => (StatusCode::FORBIDDEN, "needs-role"),
             Self::Forbidden(code, _) => (StatusCode::FORBIDDEN, code),
             Self::NotNow(code, _) => (StatusCode::CONFLICT, code),
@@ -141,7 +149,7 @@ impl ApiError {
             Self::Conflict(_) => (StatusCode::CONFLICT, "conflict"),
             Self::Stale(_) => (StatusCode::CONFLICT, "stale-revision"),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too-large"),
-            Self::TooManyNodes => (StatusCode::UNPROCESSABLE_ENTITY, "too-many-nodes"),
+            Self::Outgrown(excess) => (StatusCode::UNPROCESSABLE_ENTITY, excess.code()),
             Self::Unreadable(error) => (StatusCode::UNPROCESSABLE_ENTITY, &error.code),
             Self::Unwritable(_) => (StatusCode::UNPROCESSABLE_ENTITY, "unwritable"),
             Self::Faults(_) => (StatusCode::UNPROCESSABLE_ENTITY, "faults"),
@@ -189,6 +197,10 @@ impl IntoResponse for ApiError {
         let (position, conflict, findings) = match &self {
             Self::Unreadable(error) => (Some(error.position), None, None),
             Self::Conflict(conflict) => (None, Some(conflict.clone()), None),
+            // So that a tab sets the batch aside, and does not send it for ever ahead of those that would fit.
+            Self::Outgrown(_) => {
+                (None, Some(Conflict { key: Key::ROOT, cause: Cause::Malformed, mine: None, theirs: None }), None)
+            }
             Self::Faults(findings) => (findings.first().map(|first| first.position), None, Some(&findings[..])),
             _ => (None, None, None),
         };
@@ -202,7 +214,7 @@ impl IntoResponse for ApiError {
             conflict,
         };
         let advice = match self {
-            Self::Throttled(seconds) => Some([(RETRY_AFTER, seconds.to_string())]),
+            Self::Throttled(seconds) | Self::RateLimited(seconds) => Some([(RETRY_AFTER, seconds.to_string())]),
             Self::Busy | Self::Outage(_) | Self::Stopping => Some([(RETRY_AFTER, RETRY_SECONDS.to_string())]),
             _ => (status == StatusCode::UNAUTHORIZED).then(|| [(WWW_AUTHENTICATE, "Bearer".into())]),
         };
@@ -227,8 +239,12 @@ pub async fn as_problem(response: Response) -> Response {
     }
 }
 
-fn size(bytes: usize) -> String {
-    if bytes < 1 << 20 { format!("{} kB", bytes >> 10) } else { format!("{} MB", bytes >> 20) }
+fn too_large(limit: usize) -> String {
+    match limit {
+        MAX_FILE_BYTES => Excess::Bytes.sentence(),
+        ..0x10_0000 => format!("This is larger than the limit of {} kB.", limit >> 10),
+        _ => format!("This is larger than the limit of {} MB.", limit >> 20),
+    }
 }
 
 fn capitalised(clause: impl ToString) -> String {

@@ -3,11 +3,13 @@
 use super::cookies::Jar;
 use super::error::{ApiError, ApiResult};
 use crate::App;
-use crate::drafts::heavy;
+use crate::accounts::Client;
+use crate::drafts::{heavy, heavy_on};
+use crate::limits::{LARGE_BYTES, MAX_JSON_BYTES, read_body};
 use crate::store::{Token, TokenKind};
-use axum::body::{Bytes, to_bytes};
+use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
-use axum::http::header::{AUTHORIZATION, CONTENT_LENGTH};
+use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::FlowSummary;
@@ -36,10 +38,11 @@ impl FromRequestParts<App> for SignedIn {
             if let Some(person) = app.store.holder(&token).await? {
                 let signed_in = Self { person, token };
                 parts.extensions.insert(signed_in.clone());
-                return Ok(signed_in);
+                return app.rates.member(&signed_in).map(|()| signed_in);
             }
         }
-        Err(ApiError::SignedOut)
+        let Ok(client) = Client::from_request_parts(parts, app).await;
+        app.rates.stranger(&client).and(Err(ApiError::SignedOut))
     }
 }
 
@@ -82,10 +85,11 @@ impl FromRequestParts<App> for FlowAccess {
         struct Named {
             id: String,
         }
-        SignedIn::from_request_parts(parts, app).await?;
+        let who = SignedIn::from_request_parts(parts, app).await?;
         let id = Path::<Named>::from_request_parts(parts, app).await.ok().map(|Path(Named { id })| id);
         let id = id.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())).ok_or(ApiError::NoSuchFlow)?;
-        app.store.flow(&id).await?.map(Self).ok_or(ApiError::NoSuchFlow)
+        let flow = app.store.flow(&id).await?.ok_or(ApiError::NoSuchFlow)?;
+        app.rates.visit(&who, &flow, parts.uri.path()).map(|()| Self(flow))
     }
 }
 
@@ -95,25 +99,21 @@ pub struct Upload<const LIMIT: usize = MAX_FILE_BYTES>(pub Bytes);
 impl<const LIMIT: usize> FromRequest<App> for Upload<LIMIT> {
     type Rejection = ApiError;
 
-    async fn from_request(request: Request, _: &App) -> ApiResult<Self> {
-        let announced = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
-        if announced.is_some_and(|length: u64| length > LIMIT as u64) {
-            return Err(ApiError::TooLarge(LIMIT));
-        }
-        // The only other failure is a lost connection, where nobody hears the answer.
-        to_bytes(request.into_body(), LIMIT).await.map(Self).map_err(|_| ApiError::TooLarge(LIMIT))
+    async fn from_request(request: Request, app: &App) -> ApiResult<Self> {
+        read_body(app, request, LIMIT).await.map(Self)
     }
 }
 
 /// A JSON body, whatever its content type says.
-pub struct JsonBody<T, const LIMIT: usize = { 1 << 20 }>(pub T);
+pub struct JsonBody<T, const LIMIT: usize = MAX_JSON_BYTES>(pub T);
 
 impl<T: DeserializeOwned + Send + 'static, const LIMIT: usize> FromRequest<App> for JsonBody<T, LIMIT> {
     type Rejection = ApiError;
 
     async fn from_request(request: Request, app: &App) -> ApiResult<Self> {
         let Upload::<LIMIT>(bytes) = Upload::from_request(request, app).await?;
-        let parsed = heavy(move || serde_json::from_slice(&bytes)).await?;
+        let (length, parse) = (bytes.len(), move || serde_json::from_slice(&bytes));
+        let parsed = if length > LARGE_BYTES { heavy_on(length, parse).await? } else { heavy(parse).await? };
         parsed.map(Self).map_err(misread)
     }
 }

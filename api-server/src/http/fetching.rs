@@ -67,6 +67,7 @@ pub(super) async fn own_flow(
     purpose: TokenPurpose,
 ) -> ApiResult<Option<(FlowSummary, FetchToken)>> {
     let Some((id, token)) = app.store.use_flow_token(secret, purpose).await? else { return Ok(None) };
+    app.rates.agent(secret)?;
     if named(parts, "id").await.as_ref() != Some(&id) {
         return Err(ApiError::Forbidden("other-flow", "This token was made for another flow.".into()));
     }

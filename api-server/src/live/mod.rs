@@ -6,7 +6,8 @@ mod rumour;
 mod socket;
 
 pub use relay::join_other_servers;
-pub use socket::{HEARTBEAT, Manner, PATIENCE, attend};
+pub use rooms::BACKLOG;
+pub use socket::{HEARTBEAT, MOST_MESSAGES, Manner, PATIENCE, attend};
 
 use axum::extract::ws::Utf8Bytes;
 use flow_core::edit::Edit;

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use tokio::sync::broadcast;
 
 /// How many messages a socket may fall behind by.
-const BACKLOG: usize = 512;
+pub const BACKLOG: usize = 512;
 
 struct Room {
     news: broadcast::Sender<News>,

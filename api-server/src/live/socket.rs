@@ -16,7 +16,7 @@ pub const HEARTBEAT: Duration = Duration::from_secs(5);
 /// How long a socket may take over a message or a ping.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 /// Between two heartbeats. The page sends at most ten a second.
-const MOST_MESSAGES: u32 = 150;
+pub const MOST_MESSAGES: u32 = 150;
 
 /// What a socket is told.
 #[derive(Clone, Copy, PartialEq)]

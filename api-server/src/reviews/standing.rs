@@ -1,7 +1,7 @@
 //! How a review, or the draft, stands against the published version.
 
 use crate::Services;
-use crate::drafts::{Cache, heavy};
+use crate::drafts::{Cache, heavy_on, weight};
 use crate::history::Stretch;
 use crate::http::error::{ApiError, ApiResult};
 use flow_core::Document;
@@ -49,11 +49,12 @@ impl Services {
     /// Of the draft at exactly the revision that it names.
     pub async fn proposal(&self, flow: &FlowSummary) -> ApiResult<Proposal> {
         let Stretch { old, new, authorship, revision } = self.stretch(flow, flow.published, None).await?;
+        let bytes = weight(&old) + weight(&new);
         let compare = move || {
             let comparison = Comparison::of(&old, &new, &authorship);
             (differs(&old, &new, &comparison), comparison)
         };
-        let (differs, comparison) = heavy(compare).await?;
+        let (differs, comparison) = heavy_on(bytes, compare).await?;
         let flow = &FlowSummary { revision, ..flow.clone() };
         let stakes = Stakes::of(&comparison, &self.editors(flow, None).await?);
         let gate = Gate::of(&stakes, &[], &self.store.people().await?, self.store.approvals_needed().await?);
@@ -83,7 +84,10 @@ impl Services {
     pub(super) async fn differed_at(&self, flow: &FlowSummary, revision: Revision) -> ApiResult<bool> {
         let old = self.version_document(&flow.id, flow.published).await?;
         let new = self.drafts.document_at(flow, revision).await?;
-        heavy(move || differs(&old, &new, &Comparison::of(&old, &new, &Authorship::default()))).await
+        heavy_on(weight(&old) + weight(&new), move || {
+            differs(&old, &new, &Comparison::of(&old, &new, &Authorship::default()))
+        })
+        .await
     }
 }
 

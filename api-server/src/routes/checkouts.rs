@@ -1,12 +1,13 @@
 //! What `turnwise push` and `pull` need beyond drafts and versions.
 
-use super::edits::{Guard, ImportedOver, MAX_BATCH_BYTES, import_over, require_id};
+use super::edits::{Guard, ImportedOver, import_over, require_id};
 use super::files::Import;
 use super::flows::{FlowPath, created};
 use crate::App;
-use crate::drafts::heavy;
+use crate::drafts::{heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
+use crate::limits::MAX_BATCH_BYTES;
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
@@ -37,7 +38,7 @@ async fn import_checkout(
     Query(import): Query<Import>,
     JsonBody(checkout): JsonBody<Checkout, MAX_BATCH_BYTES>,
 ) -> ApiResult<Response> {
-    let document = heavy(move || checkout.open()).await?;
+    let document = heavy_on(checkout.flow.len() + checkout.tests.len(), move || checkout.open()).await?;
     let document = document.map_err(|why| ApiError::BadRequest(format!("These files cannot be taken: {why}.")))?;
     created(&app, &editor, app.drafts.create(&editor.id, document, &import.filename, None).await?).await
 }
@@ -131,5 +132,5 @@ async fn files_at(app: &App, flow: &FlowSummary, revision: Revision) -> ApiResul
         Some(version) => app.version_document(&flow.id, version.number).await?,
         None => app.drafts.document_at(flow, revision).await?,
     };
-    Ok(heavy(move || Checkout::of(&document)).await??)
+    Ok(heavy_on(weight(&document), move || Checkout::of(&document)).await??)
 }

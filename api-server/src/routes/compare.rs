@@ -2,7 +2,7 @@
 
 use super::flows::FlowPath;
 use crate::App;
-use crate::drafts::heavy;
+use crate::drafts::{heavy_on, weight};
 use crate::history::Stretch;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{FlowAccess, SignedIn};
@@ -39,7 +39,7 @@ pub async fn compare_flow(
     let to = sides.to.filter(|to| to != "draft").map(|to| number(to, "`to` must be a version's number, or `draft`."));
     let to = to.transpose()?;
     let Stretch { old, new, authorship, revision } = app.stretch(&flow, from, to).await?;
-    heavy(move || {
+    heavy_on(weight(&old) + weight(&new), move || {
         let (comparison, (snapshot, stand_ins)) =
             (Comparison::of(&old, &new, &authorship), Comparison::overlay(&old, &new));
         let overlay = Draft { revision, flow, snapshot, you };

@@ -1,7 +1,7 @@
 //! Deploying the published version to the server that the operator has named.
 
 use super::flows::FlowPath;
-use crate::drafts::heavy;
+use crate::drafts::{heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanAdminister, FlowAccess, JsonBody};
 use crate::store::Duty;
@@ -51,7 +51,7 @@ pub async fn deploy_flow(
         return Err(ApiError::NotNow("not-published", why));
     }
     let source = Source { name: flow.filename.clone(), document: app.version_document(&flow.id, version).await? };
-    let release = match heavy(move || Release::of(vec![source])).await? {
+    let release = match heavy_on(weight(&source.document), move || Release::of(vec![source])).await? {
         Ok(release) => release,
         Err(faults) => return Ok(Json(Report { faults, ..Report::default() })),
     };

@@ -2,23 +2,21 @@
 
 use super::flows::FlowPath;
 use crate::App;
-use crate::drafts::heavy;
+use crate::drafts::{heavy, heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn, Upload};
+use crate::limits::MAX_BATCH_BYTES;
 use crate::store::{COMMITS_KEPT, StoreError, StoredDraft};
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
-use flow_core::Document;
-use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::{Batch, BatchId, Commit, Draft, FlowSummary, Revision};
+use flow_core::syntax::text_of;
 use flow_core::team::{Deed, Occasion, Person, VersionNumber};
 use flow_core::tree::KeyMaker;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-/// An edit that replaces the text carries the old file and the new one, escaped and with their keys.
-pub const MAX_BATCH_BYTES: usize = 4 * MAX_FILE_BYTES;
 const MAX_BATCH_ID_BYTES: usize = 128;
 
 /// The file as it was imported, and the changes since.
@@ -137,11 +135,11 @@ pub async fn replace_source(
     Upload(bytes): Upload,
 ) -> ApiResult<Json<ImportedOver>> {
     let seed = getrandom::u64().map_err(StoreError::from)?;
-    let replace = move |_, document: &Document| {
-        let upload = Document::from_bytes(bytes)?.source().text.clone();
-        document.replace_source(&upload, &mut KeyMaker::seeded(seed))
-    };
-    let batch = Batch { id: BatchId(format!("source-{seed:x}")), edits: vec![app.drafts.read(&flow, replace).await??] };
+    let (_, draft) = app.drafts.document(&flow).await?;
+    let replace = heavy_on(weight(&draft) + bytes.len(), move || {
+        draft.replace_source(text_of(&bytes)?, &mut KeyMaker::seeded(seed))
+    });
+    let batch = Batch { id: BatchId(format!("source-{seed:x}")), edits: vec![replace.await??] };
     import_over(&app, &editor, &flow, batch, &guard).await
 }
 

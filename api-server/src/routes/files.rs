@@ -2,7 +2,7 @@
 
 use super::flows::{FlowPath, created};
 use crate::App;
-use crate::drafts::heavy;
+use crate::drafts::heavy_on;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody, Upload};
 use crate::http::headers::{Provenance, attachment};
@@ -39,7 +39,7 @@ pub async fn import_flow(
     Query(import): Query<Import>,
     Upload(bytes): Upload,
 ) -> ApiResult<Response> {
-    let document = heavy(|| Document::from_bytes(bytes)).await??;
+    let document = heavy_on(bytes.len(), || Document::from_bytes(bytes)).await??;
     created(&app, &editor, app.drafts.create(&editor.id, document, &import.filename, None).await?).await
 }
 
@@ -68,7 +68,8 @@ pub async fn import_together(
         Ok(document) => Ok((filename, document)),
         Err(error) => Err(ReadError { message: format!("in `{filename:.200}`, {}", error.message), ..error }),
     };
-    let combined = heavy(move || -> ApiResult<Document> {
+    let bytes = files.iter().map(|file| file.text.len()).sum();
+    let combined = heavy_on(bytes, move || -> ApiResult<Document> {
         let files = files.into_iter().map(open).collect::<Result<Vec<_>, _>>()?;
         let text = combine(&files).map_err(|refusal| ApiError::BadRequest(format!("{refusal}.")))?;
         Ok(Document::open(&text)?)

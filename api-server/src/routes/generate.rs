@@ -2,7 +2,7 @@
 
 use super::flows::FlowPath;
 use super::model::{lines, model};
-use crate::drafts::heavy;
+use crate::drafts::{heavy, heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
 use crate::{App, Model};
@@ -62,9 +62,9 @@ pub async fn propose_change(
     let asker = Asker::admit(&app, &you.id, &wanted.request)?;
     let (revision, before) = app.drafts.document(&flow).await?;
     let (document, keys) = (before.clone(), KeyMaker::seeded(getrandom::u64().map_err(ApiError::internal)?));
-    let task = heavy(move || Amending::new(document, &wanted, keys)).await?;
+    let task = heavy_on(weight(&document), move || Amending::new(document, &wanted, keys)).await?;
     Ok(asker.work(task, move |Amendment { summary, edits, document, comparison }| {
-        heavy(move || {
+        heavy_on(weight(&before) + weight(&document), move || {
             let (from, (snapshot, stand_ins)) = (flow.published, Comparison::overlay(&before, &document));
             let overlay = Draft { revision, flow, snapshot, you };
             Proposal { summary, edits, compared: Compared { from, to: None, comparison, overlay, stand_ins } }

@@ -1,14 +1,13 @@
 use super::flows::FlowPath;
 use crate::App;
 use crate::http::extract::{FlowAccess, SignedIn};
+use crate::limits::MAX_EDITOR_MESSAGE_BYTES;
 use crate::live::{Manner, attend};
 use axum::extract::ws::WebSocketUpgrade;
 use axum::extract::{Query, State};
 use axum::response::Response;
 use serde::Deserialize;
 use utoipa::IntoParams;
-
-const MAX_MESSAGE_BYTES: usize = 8 << 10;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -29,7 +28,7 @@ pub async fn watch_flow(
     upgrade: WebSocketUpgrade,
 ) -> Response {
     let manner = if wanted.events { Manner::Events } else { Manner::Revisions };
-    let upgrade = upgrade.max_frame_size(MAX_MESSAGE_BYTES).max_message_size(MAX_MESSAGE_BYTES);
+    let upgrade = upgrade.max_frame_size(MAX_EDITOR_MESSAGE_BYTES).max_message_size(MAX_EDITOR_MESSAGE_BYTES);
     // The buffer is cleared at each poll, and by default is 128 kB.
     let upgrade = upgrade.read_buffer_size(1024);
     upgrade.on_upgrade(async move |socket| attend(app, who, &flow.id, manner, socket).await)

@@ -3,7 +3,7 @@
 use super::files::{Download, Target};
 use super::flows::FlowPath;
 use crate::App;
-use crate::drafts::heavy;
+use crate::drafts::{heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
 use crate::http::fetching::FetchesPublished;
@@ -41,7 +41,8 @@ pub async fn fetch_published(
         return Ok((StatusCode::NOT_MODIFIED, provenance, caching, ()).into_response());
     }
     let document = app.version_document(&flow.id, version.number).await?;
-    let Download { name, kind, bytes } = heavy(move || Download::of(&document, flow.filename, target)).await??;
+    let Download { name, kind, bytes } =
+        heavy_on(weight(&document), move || Download::of(&document, flow.filename, target)).await??;
     Ok((provenance, caching, [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, attachment(&name))], bytes).into_response())
 }
 

@@ -19,7 +19,7 @@ use utoipa::IntoParams;
 const LINK_LIFETIME: Duration = Duration::from_hours(24);
 
 /// Strangers can send these, so they are kept small.
-type Form<T> = JsonBody<T, { 16 << 10 }>;
+type Form<T> = JsonBody<T, { crate::limits::MAX_FORM_BYTES }>;
 
 /// A new link that signs the owner in, once, at the server whose address is `url`.
 pub async fn sign_in_link(store: &Store, url: &str) -> Result<String, StoreError> {

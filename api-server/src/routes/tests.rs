@@ -3,7 +3,7 @@
 use super::flows::FlowPath;
 use super::versions::{VersionAccess, VersionPath};
 use crate::App;
-use crate::drafts::heavy;
+use crate::drafts::{heavy_on, weight};
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, Upload};
 use crate::http::headers::{Provenance, attachment};
@@ -31,7 +31,7 @@ pub fn routes() -> OpenApiRouter<App> {
 
 async fn download(flow: &FlowSummary, document: Arc<Document>, provenance: Provenance) -> ApiResult<Response> {
     let (kind, name) = ("application/yaml; charset=utf-8".into(), attachment(&suite_name(&flow.filename)));
-    let text = heavy(move || document.suite_text()).await?;
+    let text = heavy_on(weight(&document), move || document.suite_text()).await?;
     Ok((provenance, [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, name)], text).into_response())
 }
 
@@ -79,7 +79,7 @@ async fn replace_tests(
     Query(IfAt { revision }): Query<IfAt>,
     Upload(bytes): Upload,
 ) -> ApiResult<Json<FlowSummary>> {
-    let suite = heavy(move || Suite::read(syntax::text_of(&bytes)?)).await??;
+    let suite = heavy_on(bytes.len(), move || Suite::read(syntax::text_of(&bytes)?)).await??;
     app.replace_tests(&flow, &editor.id, suite, revision).await?;
     Ok(Json(app.store.flow(&flow.id).await?.ok_or(ApiError::NoSuchFlow)?))
 }

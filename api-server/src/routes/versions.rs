@@ -2,7 +2,7 @@
 
 use super::files::{Download, Target};
 use super::flows::FlowPath;
-use crate::drafts::heavy;
+use crate::drafts::{heavy, heavy_on, weight};
 use crate::history::NO_SUCH_VERSION;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn};
@@ -140,6 +140,7 @@ pub async fn export_version(
     let document = app.version_document(&flow.id, version.number).await?;
     // A later Turnwise may convert better, so only the file itself is promised never to change.
     let caching = if target.to.is_some() { "private, no-cache" } else { "private, max-age=31536000, immutable" };
+    let bytes = weight(&document);
     let export = move || {
         let Download { name, kind, bytes } = Download::of(&document, flow.filename, target)?;
         let tag = format!("\"{}\"", hex::encode(Sha256::digest(&bytes)));
@@ -151,7 +152,7 @@ pub async fn export_version(
         Ok((provenance, caching, [(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, attachment(&name))], bytes)
             .into_response())
     };
-    heavy(export).await?
+    heavy_on(bytes, export).await?
 }
 
 /// Makes the draft what it was in that version. The draft is kept as a version first, so nothing is lost.

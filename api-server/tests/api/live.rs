@@ -187,10 +187,11 @@ async fn a_message_that_is_unknown_too_large_or_one_too_many_closes_it() {
 }
 
 #[tokio::test]
-async fn a_socket_that_is_not_read_holds_up_nobody_and_is_dropped() {
+async fn a_socket_that_is_not_read_holds_up_nobody_and_is_dropped_and_catches_up() {
     let server = Server::start().await;
     let flow = server.import(FLOW).await;
     let (slow, _) = Tab::open(&server, &flow).await;
+    let mut replica = flow_core::sync::Replica::new(server.document(&flow).await, 0, 1);
     // Enough to fill the system's buffers, and then the room's.
     let words = ["a", "b"].map(|letter| letter.repeat(60_000));
     let mut edits = reword(PROMPT, &words[0]);
@@ -207,6 +208,19 @@ async fn a_socket_that_is_not_read_holds_up_nobody_and_is_dropped() {
         }
     }
     assert_eq!(slow.closing().await, Some(CloseCode::Again));
+
+    // As the page does: connect again, hear how far the draft has got, and fetch what was missed.
+    let mut again = Tab(connect_to(&server, &format!("{flow}/live?events=true"), &server.token, None).await.unwrap());
+    assert!(matches!(again.next().await, Push::Welcome { revision: 120, .. }));
+    replica.receive(&server.get(&format!("{flow}/edits?after=0")).await.json::<Vec<Commit>>()).unwrap();
+    server.edit(&flow, "", "later", reword("Tea order", "Tea")).await;
+    let commit = loop {
+        if let Push::Commit(commit) = again.news().await {
+            break commit;
+        }
+    };
+    replica.receive(&[commit]).unwrap();
+    assert_eq!(replica.document().export().unwrap(), server.export(&flow).await);
 }
 
 #[tokio::test]

@@ -18,6 +18,7 @@ mod flows;
 mod generate;
 mod history;
 mod import_over;
+mod limits;
 mod live;
 pub mod mock_model;
 pub mod mock_turing;

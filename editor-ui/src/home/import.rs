@@ -5,7 +5,6 @@ use super::library::{Created, Library, Prompt, Shelf};
 use super::with_tests::{self, Part};
 use crate::api::{self, ApiError};
 use crate::ui::{icon, toast, words};
-use flow_core::limits::MAX_FILE_BYTES;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -94,8 +93,8 @@ impl Library {
 async fn upload(filename: String, bytes: &Blob, tests_of: Option<&Created>) -> Result<Created, Rejection> {
     let path = format!("/api/flows/import?filename={}", js_sys::encode_uri_component(&filename));
     let reject = |cause| Rejection::of(filename, cause);
-    if bytes.size() > MAX_FILE_BYTES as f64 {
-        return Err(reject(format!("This file is larger than the limit of {} MB.", MAX_FILE_BYTES >> 20)));
+    if let Err(refusal) = api::require_within_limit(bytes) {
+        return Err(reject(refusal.to_string()));
     }
     let answer = match tests_of {
         Some(flow) => api::put_file(&format!("/api/flows/{}/tests", flow.id), bytes).await,

@@ -27,6 +27,7 @@ pub async fn question(files: &[File]) -> Option<Prompt> {
     let (mut flows, name): (Vec<FlowSummary>, _) = (api::get("/api/flows").await.ok()?, plain(&file.name()));
     flows.retain(|flow| plain(&flow.filename) == name);
     flows.first()?;
+    api::require_within_limit(file).ok()?;
     let bytes = js_sys::Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?);
     let dialect = Document::from_bytes(bytes.to_vec()).ok()?.dialect().id();
     let flow = flows.into_iter().filter(|flow| flow.dialect == dialect).max_by_key(|flow| flow.updated_at)?;

@@ -40,6 +40,7 @@ async fn export(session: Session) {
 }
 
 async fn review_of(session: Session, file: &File) -> Result<Review, String> {
+    crate::api::require_within_limit(file).map_err(|refusal| refusal.to_string())?;
     match session.ask(Job::ReviewSheet(text_of(file).await.ok_or("The browser could not read that file.")?)).await {
         Answer::Reviewed(review) => Ok(review),
         other => Err(other.into_failure()),

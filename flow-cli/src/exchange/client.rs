@@ -2,7 +2,7 @@
 
 use super::link::{Base, is_plain};
 use super::{Attempt, Trouble, random};
-use crate::failure::{Failure, Outcome, because};
+use crate::failure::{Failure, Outcome, because, tell};
 use api_server::outbound::client_for;
 use flow_core::Document;
 use flow_core::edit::Edit;
@@ -10,11 +10,14 @@ use flow_core::exchange::{Checkout, KeptCheckout};
 use flow_core::sync::{Batch, BatchId, Draft, FlowSummary, Problem, Revision};
 use flow_core::team::{Version, VersionNumber};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER};
 use reqwest::{RequestBuilder, StatusCode, Url};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use std::error::Error;
 use std::time::Duration;
+
+/// How often one request waits for the server's allowance, which others may share, before it gives up.
+const MOST_WAITS: usize = 30;
 
 pub struct Client {
     http: reqwest::Client,
@@ -118,7 +121,7 @@ impl Client {
             let cause = causes.last().map(ToString::to_string).unwrap_or_default();
             Trouble::Server(format!("cannot reach {server}: {cause}"))
         };
-        let reply = request.send().await.map_err(unreached)?;
+        let reply = patiently(request).await.map_err(unreached)?;
         let (status, body) = (reply.status(), reply.bytes().await.map_err(unreached)?);
         if status.is_success() {
             return serde_json::from_slice(if body.is_empty() { b"null" } else { &body }).map_err(|_| self.stranger());
@@ -147,4 +150,19 @@ impl Client {
     fn stranger(&self) -> Trouble {
         Trouble::Server(format!("{} does not answer as a Turnwise server does", self.server))
     }
+}
+
+/// A request that is past the allowance has not been acted on, so it is made again when the server says.
+async fn patiently(request: RequestBuilder) -> reqwest::Result<reqwest::Response> {
+    for attempt in std::iter::from_fn(|| request.try_clone()).take(MOST_WAITS) {
+        let reply = attempt.send().await?;
+        if reply.status() != StatusCode::TOO_MANY_REQUESTS {
+            return Ok(reply);
+        }
+        let asked = reply.headers().get(RETRY_AFTER).and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+        let seconds = asked.unwrap_or(1u64).clamp(1, 60);
+        tell(format!("The server has had too many requests. Waiting {seconds} s."));
+        tokio::time::sleep(Duration::from_secs(seconds)).await;
+    }
+    request.send().await
 }

@@ -14,6 +14,7 @@ mod fix;
 mod generate;
 #[cfg(unix)]
 mod init;
+mod limits;
 mod lint;
 mod merge;
 #[path = "../../../api-server/tests/api/mock_model.rs"]

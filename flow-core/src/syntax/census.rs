@@ -173,8 +173,8 @@ impl Census<'_> {
             }
         };
         if bytes.get(start + 1) == Some(&b'{') && self.embedded.contains(&name) {
-            let unescaped = (quote == b'"').then(|| serde_json::from_str(&text[start..end]).unwrap_or_default());
-            let unescaped: Option<String> = unescaped;
+            let unescaped =
+                (quote == b'"').then(|| serde_json::from_str::<String>(&text[start..end]).unwrap_or_default());
             let mut inner = Census { is_module: false, embedded: &[], ..*self };
             let counted = inner.brackets(unescaped.as_deref().unwrap_or(&text[start + 1..end]), 0, "");
             counted.map_err(|(excess, _)| (excess, start))?;

@@ -17,7 +17,8 @@ fn flows_of(count: usize) -> Vec<String> {
     let json = format!("{{\"name\": \"x\", \"edges\": [], \"nodes\": [\n{}\n]}}", json.trim_end_matches([',', '\n']));
     let module = each(&|id| format!("  {{ id: '{id}', type: `end`, label: 'it\\'s [ {{' }}, // isn't [\n"));
     let items = each(&|id| format!("- id: n{id} # a: [\r\n  instruction: |\r\n    - \"one [\r\n\r\n    b: {{\r\n"));
-    let states = each(&|id| format!("  s{id}:\n    agent: {{prompt: it's so, tools: ['a'' [']}}\n    x: a [\n     - [b\n"));
+    let states =
+        each(&|id| format!("  s{id}:\n    agent: {{prompt: it's so, tools: ['a'' [']}}\n    x: a [\n     - [b\n"));
     vec![
         format!("\u{feff}{json}"),
         json!({ "name": "x", "definitionJson": json }).to_string(),
@@ -64,7 +65,8 @@ fn size_is_told_before_anything_else() {
 
 #[test]
 fn counting_never_fails_on_a_jumble() {
-    let pieces = ["[", "]", "{", "}", "\"", "'", "`", "\\", ":", ": ", ",", "- ", "#", "/", "*", "\n", "\r", " ", "&", "é"];
+    let pieces =
+        ["[", "]", "{", "}", "\"", "'", "`", "\\", ":", ": ", ",", "- ", "#", "/", "*", "\n", "\r", " ", "&", "é"];
     let (padding, mut random) = (" ".repeat(2 << 20), fastrand::Rng::with_seed(9));
     for opening in ["", "export default ", "definitionJson: \"{", "definitionJson: '{"].repeat(6) {
         let jumble: String = (0..150).map(|_| pieces[random.usize(..pieces.len())]).collect();

@@ -186,3 +186,25 @@ async fn a_socket_is_told_at_once_of_turns_taken_through_another_server() {
     two.call("DELETE", &conversation, "").await;
     assert_eq!(client.closing().await, "not-found");
 }
+
+#[tokio::test]
+async fn a_flood_of_messages_or_one_too_large_ends_the_socket_and_not_the_conversation() {
+    let server = Server::start().await;
+    let flow = server.import(VFDL).await;
+    let (conversation, first) = start(&server, &flow, json!({})).await;
+    let query = format!("?conversation={}", first.id);
+    let mut flooding = Client::open(&server, &flow, &query).await;
+    // Sent at once, they fall in one period of counting or two.
+    for _ in 0..=2 * api_server::limits::MAX_CONVERSATION_MESSAGES {
+        flooding.0.feed(Message::text(r#"{"type": "config"}"#)).await.unwrap();
+    }
+    flooding.0.flush().await.unwrap();
+    assert_eq!(flooding.closing().await, "throttled");
+
+    let mut wordy = Client::open(&server, &flow, &query).await;
+    wordy.0.send(Message::text(text(&"a".repeat(api_server::limits::MAX_EVENT_BYTES)).to_string())).await.ok();
+    while let Some(Ok(message)) = wordy.0.next().await {
+        assert!(!message.is_ping(), "it is still open");
+    }
+    assert_eq!(send(&server, &conversation, json!({ "say": "Hello" })).await.number, 1);
+}

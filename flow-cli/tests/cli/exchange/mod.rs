@@ -3,6 +3,7 @@
 mod beside;
 mod compacted;
 mod flows;
+mod rates;
 mod servers;
 
 use crate::support::{BINARY, Folder, Ran, Serving};

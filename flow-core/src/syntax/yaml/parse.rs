@@ -32,7 +32,11 @@ pub fn outline(text: &str) -> Result<Outline, Fault> {
         anchors: FxHashMap::default(),
         anchor_names: FxHashSet::default(),
         weight: 0,
-        alias_budget: text.len().saturating_mul(ALIAS_BYTES_PER_BYTE).saturating_add(ALIAS_BYTES).min(2 * MAX_FILE_BYTES),
+        alias_budget: text
+            .len()
+            .saturating_mul(ALIAS_BYTES_PER_BYTE)
+            .saturating_add(ALIAS_BYTES)
+            .min(2 * MAX_FILE_BYTES),
     };
     reader.document()?;
     Ok(reader.outline)
