@@ -2,6 +2,7 @@
 
 mod access;
 mod advice;
+mod backup;
 mod build;
 mod by_lines;
 mod chat;
@@ -26,6 +27,7 @@ mod modules;
 mod rates;
 mod replace;
 mod report;
+mod restore;
 mod rules;
 mod schema;
 mod serve;
@@ -59,6 +61,10 @@ enum Command {
     ResetLink(access::ResetLink),
     /// Print a new bearer token for the HTTP API
     Token(access::Token),
+    /// Write everything in a server's database to one file, even while it runs
+    Backup(backup::Backup),
+    /// Fill an empty database, SQLite or PostgreSQL, from a backup
+    Restore(restore::Restore),
     /// Transpile a folder of Turing flows, in TypeScript, JavaScript or JSON, to the files that Turing imports
     Build(build::Build),
     /// Hold a conversation with a flow or a playbook, in the terminal or from a script
@@ -106,6 +112,8 @@ fn main() -> ExitCode {
         Command::LoginLink(command) => with_runtime(command.run()),
         Command::ResetLink(command) => with_runtime(command.run()),
         Command::Token(command) => with_runtime(command.run()),
+        Command::Backup(command) => with_runtime(command.run()),
+        Command::Restore(command) => with_runtime(command.run()),
         Command::Build(command) => command.run(),
         Command::Chat(command) => with_runtime(command.run()),
         Command::Convert(command) => command.run(),

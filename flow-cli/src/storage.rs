@@ -26,25 +26,40 @@ enum Location<'a> {
 impl Storage {
     /// Makes the database if it is missing.
     pub async fn open(&self) -> Outcome<Store> {
-        let url = match self.location()? {
-            Location::File(file) => {
-                create_privately(&file).map_err(because(format!("cannot keep data in {}", file.display())))?;
-                Store::sqlite_url(&file)
-            }
-            Location::Postgres(url) => url.into(),
-        };
-        Store::open(&url).await.map_err(because(format!("cannot use {}", self.description()?)))
+        self.open_at(&self.url()?).await
     }
 
     /// A token for a database that no server uses would only puzzle its owner.
     pub async fn open_existing(&self) -> Outcome<Store> {
+        self.open_at(&self.existing_url()?).await
+    }
+
+    async fn open_at(&self, url: &str) -> Outcome<Store> {
+        Store::open(url).await.map_err(because(format!("cannot use {}", self.description()?)))
+    }
+
+    /// Makes SQLite's file if it is missing.
+    pub fn url(&self) -> Outcome<String> {
+        if let Some(file) = self.file()? {
+            create_privately(&file).map_err(because(format!("cannot keep data in {}", file.display())))?;
+        }
+        self.existing_url()
+    }
+
+    pub fn existing_url(&self) -> Outcome<String> {
         match self.location()? {
             Location::File(file) if !file.exists() => Err(Failure::Fault(format!(
                 "there is no database at {}. Start `turnwise serve` first, and give the same --data or --database here",
                 file.display()
             ))),
-            _ => self.open().await,
+            Location::File(file) => Ok(Store::sqlite_url(&file)),
+            Location::Postgres(url) => Ok(url.into()),
         }
+    }
+
+    /// None for PostgreSQL.
+    pub fn file(&self) -> Outcome<Option<PathBuf>> {
+        Ok(if let Location::File(file) = self.location()? { Some(file) } else { None })
     }
 
     /// Never the URL, which may hold a password.
@@ -86,4 +101,13 @@ fn create_privately(file: &Path) -> io::Result<()> {
     }
     folders.recursive(true).create(file.parent().unwrap_or(file))?;
     options.create(true).append(true).open(file).map(drop)
+}
+
+/// What SQLite keeps beside a database that is open, or was at a crash.
+pub fn logs_of(file: &Path) -> [PathBuf; 2] {
+    ["-wal", "-shm"].map(|ending| {
+        let mut name = file.as_os_str().to_owned();
+        name.push(ending);
+        name.into()
+    })
 }

@@ -3,9 +3,11 @@
 mod accounts;
 mod activity;
 mod allowances;
+mod backup;
 mod checkouts;
 mod comments;
 mod conversations;
+mod direct;
 mod drafts;
 mod fetch_tokens;
 mod flows;
@@ -16,6 +18,7 @@ mod pool;
 mod pruning;
 mod publications;
 mod reviews;
+mod schema;
 mod settings;
 mod threads;
 mod tokens;
@@ -26,6 +29,7 @@ mod wire;
 pub use accounts::{Declined, Entitlement, StoredAccount};
 pub use activity::Excerpt;
 pub use allowances::Allowance;
+pub use backup::{Backup, BackupError, Tally, back_up};
 pub use comments::{Posted, Posting};
 pub use conversations::{Idempotency, NewStep, new_conversation_id};
 pub use drafts::{Advance, Outcome, StoredDraft};
@@ -42,8 +46,8 @@ pub(crate) use wire::Wire;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use pool::{Connection, Pool, Write};
-use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
-use sqlx::{Executor, SqlSafeStr};
+use sqlx::Executor;
+use sqlx::migrate::MigrateError;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -66,7 +70,13 @@ const MIGRATIONS: &[(&str, &str)] = &[
 pub enum StoreError {
     #[error(transparent)]
     Database(#[from] sqlx::Error),
-    #[error("its tables could not be brought up to date, perhaps because a newer Turnwise has used it: {0}")]
+    #[error(
+        "a newer Turnwise has used it, so it has been left as it is. Its tables are at version {0}, and this \
+         release knows them up to {latest}. Use the newer release, or restore a backup from before the upgrade",
+        latest = schema::LATEST
+    )]
+    Newer(i64),
+    #[error("its tables could not be brought up to date: {0}")]
     Migration(#[from] MigrateError),
     #[error("stored data cannot be read: {0}")]
     Json(#[from] serde_json::Error),
@@ -94,14 +104,9 @@ impl Store {
     /// Connects, and brings the tables up to date.
     pub async fn open(url: &str) -> Result<Self> {
         sqlx::any::install_default_drivers();
-        // A pool would try for half a minute and then hide the cause.
-        let first = <sqlx::AnyConnection as sqlx::Connection>::connect(url).await?;
-        sqlx::Connection::close(first).await?;
+        schema::refuse_newer(url).await?;
         let pool = Pool::connect(url).await?;
-        let migrations = MIGRATIONS.iter().zip(1..).map(|(&(name, sql), version)| {
-            Migration::new(version, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
-        });
-        Migrator::with_migrations(migrations.collect()).run(&*pool).await?;
+        schema::migrator().run(&*pool).await?;
         Ok(Self { pool })
     }
 

@@ -20,8 +20,10 @@ const PING_PATIENCE: Duration = Duration::from_secs(1);
 const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
     PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864";
 /// Every other value waits for the disk already. Setting it for the session also outlasts a change of the default.
+/// The name tells `restore` that the schema is in use.
 const POSTGRES_SETUP: &str = "SELECT set_config('synchronous_commit',
-    COALESCE(NULLIF(current_setting('synchronous_commit'), 'off'), 'on'), false)";
+    COALESCE(NULLIF(current_setting('synchronous_commit'), 'off'), 'on'), false),
+    set_config('application_name', concat('turnwise ', current_schema()), false)";
 
 /// It derefs to the driver's pool, for work that may take any time.
 #[derive(Clone, Debug)]

@@ -4,6 +4,7 @@ mod access;
 mod accounts;
 mod activity;
 mod assets;
+mod backups;
 mod checkout;
 mod cluster;
 mod comments;

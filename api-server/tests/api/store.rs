@@ -1,14 +1,15 @@
 //! Each of these runs on SQLite and on PostgreSQL.
 
 use crate::support::Database;
-use api_server::store::{Advance, Contents, NewFlow, Outcome, Shelf, Store, StoreError, TokenKind};
+use api_server::store::{Advance, Allowance, Contents, NewFlow, Outcome, Shelf, Store, TokenKind};
 use flow_core::document::{Snapshot, Source};
 use flow_core::edit::Edit;
 use flow_core::sync::{BatchId, Commit};
 use flow_core::team::PersonId;
 use flow_core::tree::{Key, Value};
 use futures_util::future::join_all;
-use std::time::Duration;
+use sqlx::{Connection, Executor};
+use std::time::{Duration, UNIX_EPOCH};
 
 fn contents() -> Contents {
     Contents { dialect: "any".into(), flow_count: 1, node_count: 2 }
@@ -126,11 +127,21 @@ async fn a_token_is_spent_once_expires_and_can_be_revoked() {
 }
 
 #[tokio::test]
-async fn a_database_from_a_newer_version_is_left_alone() {
+async fn a_try_that_waits_while_a_later_one_is_counted_is_still_allowed() {
     for database in Database::each().await {
-        database.open().await.close().await;
-        let pool = sqlx::AnyPool::connect(&database.url).await.unwrap();
-        sqlx::raw_sql("UPDATE _sqlx_migrations SET version = version + 1000").execute(&pool).await.unwrap();
-        assert!(matches!(Store::open(&database.url).await, Err(StoreError::Migration(_))));
+        let store = database.open().await;
+        let two = Allowance { at_first: 2, then_one_every: Duration::from_secs(30) };
+        store.draw_on("key", two).await.unwrap();
+        let mut other = sqlx::AnyConnection::connect(&database.url).await.unwrap();
+        other.execute("UPDATE allowances SET whole_at = 0").await.unwrap();
+        other.execute("BEGIN; UPDATE allowances SET whole_at = 1").await.unwrap();
+        let overtake = async {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            let whole_at = (UNIX_EPOCH.elapsed().unwrap() + two.then_one_every).as_millis() as i64;
+            sqlx::query("UPDATE allowances SET whole_at = $1").bind(whole_at).execute(&mut other).await.unwrap();
+            other.execute("COMMIT").await.unwrap();
+        };
+        assert_eq!(tokio::join!(store.draw_on("key", two), overtake).0.unwrap(), None);
+        assert!(store.draw_on("key", two).await.unwrap().is_some());
     }
 }

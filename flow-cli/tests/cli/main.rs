@@ -1,5 +1,7 @@
 //! The real binary, run as a user runs it.
 
+#[cfg(unix)]
+mod backup;
 mod build;
 mod chat;
 mod convert;
