@@ -66,6 +66,15 @@ impl Session {
         set_if_changed(self.conflict, replica.held().first().map(|held| held.conflict.clone()));
     }
 
+    /// Unless that would lose unsaved edits. Returns whether it does.
+    pub(super) fn start_afresh(self) -> bool {
+        let is_safe = !self.shared().autosave.is_at_risk.get();
+        if is_safe {
+            self.take_in(Err(Diverged));
+        }
+        is_safe
+    }
+
     fn show_progress(self) {
         let shared = self.shared();
         let replica = shared.replica.borrow();
@@ -90,9 +99,11 @@ impl Session {
                 match outcome {
                     Ok(()) => self.show_progress(),
                     Err(error) => {
-                        // This tab has slept for so long that it cannot catch up, so it starts afresh.
-                        if error.status() == Some(410) && !self.shared().autosave.is_at_risk.get() {
-                            return self.take_in(Err(Diverged));
+                        // This tab has slept for too long to catch up, or is ahead of a restored backup.
+                        let is_adrift = matches!(&error, ApiError::Refused(problem)
+                            if matches!(problem.code.as_str(), "compacted" | "stale-revision"));
+                        if is_adrift && self.start_afresh() {
+                            return;
                         }
                         set_if_changed(self.save_state, error.into());
                         TimeoutFuture::new(RETRY_MS).await;

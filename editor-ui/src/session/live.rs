@@ -84,13 +84,17 @@ impl Session {
 
     /// Until the socket closes or falls silent. Returns whether it was welcomed.
     async fn attend(self, socket: WebSocket) -> bool {
-        let speaker = socket.clone();
+        let (speaker, known) = (socket.clone(), self.shared().replica.borrow().revision());
         let _messages = EventListener::new(&socket, "message", move |event| {
             self.wake_in(SILENCE_MS);
             let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_or_default();
             // A newer server may say things that this page does not know.
             if let Ok(push) = serde_json::from_slice(text.as_bytes()) {
-                self.hear(push, &speaker);
+                // A draft goes back only when a backup is restored.
+                let has_gone_back = matches!(push, Push::Welcome { revision, .. } if revision < known);
+                if !(has_gone_back && self.holding == Holding::Draft && self.start_afresh()) {
+                    self.hear(push, &speaker);
+                }
             }
         });
         let _closing = EventListener::once(&socket, "close", move |_| self.wake());
