@@ -36,8 +36,9 @@ impl Restore {
 
 /// The file and its folders, as far as they are missing.
 fn to_be_made(file: &Path) -> Outcome<Vec<PathBuf>> {
-    // A server goes on writing to these though its database has been moved or deleted.
-    if let Some(log) = logs_of(file).iter().find(|log| log.exists() && !file.exists()) {
+    // A server goes on writing to it though its database has been moved or deleted.
+    let [log, _] = logs_of(file);
+    if !file.exists() && log.metadata().is_ok_and(|log| log.len() > 0) {
         return Err(Failure::Fault(format!(
             "{} belongs to another database, which a server may still be using. Restore into a new folder",
             log.display()

@@ -104,7 +104,7 @@ impl Store {
     /// Connects, and brings the tables up to date.
     pub async fn open(url: &str) -> Result<Self> {
         sqlx::any::install_default_drivers();
-        schema::refuse_newer(url).await?;
+        schema::peek(url).await?;
         let pool = Pool::connect(url).await?;
         schema::migrator().run(&*pool).await?;
         Ok(Self { pool })

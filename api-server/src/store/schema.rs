@@ -30,17 +30,17 @@ pub async fn version(database: &mut Direct) -> Result<i64> {
     }
 }
 
-/// Before any connection that may write, since SQLite changes a file merely by opening and closing it.
-pub async fn refuse_newer(url: &str) -> Result<()> {
+/// The [`version`], to be asked before any connection that may write, since SQLite changes a file merely by opening and closing it.
+pub async fn peek(url: &str) -> Result<i64> {
     let look = async {
         let mut database = Direct::connect(url).await?;
         let version = version(&mut database).await;
         database.close().await;
-        version.map(drop)
+        version
     };
     match look.await {
         // The file is yet to be made, or to be recovered. If it is worse, opening it will say so.
-        Err(StoreError::Database(_)) if url.starts_with("sqlite:") => Ok(()),
+        Err(StoreError::Database(_)) if url.starts_with("sqlite:") => Ok(0),
         // Of a PostgreSQL that cannot be reached, a pool would try for half a minute and then hide the cause.
         outcome => outcome,
     }

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import urllib.error
 import urllib.request
 from contextlib import closing
@@ -31,21 +32,21 @@ TEA = """\ufeff{
 }
 """.replace("\n", "\r\n")
 # The keys of its entries, which an import numbers in the order of the text.
-ROOT, NAME, START, ASK, ASK_TYPE, PROMPT, VARIABLE, COLOUR = 0, 1, 3, 6, 8, 9, 10, 11
+ROOT, START, ASK, ASK_TYPE, PROMPT, VARIABLE, COLOUR = 0, 3, 6, 8, 9, 10, 11
 NEW = 1 << 40
 
 Headers = dict[str, str]
 
 
-class Turing(http.server.BaseHTTPRequestHandler):
-    """Has no flows and takes none, which is enough for a deploy to be logged."""
+class Outside(http.server.BaseHTTPRequestHandler):
+    """A Turing that takes no flows, which is enough for a deploy to be logged, and a webhook that keeps events waiting."""
 
     def do_GET(self) -> None:
         self.answer(200, b'{"token": "t", "headerName": "X-Csrf"}' if "csrf" in self.path else b"[]")
 
     def do_POST(self) -> None:
         self.rfile.read(int(self.headers["content-length"]))
-        self.answer(400, b"")
+        self.answer(503 if self.path == "/hook" else 400, b"")
 
     def answer(self, status: int, body: bytes) -> None:
         self.send_response(status)
@@ -60,8 +61,8 @@ class Turing(http.server.BaseHTTPRequestHandler):
 class Studio:
     def __init__(self, data: str) -> None:
         self.data = data
-        self.turing = http.server.HTTPServer(("127.0.0.1", 0), Turing)
-        threading.Thread(target=self.turing.serve_forever, daemon=True).start()
+        self.outside = http.server.HTTPServer(("127.0.0.1", 0), Outside)
+        threading.Thread(target=self.outside.serve_forever, daemon=True).start()
         self.start()
         self.owner = bearer(self.command("token"))
         self.exchanges: list[str] = []
@@ -70,8 +71,10 @@ class Studio:
         return subprocess.check_output([BINARY, *words, "--data", self.data], env={}, text=True).strip()
 
     def start(self) -> None:
-        target = ["--turing-url", f"http://127.0.0.1:{self.turing.server_port}", "--turing-agent", "a", "--turing-token", "t"]
-        words = [BINARY, "serve", "--no-open", "--port", "0", "--data", self.data, *target]
+        outside = f"http://127.0.0.1:{self.outside.server_port}"
+        words = [BINARY, "serve", "--no-open", "--port", "0", "--data", self.data, "--drain-timeout", "1"]
+        words += ["--turing-url", outside, "--turing-agent", "a", "--turing-token", "t"]
+        words += ["--webhook-url", f"{outside}/hook", "--webhook-secret", "a secret that is long enough to sign with"]
         self.process = subprocess.Popen(words, env={}, stdout=subprocess.PIPE, text=True)
         self.origin = next(line for line in self.process.stdout or [] if "://" in line).strip().split("/api/")[0]
 
@@ -153,8 +156,7 @@ def change(key: int, old: str, new: str) -> Any:
 def make_every_edit(studio: Studio, flow: str, editor: Headers) -> None:
     studio.call("PUT", f"{flow}/source?revision=0", TEA.replace('"Ask which tea."', '"Ask  which tea."'))
     studio.edit(flow, change(PROMPT, "Ask  which tea.", "Ask which tea, kindly."), who=editor)
-    values = [None, {"bool": True}, {"number": "1.50"}, {"text": "nul \0"}, "list", "map"]
-    values = ["null" if value is None else value for value in values]
+    values = ["null", {"bool": True}, {"number": "1.50"}, {"text": "nul \0"}, "list", "map"]
     rows = [{"key": NEW, "depth": 0, "name": "extra", "value": "list"}]
     rows += [{"key": NEW + 1 + index, "depth": 1, "value": value} for index, value in enumerate(values)]
     studio.edit(flow, {"insert": {"parent": ASK, "after": COLOUR, "rows": rows}})
@@ -262,13 +264,11 @@ def fill_and_record(studio: Studio) -> None:
     call("DELETE", f"{gone}?forever=true")
 
     returns, parcel, bike = (studio.create("", {"template": id}) for id in ("returns", "parcel-redelivery", "bike-repair"))
-    playbook = studio.create("/import?filename=playbook.yaml", call("GET", f"{parcel}/export?to=playbook"))
     # A turn before the backup, and one after it.
     talks = {
         returns: [{"say": "The teapot"}, {"say": "Refund"}],
         parcel: [{"tool": "welcome_to_look_up", "args": {"tracking_number": "SW1"}}, {"tool": "offer_to_held"}],
         bike: [{"tool": "note_problem", "args": {"problem": "a bell"}}, {"submit": {"name": "Sam", "phone": "07700 900123"}}],
-        playbook: [{"say": "Hello"}, {"say": "It is SW1"}],
     }
     once = {**studio.owner, "idempotency-key": "first"}
     conversations = {flow: f"{flow}/conversations/" + call("POST", f"{flow}/conversations", {})["id"] for flow in talks}
@@ -280,7 +280,7 @@ def fill_and_record(studio: Studio) -> None:
         UPDATE flows SET updated_at = updated_at - {DAY};
         UPDATE commits SET created_at = created_at - {40 * DAY} WHERE flow_id = '{long.split("/")[-1]}';
         UPDATE tokens SET expires_at = expires_at + {36_500 * DAY} WHERE expires_at < 1 << 50""")
-    threading.Event().wait(2)
+    time.sleep(2)
     assert studio.send("GET", f"{long}/edits?after=0", "", studio.owner)[0] == 410, "it was not compacted"
     studio.command("backup", str(OUT / "backup.gz"))
 
@@ -301,7 +301,7 @@ def fill_and_record(studio: Studio) -> None:
                 record(f"{flow}/versions/{version['number']}/{part}")
     for part in f"draft blame threads reviews reviews/1 reviews/2 reviews/3 tokens checkouts/{checkout['hash']}".split():
         record(f"{tea}/{part}")
-    record(f"{tea}/publishing", drop="snippets url")
+    record(f"{tea}/publishing", drop="snippets address")
     for part in ("draft", "blame", "revisions/2", "edits?after=0", "edits?after=578"):
         record(f"{long}/{part}")
     for who in (editor, reviewer, *callers.values()):

@@ -32,6 +32,11 @@ async fn a_running_server_is_backed_up_to_a_private_file_or_a_pipe_and_restored(
     for file in ["b.gz", "copy/turnwise.db"] {
         assert_eq!(folder.path(file).metadata().unwrap().permissions().mode() & 0o777, 0o600);
     }
+    // Reading a database that is at rest leaves an empty log, which is in nobody's way.
+    folder.serve(&["--data", "copy"]).terminate();
+    assert_eq!(folder.run("backup c.gz --data copy").code, 0);
+    fs::remove_file(folder.path("copy/turnwise.db")).unwrap();
+    assert_eq!(folder.run("restore c.gz --data copy").code, 0);
     for data in ["copy", "piped"] {
         assert_eq!(call(&folder.serve(&["--data", data]), &token, reqwest::Method::GET, "flows").await, listed);
     }

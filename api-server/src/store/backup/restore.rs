@@ -27,7 +27,9 @@ impl<R: Read> Backup<R> {
     pub async fn restore(mut self, url: &str) -> Result<Tally> {
         sqlx::any::install_default_drivers();
         let is_sqlite = url.starts_with("sqlite:");
-        schema::refuse_newer(url).await?;
+        if schema::peek(url).await? > 0 && is_sqlite {
+            return Err(BackupError::NotEmpty);
+        }
         let mut connection = AnyConnection::connect(url).await?;
         let tally = self.fill(&mut connection, is_sqlite).await;
         connection.close().await.ok();
@@ -46,8 +48,6 @@ impl<R: Read> Backup<R> {
         connection.execute(setup).await?;
         // A server that starts meanwhile waits for this, as it would for another's migrations.
         connection.lock().await?;
-        // Before the transaction as well, so as not to hold up the writers of a database in use.
-        require_vacant(connection, is_sqlite).await?;
         let mut write = connection.begin_with(begin).await?;
         require_vacant(&mut write, is_sqlite).await?;
 
