@@ -103,7 +103,7 @@ class Studio:
         return json.loads(text) if text and not self.headers["content-disposition"] else text
 
     def record(self, path: str, body: Any = "", who: Headers | None = None, method: str = "GET", drop: str = "") -> Any:
-        """`drop` names the fields that will differ next time."""
+        """`drop` names the fields that will differ next time, or are only wording that is not stored."""
         headers = self.owner if who is None else who
         status, text, said = self.send(method, path, written(body), headers)
         assert status < 500 and status != 404, (path, text)
@@ -241,6 +241,9 @@ def fill_and_record(studio: Studio) -> None:
     call("POST", f"{long}/publish", {"revision": 580, "against": 1})
     call("POST", f"{long}/versions/1/restore")
     call("PATCH", long, {"name": "A year of tea"})
+    playbook = studio.create("", {"template": "parcel-redelivery"})
+    studio.edit(playbook, {"mode": {"old": None, "new": "playbook"}})
+    call("POST", f"{playbook}/publish", {"revision": studio.revision(playbook), "against": 1})
 
     (editor, editor_id), (reviewer, reviewer_id) = studio.join("editor", "editor"), studio.join("reviewer", "reviewer")
     tea = studio.create("/import?filename=tea.json", TEA)
@@ -269,6 +272,7 @@ def fill_and_record(studio: Studio) -> None:
         returns: [{"say": "The teapot"}, {"say": "Refund"}],
         parcel: [{"tool": "welcome_to_look_up", "args": {"tracking_number": "SW1"}}, {"tool": "offer_to_held"}],
         bike: [{"tool": "note_problem", "args": {"problem": "a bell"}}, {"submit": {"name": "Sam", "phone": "07700 900123"}}],
+        playbook: [{"say": "Hello"}, {"say": "It is SW1"}],
     }
     once = {**studio.owner, "idempotency-key": "first"}
     conversations = {flow: f"{flow}/conversations/" + call("POST", f"{flow}/conversations", {})["id"] for flow in talks}
@@ -289,7 +293,8 @@ def fill_and_record(studio: Studio) -> None:
     kinds = {entry["deed"]["kind"] for entry in record("/api/activity?limit=200")["entries"]}
     schemas = call("GET", "/api/openapi.json")["components"]["schemas"]
     deeds = {deed["properties"]["kind"]["enum"][0] for deed in schemas["Deed"]["oneOf"]}
-    edits = {kind for commit in record(f"{tea}/edits?after=0") for edit in commit["edits"] for kind in edit}
+    commits = record(f"{tea}/edits?after=0") + record(f"{playbook}/edits?after=0")
+    edits = {kind for commit in commits for edit in commit["edits"] for kind in edit}
     lacking = (deeds - kinds) | ({edit["required"][0] for edit in schemas["Edit"]["oneOf"]} - edits)
     assert not lacking, f"the fixture lacks {lacking}"
 
@@ -309,12 +314,12 @@ def fill_and_record(studio: Studio) -> None:
             record(path, who=who)
     record(f"{tea}/published", who=tokens["fetch"])
 
-    record(f"{tea}/conversations", {}, tokens["run"], "POST", "id at")
+    record(f"{tea}/conversations", {}, tokens["run"], "POST", "id at moves")
     for flow, (first, second) in talks.items():
         record(f"{flow}/conversations")
         record(f"{conversations[flow]}/events")
         record(f"{conversations[flow]}/events", first, once, "POST")
-        assert "said" in record(f"{conversations[flow]}/events", second, method="POST", drop="at")
+        assert "said" in record(f"{conversations[flow]}/events", second, method="POST", drop="at moves stayed warnings")
     for name in ("editor", "reviewer", "viewer", "leaver"):
         record("/api/sign-in", {"sign_in_name": name, "password": PASSWORD}, {}, "POST")
     record("/api/sign-in/join", {"secret": invitation, "name": "New", "sign_in_name": "new", "password": PASSWORD}, {}, "POST", "id")
