@@ -14,7 +14,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>
 const TARGET: &str = "wasm32-unknown-unknown";
 const PROGRAMS: [&str; 3] = ["editor", "home", "worker"];
 const SKIP: &str = "TURNWISE_SKIP_EDITOR";
-const INPUTS: [&str; 5] = ["assets", "editor-ui/Cargo.toml", "editor-ui/src", "flow-core/Cargo.toml", "flow-core/src"];
+const INPUTS: [&str; 6] =
+    ["assets", "editor-ui/Cargo.toml", "editor-ui/src", "flow-core/Cargo.toml", "flow-core/assets", "flow-core/src"];
 /// Files under `assets/` that are not served.
 const UNSERVED: [&str; 1] = ["templates"];
 
@@ -92,10 +93,11 @@ impl Build {
         files_in(&bound)
     }
 
-    /// What `assets/` holds, with the stylesheets made into one so that the page waits for one request.
+    /// What both `assets/` folders hold, with the stylesheets made into one so that the page waits for one request.
     fn page_files(&self) -> Result<Vec<(String, PathBuf)>> {
         let assets = self.workspace.join("assets");
         let mut files = files_in(&assets)?;
+        files.extend(files_in(&self.workspace.join("flow-core/assets"))?);
         files.retain(|(name, _)| !UNSERVED.iter().any(|folder| name.starts_with(folder)) && !name.ends_with(".css"));
         let styles = self.out.join("app.css");
         fs::write(&styles, with_imports(&assets.join("styles/app.css"))?)?;

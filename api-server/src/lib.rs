@@ -165,3 +165,8 @@ pub async fn serve(
     limits::serve_within(limits::PATIENCE, listener, router, stop).await;
     Ok(())
 }
+
+/// Runs the manual's Rust as tests. That is done here because `flow-core` is published without the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;

@@ -1,5 +1,4 @@
-//! Everything that Turnwise knows about flows. The browser, the server and the command line all
-//! run this code, so it does no I/O and builds for wasm32.
+#![doc = include_str!("../README.md")]
 
 pub mod catalog;
 pub mod check;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use web_sys::Element;
 
 /// Built in, because a browser fetches a linked sheet again for new icons, and loses them while the server is down.
-const SHEET: &str = include_str!("../../../assets/icons.svg");
+const SHEET: &str = include_str!("../../../flow-core/assets/icons.svg");
 
 thread_local! {
     /// Holds the symbols that have been used so far.
@@ -12,7 +12,7 @@ thread_local! {
     static USED: RefCell<Vec<&'static str>> = RefCell::default();
 }
 
-/// A symbol of `assets/icons.svg`.
+/// A symbol of `flow-core/assets/icons.svg`.
 pub fn icon(name: &'static str) -> impl IntoView {
     if !USED.with_borrow(|used| used.contains(&name)) {
         USED.with_borrow_mut(|used| used.push(name));

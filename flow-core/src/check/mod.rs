@@ -38,6 +38,17 @@ pub struct Checked {
 
 impl Document {
     /// Every fault that has not been silenced, in the order of the text.
+    ///
+    /// ```
+    /// use flow_core::Document;
+    ///
+    /// let text = std::fs::read_to_string("examples/booking.yaml")?;
+    /// let findings = Document::open(&text.replace("target_node_id: done", "target_node_id: dome"))?.lint()?;
+    /// let slip = findings.iter().find(|finding| finding.code == "unknown-target").ok_or("not found")?;
+    /// assert_eq!(slip.position.line, 8);
+    /// assert!(slip.message.ends_with("did you mean `done`?"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn lint(&self) -> Result<Vec<Finding>, WriteError> {
         Ok(self.checked(self.waivers())?.findings)
     }

@@ -29,6 +29,22 @@ use side::Sides;
 
 impl Comparison {
     /// Compares documents that share their keys, as two versions of one hosted flow do.
+    ///
+    /// ```
+    /// use flow_core::Document;
+    /// use flow_core::compare::{Authorship, Comparison};
+    /// use flow_core::tree::KeyMaker;
+    ///
+    /// let text = std::fs::read_to_string("examples/booking.yaml")?;
+    /// let old = Document::open(&text)?;
+    /// // Files that were opened apart must first be given the same keys.
+    /// let new = Document::open(&text.replace("See you then", "Goodbye"))?.keyed_like(&old, &mut KeyMaker::seeded(1));
+    ///
+    /// let changes = Comparison::of(&old, &new, &Authorship::default()).changes;
+    /// assert_eq!(changes.len(), 1);
+    /// assert_eq!(changes[0].summary, "Reworded “Scripted line” of `Done`");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn of(old: &Document, new: &Document, authorship: &Authorship) -> Self {
         let check = |document: &Document| document.checked(document.waivers()).unwrap_or_default();
         Self::with_checks(old, new, authorship, || [check(old), check(new)])

@@ -82,6 +82,20 @@ impl Document {
     }
 
     /// The document in the format `to`, in files named after `filename`.
+    ///
+    /// ```
+    /// use flow_core::Document;
+    ///
+    /// let text = std::fs::read_to_string("examples/booking.yaml")?;
+    /// let converted = Document::open(&text)?.convert("booking.yaml", "turing", None)?;
+    /// let file = &converted.files[0];
+    /// assert_eq!(file.name, "booking.chat-flow.json");
+    /// assert_eq!(Document::open(&file.text)?.dialect().id(), "turing");
+    ///
+    /// // What became of each node, edge and field.
+    /// assert!(converted.coverage.is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn convert(&self, filename: &str, to: &str, syntax: Option<Syntax>) -> Result<Converted, ConvertError> {
         let (dialect, targets) = (self.dialect(), self.targets());
         let Some(format) = targets.iter().copied().find(|format| format.id == to) else {

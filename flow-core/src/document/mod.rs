@@ -98,6 +98,21 @@ impl Document {
         Self::open(syntax::text_of(bytes.as_ref())?)
     }
 
+    /// Opens a flow of any format, which is told from the content. A flow with faults still opens.
+    ///
+    /// ```
+    /// use flow_core::Document;
+    ///
+    /// let text = std::fs::read_to_string("examples/booking.yaml")?;
+    /// let document = Document::open(&text)?;
+    /// assert_eq!(document.dialect().id(), "superdialog");
+    /// assert_eq!(document.view().flows()[0].nodes().len(), 2);
+    /// assert_eq!(document.export()?, text);
+    ///
+    /// let Err(refusal) = Document::open("nodes: [") else { panic!("it is not YAML") };
+    /// assert_eq!((refusal.code.as_str(), refusal.position.line), ("invalid-yaml", 1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn open(text: &str) -> Result<Self, ReadError> {
         Self::open_from(text, None)
     }

@@ -3,8 +3,8 @@
 use super::Theme;
 use crate::catalog::Hue;
 
-const TOKENS: &str = include_str!("../../../assets/styles/tokens.css");
-const ICONS: &str = include_str!("../../../assets/icons.svg");
+const TOKENS: &str = include_str!("../../assets/tokens.css");
+const ICONS: &str = include_str!("../../assets/icons.svg");
 
 /// As `#rrggbb`.
 pub type Colour = &'static str;

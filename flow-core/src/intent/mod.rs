@@ -144,6 +144,26 @@ pub struct Performed {
 
 impl Document {
     /// Carries out all of `intent` in that flow, or nothing.
+    ///
+    /// ```
+    /// use flow_core::Document;
+    /// use flow_core::edit::{Address, inverse};
+    /// use flow_core::intent::Intent;
+    /// use flow_core::tree::KeyMaker;
+    ///
+    /// let text = std::fs::read_to_string("examples/booking.yaml")?;
+    /// let mut document = Document::open(&text)?;
+    /// let flow = &document.view().flows()[0];
+    /// let ask = flow.node_named("ask").ok_or("no such node")?.key;
+    ///
+    /// let reword = Intent::Set { at: Address::new(ask, &["static_text"]), value: "Which day is best?".into() };
+    /// let performed = document.perform(flow.key, &reword, &mut KeyMaker::seeded(1))?;
+    /// assert_eq!(document.export()?, text.replace("suits you", "is best"));
+    ///
+    /// document.apply(&inverse(&performed.edits))?;
+    /// assert_eq!(document.export()?, text);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn perform(&mut self, flow: Key, intent: &Intent, keys: &mut KeyMaker) -> Result<Performed, Refusal> {
         if let Intent::Rewire(rewiring) = intent {
             return rewiring.perform(self, flow, keys);

@@ -58,7 +58,31 @@ pub trait Workers: Sync {
     }
 }
 
-/// `base` is none if both sides added the file.
+/// For a host without threads.
+pub struct OneByOne;
+
+impl Workers for OneByOne {
+    fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+        (a(), b())
+    }
+}
+
+/// Merges two changed copies of a file. `base` is none if both sides added the file.
+///
+/// ```
+/// use flow_core::Document;
+/// use flow_core::merge::{Markers, OneByOne, merge};
+///
+/// let text = std::fs::read_to_string("examples/booking.yaml")?;
+/// // Both have changed one line, which git would call a conflict.
+/// let ours = Document::open(&text.replace("name: Done", "name: Booked"))?;
+/// let theirs = Document::open(&text.replace("See you then", "Goodbye"))?;
+///
+/// let merged = merge(Some(Document::open(&text)?), ours, theirs, &Markers::default(), &OneByOne)?;
+/// assert_eq!(merged.conflicts, []);
+/// assert_eq!(merged.text, text.replace("name: Done", "name: Booked").replace("See you then", "Goodbye"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn merge(
     base: Option<Document>,
     ours: Document,

@@ -2,6 +2,32 @@
 //!
 //! A [`Conversation`] is a pure state machine: an [`Event`] goes in and [`Effect`]s come out. Whatever needs the
 //! outside world is a [`Question`] for the [`Host`], so one engine serves the preview, the terminal, tests and the server.
+//!
+//! ```
+//! use flow_core::Document;
+//! use flow_core::run::{Answer, Choice, Conversation, Effect, Event, Host, Program, Question, Setup, Time};
+//!
+//! /// Takes the first exit, where a real host would ask a model.
+//! struct Eager;
+//!
+//! impl Host for Eager {
+//!     fn now(&mut self) -> Time {
+//!         0
+//!     }
+//!
+//!     fn answer(&mut self, question: &Question) -> Option<Answer> {
+//!         let Question::Decide(decision) = question else { return Some(Answer::NoModel) };
+//!         Some(Answer::Decided(Choice { id: decision.alternatives[0].id.clone(), ..Choice::default() }.into()))
+//!     }
+//! }
+//!
+//! let text = std::fs::read_to_string("examples/booking.yaml")?;
+//! let program = Program::of(&Document::open(&text)?)?;
+//! let (mut conversation, _opening) = Conversation::start(&program, Setup::default(), &mut Eager)?;
+//! let effects = conversation.send(Event::Say("Friday".into()), &mut Eager)?.effects;
+//! assert!(effects.iter().any(|effect| matches!(effect, Effect::Said { text, .. } if text == "See you then.")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod conversation;
 mod effect;

@@ -5,15 +5,7 @@ mod modules;
 mod properties;
 
 use flow_core::Document;
-use flow_core::merge::{Markers, Merged, Workers, merge};
-
-pub struct OneByOne;
-
-impl Workers for OneByOne {
-    fn join<A: Send, B: Send>(&self, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
-        (a(), b())
-    }
-}
+use flow_core::merge::{Markers, Merged, OneByOne, merge};
 
 #[track_caller]
 fn merged(base: &str, ours: &str, theirs: &str) -> Merged {

@@ -1,13 +1,13 @@
 //! Choosing an engine, remembering it, and where two part.
 
 use super::{BIKE, failures, with_tests};
-use crate::merge::OneByOne;
 use crate::support::{Editing, corpus};
 use flow_core::Document;
 use flow_core::compare::{Authorship, Comparison};
 use flow_core::edit::{Edit, Rebase, inverse};
 use flow_core::exchange::{Checkout, Exchange};
 use flow_core::intent::Intent;
+use flow_core::merge::OneByOne;
 use flow_core::merge::Whose;
 use flow_core::preview::{Act, Decider, Preview, Request};
 use flow_core::run::{Event, Mode, Program};
