@@ -22,3 +22,10 @@ install_packages() {
   "${sudo[@]}" apt-get update -qq
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
 }
+
+# Takes the folder of a virtual environment, which is made if need be, and the packages that it is to have.
+python_with() {
+  python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
+  "$1/bin/pip" --version &>/dev/null || python3 -m venv --clear "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}"
+}
