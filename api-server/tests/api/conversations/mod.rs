@@ -2,6 +2,7 @@
 
 mod access;
 mod engines;
+mod limits;
 mod socket;
 mod turns;
 mod with_model;
