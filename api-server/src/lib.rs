@@ -16,6 +16,7 @@ mod names;
 pub mod outbound;
 mod reviews;
 mod routes;
+mod sso;
 pub mod store;
 pub mod templates;
 mod testing;
@@ -28,6 +29,7 @@ pub use http::site::{PublicUrl, Site};
 pub use model::{Model, ModelError, ModelPatience};
 pub use routes::assets::Asset;
 pub use routes::sign_in::sign_in_link;
+pub use sso::{JoinRule, SingleSignOn, SsoError, SsoSettings};
 pub use webhook::{Patience, Webhook, WebhookError};
 
 use axum::{Router, middleware};
@@ -53,6 +55,7 @@ struct Services {
     webhook: Option<Webhook>,
     model: Option<Model>,
     target: Option<Target>,
+    sso: Option<SingleSignOn>,
     passwords: accounts::Passwords,
     throttle: accounts::Throttle,
     rates: limits::Rates,
@@ -71,6 +74,7 @@ pub struct Outside {
     pub webhook: Option<Webhook>,
     pub model: Option<Model>,
     pub target: Option<Target>,
+    pub sso: Option<SingleSignOn>,
     /// By which whoever runs the server stops it.
     pub drain: Drain,
     pub allowances: limits::Allowances,
@@ -115,7 +119,7 @@ async fn services(
     site: Site,
     assets: &'static [Asset],
     checkout: Option<Arc<Checkout>>,
-    Outside { webhook, model, target, drain, allowances }: Outside,
+    Outside { webhook, model, target, sso, drain, allowances }: Outside,
 ) -> Result<App, StoreError> {
     let cookie_name = match checkout {
         // Each run has a new database, whose cookies would pile up in the browser.
@@ -138,6 +142,7 @@ async fn services(
         webhook,
         model,
         target,
+        sso,
         passwords: accounts::Passwords::new(),
         assets,
         cookie_name,

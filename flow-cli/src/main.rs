@@ -31,6 +31,7 @@ mod restore;
 mod rules;
 mod schema;
 mod serve;
+mod single_sign_on;
 mod stopping;
 mod storage;
 mod test;

@@ -3,6 +3,7 @@ use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::keeping::KeepFlags;
 use crate::llm::ModelFlags;
 use crate::rates::RateFlags;
+use crate::single_sign_on::SingleSignOnFlags;
 use crate::stopping::{Signals, StopFlags};
 use crate::storage::{Storage, UNUSABLE};
 use crate::webhook::WebhookFlags;
@@ -37,6 +38,8 @@ pub struct Serve {
     #[command(flatten)]
     target: TargetFlags,
     #[command(flatten)]
+    single_sign_on: SingleSignOnFlags,
+    #[command(flatten)]
     keeping: KeepFlags,
     #[command(flatten)]
     stopping: StopFlags,
@@ -58,6 +61,7 @@ impl Serve {
             webhook: webhook.clone(),
             model,
             target: self.target.target()?,
+            sso: self.single_sign_on.start()?,
             drain: drain.clone(),
             allowances: self.rates.allowances(),
         };

@@ -63,6 +63,14 @@ impl Throttle {
         self.draw_on(&format!("holder {id}"), BY_ACCOUNT).await
     }
 
+    /// True once for each state of a single sign-on, on whichever server, until it is forgotten.
+    pub async fn is_first_use(&self, state: &str, remembered_for: Duration) -> ApiResult<bool> {
+        match self.draw_on(&format!("state {state}"), Allowance { at_first: 1, then_one_every: remembered_for }).await {
+            Err(ApiError::Throttled(_)) => Ok(false),
+            drawn => drawn.map(|()| true),
+        }
+    }
+
     async fn draw_on(&self, key: &str, allowance: Allowance) -> ApiResult<()> {
         if self.tidying.check().is_ok() {
             self.store.forget_whole_allowances().await?;

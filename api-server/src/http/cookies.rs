@@ -1,7 +1,8 @@
-//! The tokens that a browser keeps: its session, and the mark of having signed in before.
+//! The tokens that a browser keeps: its session, the mark of having signed in before, and a single sign-on under way.
 
 use super::error::ApiResult;
 use crate::App;
+use crate::sso::CALLBACK_PATH;
 use crate::store::{Token, TokenKind};
 use axum::extract::FromRequestParts;
 use axum::http::HeaderName;
@@ -68,12 +69,30 @@ impl Jar {
         AppendHeaders(vec![self.header(TokenKind::Session, "", Duration::ZERO)])
     }
 
+    /// Has the browser bring `value` back from the provider. Each attempt has a cookie of its own, since tabs may overlap.
+    pub fn carry(&self, state: &str, value: &str, lifetime: Duration) -> SetCookies {
+        AppendHeaders(vec![self.setting(self.attempt_name(state), value, CALLBACK_PATH, lifetime)])
+    }
+
+    pub fn carried(&self, state: &str) -> Option<&str> {
+        let name = self.attempt_name(state);
+        self.sent.iter().find(|cookie| cookie.name() == name).map(Cookie::value)
+    }
+
+    fn attempt_name(&self, state: &str) -> String {
+        format!("{}_sso_{state:.8}", self.app.cookie_name)
+    }
+
     fn name(&self, kind: TokenKind) -> String {
         format!("{}{}", self.app.cookie_name, if kind == TokenKind::Browser { "_browser" } else { "" })
     }
 
     fn header(&self, kind: TokenKind, secret: &str, lifetime: Duration) -> (HeaderName, String) {
-        let cookie = Cookie::build((self.name(kind), secret)).path("/").http_only(true).same_site(SameSite::Lax);
+        self.setting(self.name(kind), secret, "/", lifetime)
+    }
+
+    fn setting(&self, name: String, value: &str, path: &str, lifetime: Duration) -> (HeaderName, String) {
+        let cookie = Cookie::build((name, value)).path(path).http_only(true).same_site(SameSite::Lax);
         let max_age = cookie::time::Duration::seconds(lifetime.as_secs() as i64);
         (SET_COOKIE, cookie.secure(self.app.site.is_https()).max_age(max_age).to_string())
     }

@@ -55,6 +55,9 @@ pub enum ApiError {
     Unprocessable(&'static str, String),
     #[error("{0} The conversation is as it was, so you can try again.")]
     Model(ModelFailure),
+    /// Why single sign-on cannot begin.
+    #[error("{0}")]
+    ProviderDown(String),
     /// Its noun.
     #[error("There is no such {0}.")]
     NoSuch(&'static str),
@@ -137,6 +140,7 @@ impl ApiError {
             Self::Throttled(_) => (StatusCode::TOO_MANY_REQUESTS, "throttled"),
             Self::RateLimited(_) => (StatusCode::TOO_MANY_REQUESTS, "rate-limited"),
             Self::Stalled => (StatusCode::REQUEST_TIMEOUT, "timed-out"),
+            Self::ProviderDown(_) => (StatusCode::SERVICE_UNAVAILABLE, "provider-down"),
             Self::NeedsRole(_) => (StatusCode::FORBIDDEN, "needs-role"),
             Self::Forbidden(code, _) => (StatusCode::FORBIDDEN, code),
             Self::NotNow(code, _) => (StatusCode::CONFLICT, code),

@@ -57,6 +57,7 @@ pub async fn change_password(
     jar: Jar,
     JsonBody(given): JsonBody<PasswordChange>,
 ) -> ApiResult<Response> {
+    app.require_passwords()?;
     let StoredAccount { account, password_hash: old } = account_of(&app, &person).await?;
     let sign_in_name = accounts::first_sign_in_name(&account, given.sign_in_name.as_deref())?;
     app.throttle.holder(&person.id.0).await?;

@@ -21,6 +21,7 @@ mod people;
 mod published;
 mod reviews;
 pub mod sign_in;
+mod single_sign_on;
 mod templates;
 mod tests;
 mod thumbnail;
@@ -99,6 +100,7 @@ pub fn all() -> Router<App> {
         .routes(routes!(sign_in::join))
         .routes(routes!(sign_in::reset_password))
         .routes(routes!(sign_in::sign_out))
+        .merge(single_sign_on::routes())
         .routes(routes!(health))
         .split_for_parts();
     api.method_not_allowed_fallback(async |_: SignedIn| ApiError::WrongMethod)

@@ -19,7 +19,7 @@ use utoipa::IntoParams;
 const LINK_LIFETIME: Duration = Duration::from_hours(24);
 
 /// Strangers can send these, so they are kept small.
-type Form<T> = JsonBody<T, { crate::limits::MAX_FORM_BYTES }>;
+pub(super) type Form<T> = JsonBody<T, { crate::limits::MAX_FORM_BYTES }>;
 
 /// A new link that signs the owner in, once, at the server whose address is `url`.
 pub async fn sign_in_link(store: &Store, url: &str) -> Result<String, StoreError> {
@@ -76,6 +76,7 @@ pub async fn sign_in_by_password(
     jar: Jar,
     JsonBody(given): Form<Credentials>,
 ) -> ApiResult<Response> {
+    app.require_passwords()?;
     let found = app.store.account_named(&given.sign_in_name).await?;
     let (person, hash) = found.map_or((None, None), |found| (Some(found.account.person), found.password_hash));
     match jar.token(TokenKind::Browser) {
@@ -107,6 +108,7 @@ pub async fn explain_link(State(app): State<App>, JsonBody(link): Form<LinkSecre
 #[utoipa::path(post, path = "/api/sign-in/join", request_body = Joining, security(()),
     responses((status = OK, description = "The session cookie is set", body = Person)))]
 pub async fn join(State(app): State<App>, jar: Jar, JsonBody(given): Form<Joining>) -> ApiResult<Response> {
+    app.require_passwords()?;
     let invitation = Token { kind: TokenKind::Invitation, secret: given.secret };
     app.store.holder(&invitation).await?.ok_or_else(spent_link)?;
     let (name, sign_in_name) = (label(&given.name, "name")?, SignInName::new(&given.sign_in_name)?);
@@ -125,6 +127,7 @@ pub async fn reset_password(
     jar: Jar,
     JsonBody(given): Form<PasswordReset>,
 ) -> ApiResult<Response> {
+    app.require_passwords()?;
     let link = Token { kind: TokenKind::Reset, secret: given.secret };
     let (person, Granted { made_by, .. }) = app.store.look_up(&link).await?.ok_or_else(spent_link)?;
     let account = app.store.account(&person.id).await?.ok_or_else(spent_link)?.account;
@@ -162,7 +165,7 @@ fn wrong_password() -> ApiError {
     ApiError::NotAdmitted("wrong-password", "That sign-in name and password do not match an account.")
 }
 
-fn spent_link() -> ApiError {
+pub(super) fn spent_link() -> ApiError {
     ApiError::NotAdmitted("spent-link", "This link has been used, has expired or was taken back. Ask for a new one.")
 }
 

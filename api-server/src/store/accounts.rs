@@ -1,5 +1,6 @@
 //! Sign-in names and passwords, and the links that set them.
 
+use super::identities::untie;
 use super::people::person;
 use super::tokens::take;
 use super::{Connection, Result, Store, StoreError, Token, now, random_hex};
@@ -93,8 +94,8 @@ impl Store {
         Ok(Ok(transaction.commit().await?))
     }
 
-    /// Ends the person's other sign-ins and their links. A reset also ends their bearer tokens, since whoever had the
-    /// account until now may have made some.
+    /// Ends the person's other sign-ins and their links. A reset also ends their bearer tokens and unlinks the
+    /// provider, since whoever had the account until now may have set those up.
     pub(crate) async fn set_password(
         &self,
         id: &PersonId,
@@ -111,6 +112,7 @@ impl Store {
                 (current.password_hash.as_deref() == hash, sqlx::query(others).bind(&id.0).bind(sign_in.hash()))
             }
             Entitlement::ResetLink(link) => {
+                untie(&mut transaction, id).await?;
                 let all = sqlx::query("DELETE FROM tokens WHERE person_id = $1 OR maker_id = $1").bind(&id.0);
                 (take(&mut transaction, link).await?.is_some(), all)
             }
@@ -137,7 +139,7 @@ impl Store {
 }
 
 /// Reads an account, and keeps others from changing it until the transaction ends.
-async fn hold(connection: &mut Connection, id: &PersonId) -> Result<Option<StoredAccount>> {
+pub(super) async fn hold(connection: &mut Connection, id: &PersonId) -> Result<Option<StoredAccount>> {
     let query = sqlx::query("UPDATE people SET name = name WHERE id = $1 AND removed_at IS NULL RETURNING *");
     query.bind(&id.0).fetch_optional(connection).await?.as_ref().map(stored).transpose()
 }

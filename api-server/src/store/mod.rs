@@ -11,6 +11,7 @@ mod direct;
 mod drafts;
 mod fetch_tokens;
 mod flows;
+mod identities;
 mod leases;
 mod outage;
 mod people;
@@ -34,6 +35,7 @@ pub use comments::{Posted, Posting};
 pub use conversations::{Idempotency, NewStep, new_conversation_id};
 pub use drafts::{Advance, Outcome, StoredDraft};
 pub use flows::{Contents, NewFlow, Shelf};
+pub(crate) use identities::{Identity, Newcomer, Standing, Welcome};
 pub use leases::Duty;
 pub use outage::Outage;
 pub use pool::PATIENCE;
@@ -64,6 +66,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("checkouts", include_str!("../../migrations/0009_checkouts.sql")),
     ("several servers", include_str!("../../migrations/0010_several_servers.sql")),
     ("compaction", include_str!("../../migrations/0011_compaction.sql")),
+    ("single sign-on", include_str!("../../migrations/0012_single_sign_on.sql")),
 ];
 
 #[derive(Debug, thiserror::Error)]

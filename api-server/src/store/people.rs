@@ -1,3 +1,4 @@
+use super::identities::note_departure;
 use super::{Result, Store, now, random_hex};
 use flow_core::team::{Person, PersonId, Role};
 use sqlx::Row;
@@ -27,9 +28,10 @@ impl Store {
         Ok(is_changed)
     }
 
-    /// Keeps only their name. Returns whether they were in the team until now.
+    /// Keeps only their name, and what keeps them out. Returns whether they were in the team until now.
     pub async fn remove_person(&self, id: &PersonId) -> Result<bool> {
         let mut transaction = self.write().await?;
+        note_departure(&mut transaction, id).await?;
         let query = sqlx::query(
             "UPDATE people SET removed_at = $2, sign_in_name = NULL, sign_in_key = NULL, password_hash = NULL
              WHERE id = $1 AND removed_at IS NULL",

@@ -34,6 +34,7 @@ mod push;
 mod reviews;
 mod roles;
 mod secrets;
+mod single_sign_on;
 mod store;
 mod support;
 mod templates;

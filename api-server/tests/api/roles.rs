@@ -6,13 +6,16 @@ use flow_core::team::Role;
 use serde_json::Value;
 
 /// All that a stranger may call, apart from the document itself.
-const OPEN: [&str; 6] = [
+const OPEN: [&str; 9] = [
     "GET /healthz",
     "GET /api/sign-in",
     "POST /api/sign-in",
     "POST /api/sign-in/join",
     "POST /api/sign-in/link",
     "POST /api/sign-in/reset",
+    "GET /api/sign-in/sso",
+    "POST /api/sign-in/sso",
+    "GET /api/sign-in/sso/callback",
 ];
 
 struct Route {

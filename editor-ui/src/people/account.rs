@@ -2,11 +2,11 @@
 
 use super::form::{Form, Holds, Text, field, known_sign_in_name, new_password, new_sign_in_name};
 use super::parts::{Fetched, section};
-use super::{roles, tokens};
+use super::{provider, roles, tokens};
 use crate::api::{self, Method};
 use crate::team::Team;
 use crate::ui::toast;
-use flow_core::team::{Account, AccountNames, PasswordChange};
+use flow_core::team::{Account, AccountNames, PasswordChange, PersonId, WaysIn};
 use leptos::prelude::*;
 
 pub fn account_page() -> AnyView {
@@ -15,11 +15,18 @@ pub fn account_page() -> AnyView {
     let account = Fetched::<Account>::at("/api/account");
     // The forms are built again only when their fields differ, so that nothing typed is lost.
     let has_password = Memo::new(move |_| account.value.read().as_ref().map(|account| account.has_password));
-    let forms = move |has_password| untrack(|| (profile(team, account), password(account, has_password)));
+    let ways = provider::ways_in();
+    let forms = move |(has_password, ways): (bool, WaysIn)| {
+        untrack(|| {
+            let (works, is_owner) = (has_password && ways.has_passwords, team.you.read().id == PersonId::owner());
+            let linking = ways.provider.map(|name| provider::account_section(name, works, is_owner));
+            (profile(team, account), linking, ways.has_passwords.then(|| password(account, has_password)))
+        })
+    };
     view! {
         <div class="settings">
             <div class="home-heading"><h1>"Account"</h1></div>
-            {move || has_password.get().map(forms)}
+            {move || has_password.get().zip(ways.get()).map(forms)}
             {tokens::tokens()}
         </div>
     }
@@ -63,7 +70,7 @@ fn password(account: Fetched<Account>, has_password: bool) -> AnyView {
     fields.push(new_password("New password", new));
     let (label, about) = match has_password {
         true => ("Change password", "Changing it signs you out of every other browser."),
-        false => ("Set password", "You have none yet. With one, you can sign in without a link from the server."),
+        false => ("Set password", "You have none yet. With one, you can sign in by name and password."),
     };
     let form = Form::of(fields).button_class("button").sent_by(label, move || async move {
         let change = PasswordChange {

@@ -2,11 +2,12 @@
 
 use super::form::{Form, Holds, Text, field, known_sign_in_name, new_password, new_sign_in_name};
 use super::parts::on_return;
+use super::provider::{choices, with_ways_in};
 use super::roles;
 use super::sign_in::{other_ways_in, sign_in_form};
 use crate::api::{self, ApiError, Method};
 use crate::ui::button;
-use flow_core::team::{Joining, LinkPurpose, LinkSecret, PasswordReset, Person, Role};
+use flow_core::team::{Joining, LinkPurpose, LinkSecret, PasswordReset, Person, Role, WaysIn};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::Url;
@@ -40,12 +41,10 @@ pub fn sign_in_page() -> AnyView {
     let enter_if_signed_in = || spawn_local(async { api::get("/api/me").await.into_iter().for_each(enter) });
     enter_if_signed_in();
     on_return(enter_if_signed_in);
-    card(
-        "Sign in to Turnwise",
-        "Your team’s conversation flows are inside.",
-        sign_in_form(Callback::new(enter)),
-        other_ways_in(),
-    )
+    with_ways_in(|ways| {
+        let content = choices(&ways, None, || sign_in_form(Callback::new(enter)));
+        card("Sign in to Turnwise", "Your team’s conversation flows are inside.", content, other_ways_in(&ways))
+    })
 }
 
 /// What an invitation or a reset link opens. Its secret follows `#`, which a browser sends to nobody.
@@ -60,12 +59,16 @@ pub fn link_page() -> AnyView {
     };
     load();
     let page = move |purpose: Result<LinkPurpose, ApiError>| match purpose {
-        Ok(LinkPurpose::Join { invited_by, role }) => join(secret, invited_by, role),
-        Ok(LinkPurpose::Reset { name, sign_in_name }) => reset(secret, name, sign_in_name),
+        Ok(LinkPurpose::Join { invited_by, role }) => {
+            with_ways_in(move |ways| join(&ways, secret, invited_by.clone(), role))
+        }
+        Ok(LinkPurpose::Reset { name, sign_in_name }) => {
+            with_ways_in(move |ways| reset(&ways, secret, name.clone(), sign_in_name.clone()))
+        }
         Err(error) if error.is_signed_out() => card(
             "This link no longer works",
             "It has been used, has expired or was taken back. Ask whoever sent it for a new one.",
-            view! { <a class="button" href="/sign-in">"Sign in with your password"</a> }.into_any(),
+            view! { <a class="button" href="/sign-in">"Go to the sign-in page"</a> }.into_any(),
             ().into_any(),
         ),
         Err(error) => {
@@ -90,11 +93,9 @@ fn already_signed_in() -> AnyView {
     (move || you.get().map(note)).into_any()
 }
 
-fn join(secret: StoredValue<String>, invited_by: String, role: Role) -> AnyView {
+fn join(ways: &WaysIn, secret: StoredValue<String>, invited_by: String, role: Role) -> AnyView {
     let [name, sign_in_name, password] = [(); 3].map(|()| Text::default());
     let fields = vec![
-        view! { <p class="offered-role"><span class="badge">{roles::title(role)}</span>{roles::summary(role)}</p> }
-            .into_any(),
         field("Your name", Holds::Name, name, "The team sees it beside your edits and comments."),
         new_sign_in_name(sign_in_name),
         new_password("Password", password),
@@ -105,24 +106,36 @@ fn join(secret: StoredValue<String>, invited_by: String, role: Role) -> AnyView 
         api::send(Method::POST, "/api/sign-in/join", &joining).await.map(enter)
     });
     let lead = view! { <strong><bdi>{invited_by}</bdi></strong>" has invited you to Turnwise." };
-    card("Join the team", lead, form, already_signed_in())
+    let content = view! {
+        <div class="form">
+            <p class="offered-role"><span class="badge">{roles::title(role)}</span>{roles::summary(role)}</p>
+            {choices(ways, Some(secret.get_value()), || form)}
+        </div>
+    };
+    card("Join the team", lead, content.into_any(), already_signed_in())
 }
 
-fn reset(secret: StoredValue<String>, name: String, known: Option<String>) -> AnyView {
+fn reset(ways: &WaysIn, secret: StoredValue<String>, name: String, known: Option<String>) -> AnyView {
     let (sign_in_name, password) = (Text::new(known.clone().unwrap_or_default()), Text::default());
     let naming = if known.is_some() { known_sign_in_name(sign_in_name.into()) } else { new_sign_in_name(sign_in_name) };
-    let ending = view! { <p class="muted">"This signs you out everywhere else, and revokes your API tokens."</p> };
-    let fields = vec![naming, new_password("New password", password), ending.into_any()];
+    let ending = match ways.provider {
+        Some(_) => {
+            "What you choose becomes your only way in. This signs you out everywhere else, and revokes your API tokens."
+        }
+        None => "This signs you out everywhere else, and revokes your API tokens.",
+    };
+    let fields = vec![naming, new_password("New password", password)];
     let form = Form::of(fields).focused().sent_by("Set the password and sign in", move || async move {
         let (sign_in_name, password) = (Some(sign_in_name.get_untracked()), password.get_untracked());
         let reset = PasswordReset { secret: secret.get_value(), password, sign_in_name };
         api::send(Method::POST, "/api/sign-in/reset", &reset).await.map(enter)
     });
     let handle = known.map(|known| view! { ", who signs in as "<strong><bdi>{known}</bdi></strong> });
+    let content = view! { <div class="form"><p class="muted">{ending}</p>{choices(ways, Some(secret.get_value()), || form)}</div> };
     card(
-        "Choose a new password",
+        if ways.provider.is_some() { "Get back into your account" } else { "Choose a new password" },
         view! { "For "<strong><bdi>{name}</bdi></strong>{handle}"." },
-        form,
+        content.into_any(),
         already_signed_in(),
     )
 }

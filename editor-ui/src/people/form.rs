@@ -88,6 +88,10 @@ pub fn known_sign_in_name(value: Signal<String>) -> AnyView {
     view! { <input hidden autocomplete="username" readonly prop:value=value /> }.into_any()
 }
 
+pub fn refusal(why: String) -> AnyView {
+    view! { <p class="form-refusal" role="alert">{icon("circle-alert")}<span>{prose(&why)}</span></p> }.into_any()
+}
+
 type Sending = Pin<Box<dyn Future<Output = Result<(), ApiError>>>>;
 
 pub struct Form {
@@ -124,19 +128,19 @@ impl Form {
     }
 
     fn build(self, label: &'static str, send: Box<dyn Fn() -> Sending>) -> AnyView {
-        let (is_busy, refusal) = (RwSignal::new(false), RwSignal::new(None::<String>));
+        let (is_busy, refused) = (RwSignal::new(false), RwSignal::new(None::<String>));
         let submit = move |event: SubmitEvent| {
             event.prevent_default();
             if is_busy.get_untracked() {
                 return;
             }
             is_busy.set(true);
-            refusal.set(None);
+            refused.set(None);
             let sending = send();
             spawn_local(async move {
                 let outcome = sending.await;
                 // Success may have taken the form away.
-                refusal.try_set(outcome.err().map(|error| error.to_string()));
+                refused.try_set(outcome.err().map(|error| error.to_string()));
                 is_busy.try_set(false);
             });
         };
@@ -144,11 +148,10 @@ impl Form {
         if self.takes_focus {
             element.on_load(|form| request_animation_frame(move || focus_first(&form)));
         }
-        let explain = |why: String| view! { <p class="form-refusal" role="alert">{icon("circle-alert")}<span>{prose(&why)}</span></p> };
         view! {
             <form node_ref=element class="form" method="post" on:submit=submit>
                 {self.fields}
-                {move || refusal.get().map(explain)}
+                {move || refused.get().map(refusal)}
                 <div class="form-actions">
                     {self.cancel.map(|cancel| button("button", None, "Cancel", move || cancel.run(())))}
                     <button class=self.class aria-busy=move || is_busy.get().to_string()>{label}</button>

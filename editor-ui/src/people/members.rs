@@ -8,7 +8,7 @@ use crate::api::{self, Method};
 use crate::review::approvals_setting;
 use crate::team::Team;
 use crate::ui::{Dialog, Menu, button, icon, menu_item, toast};
-use flow_core::team::{Account, NewRole, Person, PersonId, Role, SecretLink};
+use flow_core::team::{Account, LinkedAccount, NewRole, Person, PersonId, Role, SecretLink};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -23,6 +23,7 @@ enum Prompt {
 #[derive(Clone, Copy)]
 struct Records {
     accounts: Fetched<Vec<Account>>,
+    linked: Fetched<Vec<LinkedAccount>>,
     invitations: Invitations,
 }
 
@@ -44,9 +45,11 @@ impl Page {
 pub fn team_page() -> AnyView {
     document().set_title("Team · Turnwise");
     let team = Team::current();
-    let records = team
-        .is_at_least(Role::Admin)
-        .then(|| Records { accounts: Fetched::at("/api/accounts"), invitations: Fetched::at(invitations::PATH) });
+    let records = team.is_at_least(Role::Admin).then(|| Records {
+        accounts: Fetched::at("/api/accounts"),
+        linked: Fetched::at("/api/accounts/sso"),
+        invitations: Fetched::at(invitations::PATH),
+    });
     let page = Page { team, records, prompt: RwSignal::new(None) };
     on_return(move || team.reload());
 
@@ -88,10 +91,20 @@ fn member(page: Page, first_seen: Person) -> AnyView {
         team.people().into_iter().find(|person| person.id == first_seen.id).unwrap_or_else(|| first_seen.clone())
     });
     let role = Signal::derive(move || person.read().role);
+    let known_as = move || {
+        let linked = records?.linked.value.read();
+        Some(linked.as_ref()?.iter().find(|linked| linked.person == person.read().id)?.known_as.clone())
+    };
     let sign_in_name = move || {
         let accounts = records?.accounts.value.read();
         let account = accounts.as_ref()?.iter().find(|account| account.person.id == person.read().id)?;
-        Some(account.sign_in_name.clone().unwrap_or_else(|| "Signs in with a link from the server".into()))
+        Some(
+            account
+                .sign_in_name
+                .clone()
+                .or_else(known_as)
+                .unwrap_or_else(|| "Signs in with a link from the server".into()),
+        )
     };
     let controls = if records.is_some() && !is_you && !is_owner {
         let ask = move |about: fn(Person) -> Prompt| move || prompt.set(Some(about(person.get_untracked())));
@@ -108,11 +121,13 @@ fn member(page: Page, first_seen: Person) -> AnyView {
         view! { <span class="fixed-role">{move || roles::title(role.get())}</span> }.into_any()
     };
     let badge = |text: &'static str| view! { <span class="badge">{text}</span> };
+    let linked =
+        |known_as: String| view! { <span class="badge" title=format!("Linked to {known_as}")>"Single sign-on"</span> };
     view! {
         <li>
             {team.avatar(&id)}
             <span class="two-lines">
-                <span class="member-name">{team.named(&id)}{is_owner.then(|| badge("Owner"))}{is_you.then(|| badge("You"))}</span>
+                <span class="member-name">{team.named(&id)}{is_owner.then(|| badge("Owner"))}{is_you.then(|| badge("You"))}{move || known_as().map(linked)}</span>
                 <small class="truncate"><bdi>{sign_in_name}</bdi></small>
             </span>
             {controls}
@@ -141,7 +156,7 @@ fn reset(person: Person, close: Callback<()>) -> AnyView {
     secret_dialog(format!("Reset link for {}", person.name), ("Reset link", advice), close, move |secret| {
         let warning = view! {
             <p>
-                "Whoever opens the link can choose a new password and sign in as them. The activity log shows everyone that you made it, and when it was used."
+                "Whoever opens the link can choose a new way to sign in as them. The activity log shows everyone that you made it, and when it was used."
             </p>
         };
         Form::of(vec![warning.into_any()]).cancelled_by(close).sent_by("Make link", move || async move {

@@ -6,6 +6,7 @@ mod form;
 mod invitations;
 mod members;
 mod parts;
+mod provider;
 mod roles;
 mod sign_in;
 mod tokens;

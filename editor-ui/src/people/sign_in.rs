@@ -1,10 +1,13 @@
 //! Signing in with a password, on its own page or over the editor.
 
 use super::form::{Form, Holds, Text, field};
+use super::parts::on_return;
+use super::provider::{choices_in_new_tab, with_ways_in};
 use crate::api::{self, Method};
 use crate::ui::{Dialog, prose};
-use flow_core::team::{Credentials, Person};
+use flow_core::team::{Credentials, Person, WaysIn};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 /// The sign-in page brings them back here.
 pub fn go_to_sign_in() {
@@ -25,12 +28,13 @@ pub fn sign_in_form(done: Callback<Person>) -> AnyView {
     })
 }
 
-pub fn other_ways_in() -> AnyView {
+pub fn other_ways_in(ways: &WaysIn) -> AnyView {
+    let trouble = if ways.has_passwords { "Forgotten your password?" } else { "Cannot get into your account?" };
     let owner =
         "Run `turnwise login-link` where the server runs, with its `--data` or `--database`, and open the link.";
     view! {
         <div class="other-ways">
-            <p><strong>"Forgotten your password?"</strong>" Ask an admin for a reset link."</p>
+            <p><strong>{trouble}</strong>" Ask an admin for a reset link."</p>
             <p><strong>"Is this your server?"</strong>" "{prose(owner)}</p>
         </div>
     }
@@ -49,12 +53,23 @@ pub fn sign_in_again(you: RwSignal<Person>) -> AnyView {
         _ = web_sys::Event::new("online").and_then(|event| window().dispatch_event(&event));
         is_open.set(false);
     });
+    let ways = move |ways: WaysIn| {
+        if ways.provider.is_some() {
+            on_return(move || {
+                spawn_local(async move {
+                    if let Ok(person) = api::get("/api/me").await {
+                        done.try_run(person);
+                    }
+                })
+            });
+        }
+        (choices_in_new_tab(&ways, || sign_in_form(done)), other_ways_in(&ways)).into_any()
+    };
     let dialog = move || {
         view! {
             <Dialog title="Sign in again" on_close=close>
                 <p>"Your edits stay in this tab, and are saved as soon as you are signed in."</p>
-                {sign_in_form(done)}
-                {other_ways_in()}
+                {with_ways_in(ways)}
             </Dialog>
         }
         .into_any()

@@ -31,6 +31,7 @@ mod schema;
 mod secrets;
 mod serve;
 mod settings;
+mod single_sign_on;
 mod support;
 mod test;
 mod tools;

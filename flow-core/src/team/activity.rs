@@ -59,6 +59,25 @@ pub enum Deed {
         made_by: Option<PersonId>,
     },
     ChangedPassword,
+    SignedInThrough {
+        provider: String,
+    },
+    /// With no invitation, by one of the operator's rules.
+    JoinedThrough {
+        provider: String,
+        role: Role,
+    },
+    LinkedProvider {
+        provider: String,
+    },
+    /// Whoever held the reset link chose the account at the provider. None made it on the command line.
+    LinkedByResetLink {
+        provider: String,
+        made_by: Option<PersonId>,
+    },
+    UnlinkedProvider {
+        provider: String,
+    },
     ChangedName {
         from: String,
     },

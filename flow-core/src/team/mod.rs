@@ -13,6 +13,7 @@ mod people;
 mod publishing;
 mod reviews;
 mod sentence;
+mod single_sign_on;
 mod versions;
 
 pub use accounts::*;
@@ -27,6 +28,7 @@ pub use people::*;
 pub use publishing::*;
 pub use reviews::*;
 pub use sentence::*;
+pub use single_sign_on::*;
 pub use versions::*;
 
 /// Milliseconds since 1970.

@@ -34,6 +34,16 @@ impl Activity {
             Deed::UsedResetLink { made_by: Some(id) } => ("chose a new password with a link from {}", vec![person(id)]),
             Deed::UsedResetLink { made_by: None } => ("chose a new password with a link from the command line", vec![]),
             Deed::ChangedPassword => ("chose a new password", vec![]),
+            Deed::SignedInThrough { provider } => ("signed in through {}", vec![given(provider)]),
+            Deed::JoinedThrough { provider, role } => {
+                ("joined the team through {} as {}", vec![given(provider), a_role(*role)])
+            }
+            Deed::LinkedProvider { provider } => ("linked their account to {}", vec![given(provider)]),
+            Deed::LinkedByResetLink { provider, made_by } => {
+                let maker = made_by.as_ref().map_or_else(|| Phrase::Words("the command line".into()), person);
+                ("linked their account to {} with a reset link from {}", vec![given(provider), maker])
+            }
+            Deed::UnlinkedProvider { provider } => ("unlinked their account from {}", vec![given(provider)]),
             Deed::ChangedName { from } => ("changed their name from “{}”", vec![given(from)]),
             Deed::RevokedInvitation { role } => ("revoked an invitation for {}", vec![a_role(*role)]),
             Deed::MadeToken { name } => ("made the API token “{}”", vec![given(name)]),
@@ -140,6 +150,10 @@ impl Deed {
             Self::MadeResetLink { person } => Some(person),
             Self::UsedResetLink { .. }
             | Self::ChangedPassword
+            | Self::SignedInThrough { .. }
+            | Self::LinkedProvider { .. }
+            | Self::LinkedByResetLink { .. }
+            | Self::UnlinkedProvider { .. }
             | Self::RevokedInvitation { .. }
             | Self::Invited { .. }
             | Self::MadeToken { .. }
