@@ -97,6 +97,10 @@ async fn finish_single_sign_on(
         Err(_) => return Ok(back(&Intent::sign_in(None), Rebuff::ServerFault).into_response()),
     };
     let spent = jar.carry(&attempt.state(), "", std::time::Duration::ZERO);
+    // Each attempt costs a write and a request to the provider.
+    if matches!(signed_in, Err(ApiError::RateLimited(_))) {
+        return Ok((spent, back(&attempt.intent, Rebuff::Busy)).into_response());
+    }
     let outcome = sso::conclude(&app, sso, &attempt, &answer, &callback(&app, &headers), signed_in.ok()).await;
     let onward = match &attempt.intent {
         Intent::SignIn { next } => next.as_str(),

@@ -58,11 +58,12 @@ pub enum Rebuff {
     NotLinked,
     Taken,
     SpentLink,
+    Busy,
     ServerFault,
 }
 
 impl Rebuff {
-    const CODES: [(Self, &str); 12] = [
+    const CODES: [(Self, &str); 13] = [
         (Self::Stale, "stale"),
         (Self::Denied, "denied"),
         (Self::ProviderDown, "provider-down"),
@@ -74,6 +75,7 @@ impl Rebuff {
         (Self::NotLinked, "not-linked"),
         (Self::Taken, "taken"),
         (Self::SpentLink, "spent-link"),
+        (Self::Busy, "busy"),
         (Self::ServerFault, "server-fault"),
     ];
 
@@ -113,6 +115,7 @@ impl Rebuff {
             }
             Self::Taken => "That {} account is already linked to an account in this team.",
             Self::SpentLink => "The link has been used, has expired or was taken back. Ask for a new one.",
+            Self::Busy => "There have been too many requests from your address. Try again in a moment.",
             Self::ServerFault => "Something went wrong in the server. Try again in a moment.",
         };
         wording.replace("{}", provider)

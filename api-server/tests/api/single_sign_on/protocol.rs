@@ -3,6 +3,8 @@
 use super::provider::{overlaid, query_of};
 use super::{Browser, START, colleague, serving, settings};
 use crate::support::{Server, as_nobody};
+use api_server::limits::Allowances;
+use api_server::{Outside, SingleSignOn};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use flow_core::team::{Rebuff, WaysIn};
@@ -168,6 +170,18 @@ async fn a_session_lasts_as_long_as_the_operator_says() {
     let mut browser = Browser::with(|settings| settings.session_lifetime = Duration::ZERO).await;
     assert_eq!(browser.journey(START, json!({}), &colleague("one")).await, "/");
     assert_eq!(browser.you().await, None);
+}
+
+#[tokio::test]
+async fn coming_back_counts_against_the_allowance_of_strangers() {
+    let mut browser = Browser::start().await;
+    let sso = Some(SingleSignOn::new(settings(&browser.provider)).unwrap());
+    let outside =
+        Outside { sso, allowances: Allowances { strangers: 1, ..Allowances::default() }, ..Outside::default() };
+    browser.server = Server::with(browser.server.database.clone(), None, outside).await;
+    for page in ["/", "/sign-in?refused=busy"] {
+        assert_eq!(browser.another().journey(START, json!({}), &colleague("one")).await, page);
+    }
 }
 
 #[tokio::test]
