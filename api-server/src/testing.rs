@@ -6,7 +6,7 @@ use crate::http::error::{ApiError, ApiResult};
 use crate::store::StoreError;
 use flow_core::edit::Edit;
 use flow_core::intent::{Intent, Refusal};
-use flow_core::run::{Mode, Program};
+use flow_core::run::Program;
 use flow_core::sync::{Batch, BatchId, FlowSummary, Revision};
 use flow_core::team::{PersonId, VersionNumber};
 use flow_core::testing::{Report, Suite, TestChange};
@@ -74,7 +74,6 @@ fn edits_to(suite: Suite, mut draft: Document, seed: u64) -> Result<Vec<Edit>, R
     let mocks = draft.mocks().keys().filter(|name| !suite.mocks.contains_key(*name));
     let mut changes: Vec<TestChange> = tests.map(|(key, _)| TestChange::Delete(key)).collect();
     changes.extend(mocks.map(|name| TestChange::SetMock { name: name.clone(), response: None }));
-    changes.extend(suite.mode.is_none().then_some(TestChange::SetMode(&Mode::FLOW)));
     changes.push(TestChange::Import(suite));
 
     let flow = draft.view().flows().first().map_or(Key::ROOT, |flow| flow.key);

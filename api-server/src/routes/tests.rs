@@ -68,7 +68,8 @@ struct IfAt {
     revision: Option<u64>,
 }
 
-/// Makes the draft's tests, mocks and engine those of the file, in one edit. Any that it does not name are deleted.
+/// Makes the draft's tests and mocks those of the file, in one edit. Any that it does not name are deleted.
+/// The engine changes only if the file has a `mode`.
 #[utoipa::path(put, path = "/api/flows/{id}/tests", params(FlowPath, IfAt),
     request_body(content = String, content_type = "*/*"), security(("token" = ["editor"])),
     responses((status = OK, description = "The flow", body = FlowSummary)))]

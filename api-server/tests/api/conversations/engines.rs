@@ -35,8 +35,10 @@ async fn conversations_take_the_published_engine_and_keep_it() {
             ["sorry", "pay"]
         );
         assert!(server.get(&format!("{flow}/published/tests")).await.text().starts_with("mode: playbook\n"));
-        assert_eq!(server.call("PUT", &tests, "tests: []").await.status, 200);
-        assert_eq!(server.document(&flow).await.mode().id, "flow");
+        for (file, mode) in [("tests: []", "playbook"), ("mode: flow", "flow")] {
+            assert_eq!(server.call("PUT", &tests, file).await.status, 200);
+            assert_eq!(server.document(&flow).await.mode().id, mode);
+        }
     }
 }
 
