@@ -82,7 +82,8 @@ impl Generate {
             Some(file) => {
                 let what = format!("cannot read {}", file.display());
                 let bytes = read_bytes(file).map_err(because(&what))?;
-                syntax::text_of(&bytes).map_err(because(&what))?.trim_start_matches('\u{feff}').to_owned()
+                let text = syntax::text_of(&bytes).map_err(because(&what))?.trim_start_matches('\u{feff}');
+                text.replace("\r\n", "\n").replace('\r', "\n")
             }
             None => self.prompt.clone().unwrap_or_default(),
         };

@@ -11,7 +11,8 @@ const SOUND: &str = r#"{"system_prompt": "Sell tea.", "initial_node": "bye",
 #[test]
 fn a_repaired_flow_is_saved_and_replaced_only_when_asked() {
     let mock = MockModel::start([Line::CutOff("{\"system_prompt\": \"Sell"), Line::Say(ASTRAY), Line::Say(SOUND)]);
-    let folder = Folder::with(&[("wish.txt", "\u{feff}Sell tea, with token=k7Qp2mXv9Lr4Tz8w"), ("old.yaml", "mine")]);
+    let folder =
+        Folder::with(&[("wish.txt", "\u{feff}Sell tea,\r\nwith token=k7Qp2mXv9Lr4Tz8w"), ("old.yaml", "mine")]);
     let generate = |rest: &str| folder.run(&format!("generate --llm {} {rest}", mock.name()));
 
     let ran = generate("ignored --from wish.txt");
@@ -19,7 +20,7 @@ fn a_repaired_flow_is_saved_and_replaced_only_when_asked() {
     assert!(ran.err.contains("cut off") && ran.err.contains("(attempt 3 of 3)"), "{ran:?}");
     assert_eq!(folder.run("lint flow.json").code, 0);
     let sent: Vec<String> = mock.received().iter().map(|it| it.body.to_string()).collect();
-    assert!(sent.iter().all(|it| it.contains("Sell tea, with") && !it.contains("k7Qp") && !it.contains("ignored")));
+    assert!(sent.iter().all(|it| it.contains("Sell tea,\\nwith") && !it.contains("k7Qp") && !it.contains("ignored")));
 
     generate("tea").fails(1, "flow.json exists");
     generate("tea --output old.yaml").fails(1, "old.yaml exists");
