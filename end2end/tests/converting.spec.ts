@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { audit } from "../support/audit.ts";
-import { MARKUP, button, smallFlow, step, tab } from "../support/screens.ts";
+import { MARKUP, button, flowSet, smallFlow, step, tab } from "../support/screens.ts";
 import { Editor, expect, test } from "../support/team.ts";
 
 /** The way out of each of its many steps has a guard. */
@@ -52,6 +52,8 @@ test("a playbook's report lists the losses, stamps the cards, follows edits and 
   await expect(me.card("n59")).toHaveClass(/selected/);
   await report.getByRole("searchbox").fill("");
   const dropped = button(page.getByRole("group", { name: "Legend" }), "Dropped");
+  const canvas = (await page.locator("[data-canvas]").boundingBox())!;
+  expect((await dropped.boundingBox())!.y).toBeGreaterThanOrEqual(canvas.y + canvas.height);
   await dropped.click();
   await expect(me.card("bye")).toHaveClass(/dimmed/);
   await expect(report.getByRole("combobox")).toHaveValue("Dropped");
@@ -88,4 +90,8 @@ test("an editor makes a converted copy, and a viewer downloads the same file", a
   await copy.ready();
   await expect(page.getByLabel("Flow name")).toHaveValue(/ \(VFDL\)$/);
   expect([await copy.stored(), await me.stored()]).toEqual([text, file.text]);
+
+  await edit(flowSet("billing", "sales"));
+  await button(await review(page, "vfdl"), "Create a converted copy").click();
+  await expect(page.getByText(/^(billing|sales) \(VFDL\)$/)).toHaveCount(2);
 });

@@ -1,6 +1,7 @@
 //! From a converter's ledger to an account of the whole file, in which nothing can be left out.
 
 use super::ledger::Mark;
+use super::neutral::humanised;
 use super::{Coverage, Fate, Item, Ledger, Subject};
 use crate::catalog::Control;
 use crate::check::{Owner, Paths, Place};
@@ -212,24 +213,46 @@ impl<'d> Reckoner<'d, '_> {
     }
 }
 
-/// Whether a field only names or draws its node or edge, so that no conversation differs for its loss.
+/// Whether a field only names, draws or annotates its node or edge, so that no conversation differs for its loss.
 fn is_clerical<'d>(field: At<'d>, place: Place<'d>, labels: &mut Labels<'d, '_>) -> bool {
     let is_direct = field.parent().is_some_and(|parent| parent.key() == place.key());
     let is_title = place.edge.is_none() && place.node.is_some_and(|node| field.as_str() == Some(&node.title));
     let is_drawing = place.flow.positions == Positions::InFile
         && (DRAWING.contains(&field.name()) || place.edge.is_some() && field.name() == "type");
-    is_direct && (field.name() == "id" || is_drawing)
-        || is_title && labels.field(field).is_some_and(|it| matches!(it.control, Control::Line | Control::NodeId))
+    let is_caption = place.edge.is_some() && field.name() == "label";
+    // What the catalog lacks, no runtime reads.
+    let is_unread = field.first_child().is_none() && labels.of(field).is_none();
+    is_direct && (field.name() == "id" || is_drawing || is_unread)
+        || (is_title || is_direct && is_caption)
+            && labels.field(field).is_some_and(|it| matches!(it.control, Control::Line | Control::NodeId))
 }
 
 /// What the editor calls a field. The items of a list are told apart by what they say.
 fn field_label<'d>(field: At<'d>, labels: &mut Labels<'d, '_>) -> String {
     let mut label = labels.path(field);
+    let is_uncatalogued = labels.of(field).is_none() && labels.anchor(field).key() == field.key();
+    if let Some(name) = field.full_name().filter(|_| is_uncatalogued)
+        && let Some(lead) = label.strip_suffix(name.as_str())
+    {
+        label = [lead, &in_words(name.as_str())].concat();
+    }
     label.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
     match field.as_shown().filter(|text| field.full_name().is_none() && text.len() <= LONGEST_EXIT) {
         Some(text) => format!("{label} › {text}"),
         None => label,
     }
+}
+
+/// `flow_stage` and `flowStage` are both "Flow stage".
+fn in_words(name: &str) -> String {
+    let mut words = String::new();
+    for letter in name.chars() {
+        match letter.is_ascii_uppercase() && words.ends_with(|last: char| last.is_ascii_lowercase()) {
+            true => words.extend([' ', letter.to_ascii_lowercase()]),
+            false => words.push(letter),
+        }
+    }
+    humanised(&words)
 }
 
 /// The mark that counts, and whether it is that of something around the entry.

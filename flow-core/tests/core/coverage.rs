@@ -1,6 +1,6 @@
 //! The account that is made of a converter's ledger.
 
-use crate::support::{Editing, template, whole_corpus};
+use crate::support::{Editing, corpus, template, whole_corpus};
 use flow_core::convert::{ConvertError, Coverage, Fate, Item, Ledger, Subject, UNCLAIMED};
 use flow_core::dialect::DIALECTS;
 use flow_core::intent::Intent;
@@ -132,6 +132,37 @@ fn a_lost_name_is_listed_but_does_not_make_its_node_or_edge_approximate() {
     let names = node(&document, "greet").descendants().filter(|at| ["id", "name"].contains(&at.name()));
     let coverage = covered(&document, |ledger| names.for_each(|at| ledger.lose(at.key(), "It has no name.")));
     assert_eq!((losses(&coverage).len(), coverage.totals.nodes.carried, coverage.totals.edges.carried), (3, 2, 1));
+}
+
+fn converted(text: &str, to: &str) -> Coverage {
+    Document::open(text).unwrap().convert("flow.yaml", to, None).unwrap().coverage.unwrap()
+}
+
+#[test]
+fn a_caption_or_a_field_that_nothing_reads_is_listed_in_words_and_leaves_its_owner_carried() {
+    let turing = "{name: Tea, nodes: [{id: start, type: start}, {id: end, type: end}], \
+                  edges: [{source: start, target: end, label: At once}]}";
+    let coverage = converted(turing, "vfdl");
+    assert_eq!(["edges[0]", "edges[0].label"].map(|path| item(&coverage, path).fate), [Fate::Carried, Fate::Dropped]);
+
+    let coverage = converted(&format!("{DESK}    flow_stage: close\n    callCentre: north\n"), "playbook");
+    let labels = ["flow_stage", "callCentre"].map(|name| item(&coverage, &format!("nodes[1].{name}")).label.as_str());
+    assert_eq!((labels, item(&coverage, "nodes[1]").fate), (["Flow stage", "Call centre"], Fate::Carried));
+}
+
+#[test]
+fn a_playbook_has_a_reason_of_its_own_for_each_loss() {
+    let schema = "input_schema: {properties: {teas: {type: array, items: {type: string}, minItems: 1}}}";
+    let action = "actions: [{id: a, name: A, method: POST, url: 'https://example.com', body: '{}', body_template: x}]";
+    let own = DESK.replace("condition:", &format!("{schema}\n        condition:"));
+    let own = format!("name: Desk\n{action}\n{own}    type: instruction\n");
+    for (name, text) in [("own".into(), own)].into_iter().chain(corpus("superdialog")) {
+        if !name.contains("playbook") {
+            let items = converted(&text, "playbook").items;
+            let vague = items.iter().find(|item| item.reason.as_deref() == Some(UNCLAIMED));
+            assert_eq!(vague.map(|item| &item.path), None, "{name}");
+        }
+    }
 }
 
 #[test]

@@ -72,6 +72,7 @@ impl<'t> Compiler<'_, 't> {
             lose(ledger, own(name), "A playbook has no such setting; say it in the system prompt.");
         }
         lose(ledger, own("tools"), NO_TOOLS);
+        self.account_for_strays(flow.at, ledger);
         if let Some(anywhere) = own("global_edges") {
             ledger.carry(anywhere.key());
             ledger.became_a(anywhere.key(), "Interrupts", "the playbook's interrupts");
@@ -89,6 +90,15 @@ impl<'t> Compiler<'_, 't> {
         }
     }
 
+    /// Once every plain value that SuperDialog knows of has its fate.
+    fn account_for_strays(&self, owner: At<'t>, ledger: &mut Ledger) {
+        for field in owner.children().filter(|it| self.flow.form != Form::ReactFlow && it.as_shown().is_some()) {
+            if ledger.fate(field.key()).is_none() {
+                ledger.lose(field.key(), "SuperDialog does not read this field, on either engine.");
+            }
+        }
+    }
+
     fn account_for_node(&self, index: usize, ledger: &mut Ledger) {
         let (node, trace) = (&self.source.nodes[index], &self.trace.nodes[index]);
         let (key, own) = (node.at.key(), |name: &str| self.flow.native(node.at, name));
@@ -103,6 +113,7 @@ impl<'t> Compiler<'_, 't> {
         };
         carry(ledger, [node.at.get("id"), node.name, own("node_type"), own("auto_proceed"), ending]);
         carry(ledger, [spellings::RESPONSE_MODE.find(node.at)]);
+        lose(ledger, own("type"), "SuperDialog does not read `type` on a node, only `node_type`.");
         lose(ledger, own("completion_criteria"), NO_CRITERIA);
         lose(ledger, own("tools"), NO_TOOLS);
         switch(ledger, own("allow_skip"), true, NO_CRITERIA);
@@ -117,6 +128,7 @@ impl<'t> Compiler<'_, 't> {
             lose(ledger, ending.filter(|_| node.is_final), "Only a checkpoint can end the conversation.");
             lose(ledger, own("max_turns"), "Only a checkpoint counts turns.");
         }
+        self.account_for_strays(node.at, ledger);
         let runs_tools = self.places[index].or(trace.in_pipeline).is_some() || node.role == Role::Handler;
         for call in self.flow.native_list(node.at, "actions") {
             match call.text("action_id").and_then(|id| self.source.action_ids.get(id)) {
@@ -271,7 +283,15 @@ fn account_for_schema(edge: &Edge<'_>, ledger: &mut Ledger) {
     carry(ledger, [schema.get("type"), schema.get("required")]);
     for property in loaded_entries(edge.properties()) {
         ledger.carry(property.key());
-        carry(ledger, ["type", "enum", "description"].map(|name| property.get(name)));
+        for part in property.children() {
+            match part.name() {
+                "type" | "enum" | "description" => ledger.carry_all(part),
+                "items" | "properties" | "required" | "additionalProperties" => {
+                    ledger.lose(part.key(), "A slot can be a list or a map, but does not say what is in it.");
+                }
+                _ => ledger.lose(part.key(), "A slot has only a type, allowed values and a description."),
+            }
+        }
         approximate(ledger, property.get("type").filter(|it| it.is_list()), "A slot has one type, the first of these.");
     }
 }
@@ -283,6 +303,8 @@ fn account_for_action(action: At<'_>, ledger: &mut Ledger) {
     for name in ["name", "description", "identifier"] {
         lose(ledger, action.get(name), "A playbook's tool has an id, and no other name or description.");
     }
+    let unused = action.get("body").and(action.get("body_template"));
+    lose(ledger, unused, "The action also has a `body`, and both engines send only that.");
     let once = action.get("run_once").filter(|once| lax_bool(*once) == Some(true));
     approximate(ledger, once, "A playbook does not try again after a failure, as the graph does.");
     let reserved = action.get("store_response_as").filter(|name| name.as_str() == Some("pipeline"));
