@@ -24,6 +24,7 @@ test("a flow is compared on both engines, moved to playbooks and published", asy
   await row("Dithers").click();
   await expect(both).toContainText("Step 3, “Well”: The graph engine ends at sorry, but the playbook engine stays at pay.");
   await expect(both.getByRole("row", { name: "Says" }).getByRole("cell")).toHaveText(["“Another time, then.”", "Instruction: Ask them to pay for the rye."]);
+  await expect(both).not.toContainText("`");
   await expect(editor.card("sorry")).toHaveClass(/lit-warning/);
   await expect(editor.card("pay")).toHaveClass(/lit-warning/);
   await audit(page, "where the engines part", ".card.dimmed");

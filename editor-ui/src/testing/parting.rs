@@ -90,7 +90,7 @@ fn table(frame: Frame, name: Memo<String>, parting: &Parting) -> AnyView {
             </th>
         }
     };
-    let row = |(index, Row { label, differs, cells }): (usize, &Row)| {
+    let row = |(index, Row { label, differs, is_prose, cells }): (usize, &Row)| {
         let cell = |(lines, side): (&Vec<String>, &Side)| {
             // The first row is that of the node.
             let content = match side.node.filter(|_| index == 0) {
@@ -101,13 +101,16 @@ fn table(frame: Frame, name: Memo<String>, parting: &Parting) -> AnyView {
                     </div>
                 }
                 .into_any(),
-                None => lines.iter().map(|line| view! { <p dir="auto">{line.clone()}</p> }).collect_view().into_any(),
+                None => {
+                    let shown = |line: &String| if *is_prose { prose(line) } else { line.clone().into_any() };
+                    lines.iter().map(|line| view! { <p dir="auto">{shown(line)}</p> }).collect_view().into_any()
+                }
             };
             view! { <td>{content}</td> }
         };
         view! {
             <tr class:differs=*differs>
-                <th scope="row"><span class="parting-sign" role="img" aria-label=if *differs { "differs" } else { "same" }>{icon(if *differs { "equal-not" } else { "equal" })}</span>{prose(label)}</th>
+                <th scope="row"><span class="parting-sign" role="img" aria-label=if *differs { "differs" } else { "same" }>{icon(if *differs { "equal-not" } else { "equal" })}</span>{row_label(label)}</th>
                 {cells.iter().zip(&parting.sides).map(cell).collect_view()}
             </tr>
         }
@@ -120,6 +123,13 @@ fn table(frame: Frame, name: Memo<String>, parting: &Parting) -> AnyView {
         </table>
     }
     .into_any()
+}
+
+/// A long variable's name breaks between its words.
+fn row_label(label: &str) -> AnyView {
+    let Some(name) = label.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')) else { return prose(label) };
+    let words = name.split_inclusive('_').map(|word| view! { {word.to_owned()}<wbr /> }).collect_view();
+    view! { <code class="name" dir="auto">{words}</code> }.into_any()
 }
 
 fn light(session: Session, Contrast { partings, path, .. }: &Contrast, turn: usize) {

@@ -76,6 +76,8 @@ pub struct Side {
 pub struct Row {
     pub label: String,
     pub differs: bool,
+    /// Its lines are our sentences, with names in backticks, and not the flow's words.
+    pub is_prose: bool,
     /// The lines of each side, shortened around where they differ.
     pub cells: [Vec<String>; 2],
 }

@@ -27,7 +27,9 @@ pub(super) struct Spoken {
 
 impl Spoken {
     fn is_quoted_in(&self, other: &Self) -> bool {
-        (self.voice, other.voice) == (Voice::Scripted, Voice::Described) && other.text.contains(&self.text)
+        // Between single quotes, an apostrophe is written twice.
+        (self.voice, other.voice) == (Voice::Scripted, Voice::Described)
+            && (other.text.contains(&self.text) || other.text.contains(&self.text.replace('\'', "''")))
     }
 
     /// A model's recorded words stand for whatever it would make of an instruction.

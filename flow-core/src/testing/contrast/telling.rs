@@ -114,7 +114,7 @@ impl Teller<'_> {
         if found.in_node {
             let account =
                 |side: &Observed<'_>| side.trouble.map(String::from).into_iter().chain(side.reasons.clone()).collect();
-            rows.push(self.row("Why", true, "No reason given", account));
+            rows.push(Row { is_prose: true, ..self.row("Why", true, "No reason given", account) });
         }
         let value =
             |side: &Observed<'_>, name: &str| side.variables.get(name).map(|it| values::masked(self.secrets, name, it));
@@ -151,7 +151,7 @@ impl Teller<'_> {
             };
             if whole[side].is_empty() { vec![none.into()] } else { whole[side].iter().enumerate().map(shown).collect() }
         });
-        Row { label: label.into(), differs, cells }
+        Row { label: label.into(), differs, is_prose: false, cells }
     }
 }
 

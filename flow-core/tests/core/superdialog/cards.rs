@@ -55,7 +55,7 @@ fn exits_are_labelled_by_condition_or_id_and_global_ones_leave_one_card() {
     assert_eq!(open.rows("it"), ["blank".into(), format!("{}a …", "a b ".repeat(22))]);
 
     let open = Editing::open(template());
-    assert_eq!(open.rows("look_up"), ["We hold the parcel -> offer", "It cannot be found ~> hand_over"]);
+    assert_eq!(open.rows("look_up"), ["We hold the parcel -> offer", "The search fails ~> hand_over"]);
     assert_eq!(open.node("welcome").saves, ["tracking_number"]);
     let anywhere = open.flow().nodes().last().unwrap();
     assert_eq!(anywhere.role, Role::Anywhere);

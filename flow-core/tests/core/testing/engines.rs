@@ -140,6 +140,36 @@ fn other_wording_does_not_hide_a_later_change_of_route() {
     assert_eq!(route.why, "The graph engine ends at `sorry`, but the playbook engine stays at `pay`.");
 }
 
+const IDENTITY: &str = include_str!("../../../../assets/templates/identity-check.json");
+
+#[test]
+fn the_templates_tests_pass_on_the_playbook_too() {
+    for id in ["identity-check", "parcel-redelivery", "support-triage"] {
+        let read = |ending| std::fs::read_to_string(format!("../assets/templates/{id}.{ending}")).unwrap();
+        let mut editing = with_tests(&read("json"), Suite::read(&read("tests.yaml")).unwrap());
+        choose(&mut editing, "playbook");
+        assert_eq!(failures(&editing.document), [""; 0], "{id}");
+    }
+}
+
+#[test]
+fn an_exit_on_silence_is_replayed_as_a_silence() {
+    let partings = |flow: &str, steps: &str| {
+        contrast(&Document::open(flow).unwrap(), &Test::read(&format!("name: x\nsteps: [{steps}]")).unwrap()).partings
+    };
+    let quiet = "{tool: ask_details_to_still_there}";
+    assert_eq!(partings(IDENTITY, quiet), []);
+    assert_eq!(partings(IDENTITY, "{say: '…', decide: ask_details_to_still_there}"), []);
+    let [goodbye] = &partings(IDENTITY, &format!("{quiet}, {{tool: still_there_to_call_back}}"))[..] else { panic!() };
+    assert_eq!((&goodbye.aspects[..], goodbye.sides[1].has_ended), (&[Aspect::Lines][..], true));
+
+    let own_way = IDENTITY.replace("Silence again", "Gives up").replace("\"call_back\"\n", "\"verified\"\n");
+    let own_way = own_way.replacen("\"verified\"\n", "\"call_back\"\n", 1);
+    let [back] = &partings(&own_way, &format!("{quiet}, {{tool: still_there_to_call_back}}"))[..] else { panic!() };
+    let why = back.rows.iter().find(|row| row.is_prose).unwrap().cells[1].concat();
+    assert!(back.why.ends_with("goes to `ask_details`.") && why.contains("still at the same checkpoint"), "{back:?}");
+}
+
 #[test]
 fn an_engine_never_parts_from_itself_and_the_corpus_runs_on_both() {
     for (name, text) in [("bakery".into(), BAKERY.into())].into_iter().chain(corpus("superdialog")) {

@@ -356,6 +356,8 @@ pub struct Sources {
     pub interrupts: Vec<Key>,
     /// The action behind each tool, in their order.
     pub tools: Vec<Key>,
+    /// The nodes behind the prompts of the silence policy, and the edges that a silence takes.
+    pub silence: rustc_hash::FxHashSet<Key>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -172,6 +172,7 @@ impl<'s, 't> Compiler<'s, 't> {
         let references: Vec<String> = (0..self.checkpoints.len()).map(|place| self.reference(place)).collect();
         let sources = Sources {
             flow: Some(self.flow.view.key),
+            silence: self.silence_sources().collect(),
             checkpoints: references.into_iter().zip(self.origins).collect(),
             interrupts: self.interrupts,
             tools: self.source.actions.iter().map(|action| action.key()).collect(),

@@ -9,6 +9,7 @@ use crate::dialect::superdialog::loaded::text;
 use crate::dialect::superdialog::playbook::model::{
     Handler, Interrupt, Middleware, Pipeline, Silence, Step, usual_status,
 };
+use crate::tree::Key;
 use indexmap::IndexSet;
 
 impl Compiler<'_, '_> {
@@ -48,6 +49,14 @@ impl Compiler<'_, '_> {
         giving_up.into_iter().for_each(|(edge, _)| self.trace.edges[edge].decides = true);
         let then = giving_up.map(|(_, place)| self.reference(place)).unwrap_or_default();
         self.playbook.policies.silence = Some(Silence { max_prompts: prompts.len() as i64, prompts, then });
+    }
+
+    pub(super) fn silence_sources(&self) -> impl Iterator<Item = Key> {
+        let (nodes, edges) = (&self.source.nodes, self.source.edges.iter().zip(&self.trace.edges));
+        let is_silence = move |node: Option<usize>| node.is_some_and(|node| nodes[node].role == Role::Silence);
+        let taken = edges.filter(move |(edge, trace)| is_silence(edge.to) || is_silence(edge.from) && trace.decides);
+        let prompts = nodes.iter().filter(|node| node.role == Role::Silence);
+        prompts.map(|node| node.at.key()).chain(taken.map(|(edge, _)| edge.at.key()))
     }
 
     pub(super) fn add_handlers(&mut self) {

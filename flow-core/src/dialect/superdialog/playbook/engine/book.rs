@@ -116,8 +116,13 @@ impl Book {
 
     /// It goes by the key where it can, since an edit may have changed the node's id.
     pub fn stop_of(&self, state: &State) -> Option<&Stop> {
-        let chain = self.stop(&state.checkpoint).ok().filter(|stop| stop.is_chain && state.flow == self.flow());
-        chain.or_else(|| self.stop_at(state.node))
+        let is_elsewhere = |stop: &&Stop| state.flow == self.flow() && (stop.is_chain || self.is_silence(state.node));
+        self.stop(&state.checkpoint).ok().filter(is_elsewhere).or_else(|| self.stop_at(state.node))
+    }
+
+    /// Whether the silence policy stands for this node or edge of the flow.
+    pub fn is_silence(&self, key: Key) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.sources.silence.contains(&key))
     }
 
     pub fn place<'b>(&'b self, stop: &'b Stop, state: &State) -> &'b Place {

@@ -35,6 +35,8 @@ pub enum Wish {
     Interrupt(usize),
     /// A reference, and the edges of the flow that lead there.
     Advance(String, Vec<Key>),
+    /// The edges that the graph takes when the visitor says nothing.
+    Silence(Vec<Key>),
     Impossible(String),
 }
 
@@ -182,6 +184,9 @@ impl<'m> Machine<'m, '_> {
         let rules =
             || stop.checkpoint.advance_when.iter().enumerate().map(|(at, it)| (book.edges_of(stop, at), &it.to));
         while let Some(node) = edges.last().and_then(|edge| origin.target(*edge)).filter(|_| edges.len() < MOST_EDGES) {
+            if edges.last().is_some_and(|edge| book.is_silence(*edge)) {
+                return Ok(Wish::Silence(edges));
+            }
             let key = node.place.node;
             let ends_here =
                 |own: &[Key]| own.last().and_then(|it| origin.target(*it)).is_some_and(|it| it.place.node == key);

@@ -22,6 +22,8 @@ struct Direction {
     interrupt: Option<usize>,
     /// A reference, and the edges of the flow that lead there.
     advance: Option<(String, Vec<Key>)>,
+    /// The edges of the flow, if it says that the visitor was silent.
+    silence: Option<Vec<Key>>,
     /// Why it leads nowhere, if it was meant to.
     refusal: Option<String>,
 }
@@ -41,10 +43,17 @@ impl Machine<'_, '_> {
             match chosen.map_or_else(|| self.consult(), |choice| Ok(Some(vec![choice])))? {
                 Some(choices) => {
                     let direction = self.direction(choices)?;
+                    if let Some(edges) = &direction.silence {
+                        self.state.visit.turns -= 1;
+                        return self.hear_silence(edges);
+                    }
                     self.obey(direction)?;
                 }
                 None => self.turn.stayed("There is no model to direct the conversation."),
             }
+        }
+        if self.book.is_silence(self.state.node) {
+            self.travel(self.stop, &[], "In a playbook, a visitor who speaks again is still at the same checkpoint.");
         }
         self.keep_to_budget()?;
         self.settle()?;
@@ -59,13 +68,14 @@ impl Machine<'_, '_> {
                 Wish::Stay => {}
                 Wish::Interrupt(index) => _ = direction.interrupt.get_or_insert(index),
                 Wish::Advance(target, edges) => _ = direction.advance.get_or_insert((target, edges)),
+                Wish::Silence(edges) => _ = direction.silence.get_or_insert(edges),
                 Wish::Impossible(why) => _ = direction.refusal.get_or_insert(why),
             }
         }
         Ok(direction)
     }
 
-    fn obey(&mut self, Direction { mut values, interrupt, advance, mut refusal }: Direction) -> Result<(), Halt> {
+    fn obey(&mut self, Direction { mut values, interrupt, advance, mut refusal, .. }: Direction) -> Result<(), Halt> {
         let (book, checkpoint) = (self.book, &self.stop.checkpoint);
         let mut note = values.shift_remove(NOTE).filter(is_true).map(|note| text(&note));
         // The graph's judge also writes the reply, and a test may have recorded it.

@@ -3,6 +3,7 @@
 use super::machine::Machine;
 use crate::check::names::quoted;
 use crate::run::{Choice, Event, Fault, Halt, Message};
+use crate::tree::Key;
 
 const EVENTS: &str = "A playbook takes only `say`, `tool` with a rule or an interrupt, `set`, `wait` for a silence, \
                       and `ui_event` with `webhook.NAME` or `timer.NAME`.";
@@ -16,7 +17,7 @@ impl Machine<'_, '_> {
             }
             Event::Tool { name, args } => self.take_turn(Some(Choice { id: name.clone(), values: args.clone() })),
             Event::Set(given) => Ok(self.set(given)?),
-            Event::Wait(_) => self.hear_silence(),
+            Event::Wait(_) => self.hear_silence(&[]),
             Event::Ui { action, .. } if matches!(action.split_once('.'), Some(("webhook" | "timer", _))) => {
                 self.run_handler(action)
             }
@@ -26,13 +27,20 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn hear_silence(&mut self) -> Result<(), Halt> {
+    /// `edges` are those that the graph would take, if a test has named them.
+    pub fn hear_silence(&mut self, edges: &[Key]) -> Result<(), Halt> {
+        let target = self.book.origin.as_ref().and_then(|origin| origin.target(*edges.last()?));
+        let is_prompt = target.is_some_and(|node| self.book.is_silence(node.place.node));
         self.state.visit.silences += 1;
         let count = self.state.visit.silences;
         match &self.book.playbook.policies.silence {
             None => self.turn.stayed("The playbook does nothing about a silence."),
             Some(policy) if count <= policy.max_prompts => {
-                self.turn.stayed(format!("This is silence {count} of the {} that are allowed.", policy.max_prompts));
+                let why = format!("This is silence {count} of the {} that are allowed.", policy.max_prompts);
+                match is_prompt {
+                    true => self.pass_along(edges, &why),
+                    false => self.turn.stayed(why),
+                }
                 if let Some(prompt) = policy.prompts.get(count as usize - 1) {
                     if prompt.contains("{{") {
                         self.warn("A playbook does not fill in the variables of a silence prompt.");
@@ -43,7 +51,7 @@ impl Machine<'_, '_> {
             Some(policy) if policy.then.is_empty() => self.turn.stayed("The playbook has no more prompts for silence."),
             Some(policy) => {
                 self.is_muted = true;
-                self.go(&policy.then, &[], "The visitor has been silent too often.")?;
+                self.go(&policy.then, if is_prompt { &[] } else { edges }, "The visitor has been silent too often.")?;
                 self.settle()?;
             }
         }

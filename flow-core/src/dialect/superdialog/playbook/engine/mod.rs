@@ -107,7 +107,7 @@ impl Engine for PlaybookEngine {
     }
 
     fn trials(&self, state: &State) -> Vec<Event> {
-        self.find(state).map(|(book, stop)| offers::trials(book, stop)).unwrap_or_default()
+        self.find(state).map(|(book, stop)| offers::trials(book, stop, state.node)).unwrap_or_default()
     }
 
     fn presets(&self, edge: Key) -> Vec<Variables> {

@@ -42,7 +42,7 @@ fn taking(book: &Book, stop: &Stop, Way { offer, wish }: &Way) -> Move {
             inputs.clear();
             Some(&book.playbook.interrupts[*index].to)
         }
-        Wish::Stay | Wish::Impossible(_) => None,
+        Wish::Stay | Wish::Silence(_) | Wish::Impossible(_) => None,
     };
     let leading = target.and_then(|target| book.stop(target).ok()).map(|to| format!("Leads to “{}”.", to.title));
     Move {
@@ -63,8 +63,8 @@ pub fn moves(book: &Book, stop: &Stop) -> Vec<Move> {
 }
 
 /// The node's own exits, some of which share a rule with another, each with every slot that a rule requires.
-pub fn trials(book: &Book, stop: &Stop) -> Vec<Event> {
-    let Some(node) = book.origin.as_ref().and_then(|origin| origin.node(stop.place.node)) else { return Vec::new() };
+pub fn trials(book: &Book, stop: &Stop, node: Key) -> Vec<Event> {
+    let Some(node) = book.origin.as_ref().and_then(|origin| origin.node(node)) else { return Vec::new() };
     let mut schema = ways(book, stop).last().map(|way| way.offer.parameters.clone()).unwrap_or_default();
     schema["required"] = stop.checkpoint.advance_when.iter().flat_map(|rule| rule.requires.clone()).collect();
     let mut values = examples::arguments(&schema);

@@ -95,7 +95,7 @@ impl Machine<'_, '_> {
         (!skips_tools).then_some(trail)
     }
 
-    fn pass_along(&mut self, edges: &[Key], why: &str) {
+    pub fn pass_along(&mut self, edges: &[Key], why: &str) {
         let Some(origin) = &self.book.origin else { return };
         for (index, edge) in edges.iter().enumerate() {
             let Some(to) = origin.target(*edge) else { continue };
