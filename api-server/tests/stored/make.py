@@ -3,6 +3,9 @@
 It works a real server through its API, backs it up, and records what that server then answers.
 """
 
+import base64
+import hmac
+import http.client
 import http.server
 import json
 import os
@@ -12,14 +15,14 @@ import sys
 import tempfile
 import threading
 import time
-import urllib.error
-import urllib.request
+import urllib.parse
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 BINARY, OUT = sys.argv[1], Path(sys.argv[2])
 PASSWORD = "a pot of green tea"
+SECRET = "a secret that is long enough to sign with"
 DAY = 86_400_000
 TEA = """\ufeff{
   "name": "Tea order, чай 🍵",
@@ -39,17 +42,34 @@ Headers = dict[str, str]
 
 
 class Outside(http.server.BaseHTTPRequestHandler):
-    """A Turing that takes no flows, which is enough for a deploy to be logged, and a webhook that keeps events waiting."""
+    """A Turing that takes no flows, a webhook that keeps events waiting, and a provider whose codes are the claims."""
 
     def do_GET(self) -> None:
-        self.answer(200, b'{"token": "t", "headerName": "X-Csrf"}' if "csrf" in self.path else b"[]")
+        issuer = f"http://{self.headers['host']}"
+        provider = {name: f"{issuer}/{name}" for name in ("authorization_endpoint", "token_endpoint", "jwks_uri")}
+        supported = {"response_types": "code", "subject_types": "public", "id_token_signing_alg_values": "HS256"}
+        answers = {
+            "/.well-known/openid-configuration": {
+                "issuer": issuer,
+                **provider,
+                **{f"{name}_supported": [value] for name, value in supported.items()},
+            },
+            "/jwks_uri": {"keys": []},
+            "/api/csrf": {"token": "t", "headerName": "X-Csrf"},
+        }
+        self.answer(200, json.dumps(answers.get(self.path, [])).encode())
 
     def do_POST(self) -> None:
-        self.rfile.read(int(self.headers["content-length"]))
-        self.answer(503 if self.path == "/hook" else 400, b"")
+        body = self.rfile.read(int(self.headers["content-length"])).decode()
+        if self.path != "/token_endpoint":
+            return self.answer(503 if self.path == "/hook" else 400, b"")
+        signed = base64url(b'{"alg": "HS256"}') + "." + dict(urllib.parse.parse_qsl(body))["code"]
+        token = signed + "." + base64url(hmac.digest(SECRET.encode(), signed.encode(), "sha256"))
+        self.answer(200, json.dumps({"token_type": "Bearer", "access_token": "a", "id_token": token}).encode())
 
     def answer(self, status: int, body: bytes) -> None:
         self.send_response(status)
+        self.send_header("content-type", "application/json")
         self.send_header("content-length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -74,7 +94,9 @@ class Studio:
         outside = f"http://127.0.0.1:{self.outside.server_port}"
         words = [BINARY, "serve", "--no-open", "--port", "0", "--data", self.data, "--drain-timeout", "1"]
         words += ["--turing-url", outside, "--turing-agent", "a", "--turing-token", "t"]
-        words += ["--webhook-url", f"{outside}/hook", "--webhook-secret", "a secret that is long enough to sign with"]
+        words += ["--webhook-url", f"{outside}/hook", "--webhook-secret", SECRET]
+        words += ["--oidc-issuer", outside, "--oidc-client-id", "turnwise", "--oidc-client-secret", SECRET]
+        words += ["--oidc-domain", "example.com=viewer"]
         self.process = subprocess.Popen(words, env={}, stdout=subprocess.PIPE, text=True)
         self.origin = next(line for line in self.process.stdout or [] if "://" in line).strip().split("/api/")[0]
 
@@ -90,16 +112,14 @@ class Studio:
         self.start()
 
     def send(self, method: str, path: str, body: str, headers: Headers) -> tuple[int, str, Any]:
-        request = urllib.request.Request(self.origin + path, body.encode() or None, headers, method=method)
-        try:
-            reply = urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request)
-        except urllib.error.HTTPError as refusal:
-            reply = refusal
-        return reply.status, reply.read().decode(), reply.headers
+        with closing(http.client.HTTPConnection(self.origin.removeprefix("http://"))) as connection:
+            connection.request(method, path, body.encode(), headers)
+            reply = connection.getresponse()
+            return reply.status, reply.read().decode(), reply.headers
 
     def call(self, method: str, path: str, body: Any = "", who: Headers | None = None) -> Any:
         status, text, self.headers = self.send(method, path, written(body), self.owner if who is None else who)
-        assert status < 300, (method, path, text)
+        assert status < 400, (method, path, text)
         return json.loads(text) if text and not self.headers["content-disposition"] else text
 
     def record(self, path: str, body: Any = "", who: Headers | None = None, method: str = "GET", drop: str = "") -> Any:
@@ -127,6 +147,16 @@ class Studio:
         person = self.call("POST", "/api/sign-in/join", account, {})
         return self.cookies(), person["id"]
 
+    def through_provider(self, path: str, body: Any, subject: str, who: Headers) -> Headers:
+        entrance = self.call("POST", path, body, who)["url"]
+        asked, now = dict(urllib.parse.parse_qsl(entrance.split("?")[1])), int(time.time())
+        claims = {"iss": entrance.split("/authorization")[0], "aud": "turnwise", "iat": now, "exp": now + 60, "nonce": asked["nonce"]}
+        claims |= {"sub": subject, "name": subject.title(), "email": f"{subject}@example.com", "email_verified": True}
+        back = urllib.parse.urlencode({"code": base64url(json.dumps(claims).encode()), "state": asked["state"]})
+        self.call("GET", f"/api/sign-in/sso/callback?{back}", who={"cookie": "; ".join([*who.values(), *self.cookies().values()])})
+        assert "refused" not in self.headers["location"], self.headers["location"]
+        return self.cookies()
+
     def cookies(self) -> Headers:
         return {"cookie": "; ".join(cookie.split(";")[0] for cookie in self.headers.get_all("set-cookie"))}
 
@@ -139,6 +169,10 @@ def without(value: Any, names: list[str]) -> Any:
     if isinstance(value, dict):
         return {name: without(held, names) for name, held in value.items() if name not in names}
     return [without(held, names) for held in value] if isinstance(value, list) else value
+
+
+def base64url(data: bytes) -> str:
+    return base64.urlsafe_b64encode(data).decode().rstrip("=")
 
 
 def bearer(token: str) -> Headers:
@@ -227,7 +261,14 @@ def manage_accounts(studio: Studio, editor: Headers) -> dict[str, Headers]:
     studio.call("DELETE", "/api/account/tokens/" + studio.call("GET", "/api/account/tokens", who=editor)[0]["id"], who=editor)
     kept = studio.call("POST", "/api/account/tokens", {"name": "Script"}, editor)["secret"]
     studio.call("PUT", "/api/settings/approvals", {"count": 2})
-    return {"leaver": leaver, "revoked": bearer(revoked), "kept": bearer(kept)}
+    studio.through_provider("/api/sign-in/sso", {}, "joiner", {})
+    joiner = studio.through_provider("/api/sign-in/sso", {}, "joiner", {})
+    studio.through_provider("/api/account/sso", {"password": PASSWORD}, "editor", editor)
+    studio.call("DELETE", "/api/account/sso", who=editor)
+    _, linker_id = studio.join("linker", "viewer")
+    link = studio.call("POST", f"/api/people/{linker_id}/reset-link")
+    studio.through_provider("/api/sign-in/sso", {"secret": secret_of(link)}, "linker", {})
+    return {"joiner": joiner, "leaver": leaver, "revoked": bearer(revoked), "kept": bearer(kept)}
 
 
 def fill_and_record(studio: Studio) -> None:
