@@ -39,9 +39,13 @@ export class Server {
     throw new Error("the server printed no sign-in link");
   }
 
+  get pid(): number {
+    return this.process!.pid!;
+  }
+
   /** Leaves it no room to write, by a limit on the size of its files, or gives the room back. */
   setDiskFull(isFull: boolean): void {
-    execFileSync("prlimit", [`--pid=${this.process!.pid}`, `--fsize=${isFull ? 1 : "unlimited"}:`]);
+    execFileSync("prlimit", [`--pid=${this.pid}`, `--fsize=${isFull ? 1 : "unlimited"}:`]);
   }
 
   /** As a crash would. */
