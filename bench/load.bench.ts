@@ -5,7 +5,7 @@ import { expect, test } from "../end2end/support/team.ts";
 import { SECONDS, SEED, call, gather, percentiles, recruit } from "./crowd.ts";
 import { type Subject, generated } from "./flows.ts";
 
-const { FLOWS = "10000", PEOPLE = "200", NODES = "1000", IDLE_SECONDS = "75", DATABASE = "" } = process.env;
+const { FLOWS = "10000", PEOPLE = "200", NODES = "1000", IDLE_SECONDS = "50", DATABASE = "" } = process.env;
 /** Of the flows over which people are spread. */
 const SMALL_NODES = 100;
 
@@ -22,9 +22,10 @@ function processorTime(pid: number): number {
   return 10 * (Number(user) + Number(system));
 }
 
-async function timed(rounds: number, work: () => Promise<unknown>): Promise<object> {
+async function timed(rounds: number, work: () => Promise<unknown>, before?: () => Promise<unknown>): Promise<object> {
   const times: number[] = [];
   while (times.length < rounds) {
+    await before?.();
     const began = performance.now();
     await work();
     times.push(performance.now() - began);
@@ -50,11 +51,17 @@ test("the list, editing and memory under load", async ({ server, page }) => {
   };
   await Promise.all([store(), store()]);
   console.log(`${made} flows are stored`);
-  const asked = (query: string) => () => call(api + query, owner);
+  const list = () => call(api, owner);
+  const first = await timed(1, list);
+  const old: string[] = JSON.parse((await list()).text).map(({ id }: { id: string }) => `${api}/${id}`);
+  // Until then each of the flows that have just been stored counts as a change.
+  await sleep(1500);
   const [search, tiles] = [page.getByRole("searchbox"), page.locator(".tile-name")];
   console.table({
-    "the whole list": await timed(40, asked("")),
-    "the whole list, after a change": await timed(1, asked("")),
+    "the whole list, the first time": first,
+    "the whole list": await timed(40, list),
+    "after a flow is renamed": await timed(20, list, () => page.request.patch(old.pop()!, { data: { name: "Renamed" } })),
+    "after an old one is binned": await timed(5, list, () => page.request.delete(old.pop()!)),
     "the home page, to its first flow": await timed(3, () => page.goto("/").then(() => tiles.first().waitFor())),
     "a search on it": await timed(1, () => search.fill(`Flow ${made}`).then(() => expect(tiles).toHaveCount(1))),
   });

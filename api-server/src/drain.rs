@@ -31,6 +31,10 @@ impl Drain {
         self.0.closed().await;
     }
 
+    pub(crate) fn has_sockets(&self) -> bool {
+        !self.0.is_closed()
+    }
+
     /// For a socket to hold until it has closed, since the HTTP server no longer counts it.
     pub(crate) fn lease(&self) -> Lease {
         Lease(self.0.subscribe())

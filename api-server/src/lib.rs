@@ -10,9 +10,11 @@ mod drain;
 mod history;
 mod http;
 pub mod limits;
+mod listing;
 mod live;
 mod model;
 mod names;
+mod operating;
 pub mod outbound;
 mod reviews;
 mod routes;
@@ -27,6 +29,8 @@ pub use deploy::{Credentials, Target, TargetError};
 pub use drain::Drain;
 pub use http::site::{PublicUrl, Site};
 pub use model::{Model, ModelError, ModelPatience};
+pub use operating::Operating;
+pub use operating::requests::current_id as current_request_id;
 pub use routes::assets::Asset;
 pub use routes::sign_in::sign_in_link;
 pub use sso::{JoinRule, SingleSignOn, SsoError, SsoSettings};
@@ -59,7 +63,9 @@ struct Services {
     passwords: accounts::Passwords,
     throttle: accounts::Throttle,
     rates: limits::Rates,
-    assets: &'static [Asset],
+    assets: routes::assets::Assets,
+    listing: listing::Listing,
+    operating: Operating,
     /// Browsers share cookies between the ports of a host, so each database has a name of its own.
     cookie_name: String,
     /// The files that the drafts are, under `turnwise edit`.
@@ -75,6 +81,7 @@ pub struct Outside {
     pub model: Option<Model>,
     pub target: Option<Target>,
     pub sso: Option<SingleSignOn>,
+    pub operating: Operating,
     /// By which whoever runs the server stops it.
     pub drain: Drain,
     pub allowances: limits::Allowances,
@@ -95,6 +102,7 @@ pub async fn router_with(
     webhook::send_events(&app);
     history::give_first_versions(&app.store).await?;
     history::watch_for_pauses(&app).await;
+    operating::rest::when_idle(&app);
     Ok(guarded(routes::all().with_state(app.clone()), app))
 }
 
@@ -119,7 +127,7 @@ async fn services(
     site: Site,
     assets: &'static [Asset],
     checkout: Option<Arc<Checkout>>,
-    Outside { webhook, model, target, sso, drain, allowances }: Outside,
+    Outside { webhook, model, target, sso, operating, drain, allowances }: Outside,
 ) -> Result<App, StoreError> {
     let cookie_name = match checkout {
         // Each run has a new database, whose cookies would pile up in the browser.
@@ -144,21 +152,27 @@ async fn services(
         target,
         sso,
         passwords: accounts::Passwords::new(),
-        assets,
+        assets: routes::assets::Assets::new(assets),
+        listing: listing::Listing::new(),
+        operating,
         cookie_name,
         checkout,
     }))
 }
 
 fn guarded(routes: Router, app: App) -> Router {
+    let routes = routes
+        .layer(middleware::from_fn_with_state(app.clone(), http::compress::large_answers))
+        .layer(middleware::map_request(operating::requests::note_route));
     // Nested, so that the layers also see what axum adds to a 405.
     Router::new()
         .fallback_service(routes)
         .layer(middleware::from_fn_with_state(app.clone(), limits::meter))
         .layer(CatchPanicLayer::new())
-        .layer(middleware::from_fn_with_state(app, http::site::guard))
+        .layer(middleware::from_fn_with_state(app.clone(), http::site::guard))
         .layer(middleware::map_response(http::error::as_problem))
         .layer(middleware::map_response(http::headers::protect))
+        .layer(middleware::from_fn_with_state(app, operating::requests::observe))
 }
 
 /// Answers requests until `stop` completes and those under way are done.

@@ -48,6 +48,13 @@ pub fn query(name: &str) -> Option<String> {
     web_sys::UrlSearchParams::new_with_str(&window().location().search().ok()?).ok()?.get(name)
 }
 
+/// The address of a file of `assets/`, in the release that this page is of.
+pub fn asset(path: &str) -> String {
+    let script = document().query_selector("link[rel=modulepreload]").ok().flatten();
+    let script = script.and_then(|link| link.get_attribute("href")).unwrap_or_default();
+    [script.rsplit_once('/').map_or("/assets", |(folder, _)| folder), path].join("/")
+}
+
 pub fn go_to(address: &str) {
     _ = window().location().assign(address);
 }

@@ -4,8 +4,9 @@ use crate::config::Config;
 use crate::failure::{Outcome, because, print, printable};
 use crate::lint::search;
 use crate::llm::ModelFlags;
+use crate::logging::LogFlags;
 use crate::report::{Fault, Input};
-use crate::serve::{ASSETS, open_browser, served_model, start_log};
+use crate::serve::{ASSETS, open_browser, served_model};
 use crate::stopping::Signals;
 use crate::storage::UNUSABLE;
 use api_server::checkout::{Checkout, Evaluated, Granted, Reader};
@@ -35,6 +36,8 @@ pub struct Edit {
     port: Option<u16>,
     #[command(flatten)]
     model: ModelFlags,
+    #[command(flatten)]
+    log: LogFlags,
     /// Do not open a browser
     #[arg(long, env = "TURNWISE_NO_OPEN", value_parser = FalseyValueParser::new())]
     no_open: bool,
@@ -42,7 +45,7 @@ pub struct Edit {
 
 impl Edit {
     pub async fn run(self) -> Outcome {
-        start_log();
+        self.log.start_quietly();
         let signals = Signals::listen().and_then(|stop| Ok((stop, hang_up()?)));
         let (mut stop, hung_up) = signals.map_err(because("cannot listen for signals"))?;
         let unopened = format!("cannot edit {}", self.path.display());

@@ -21,9 +21,11 @@ mod init;
 mod keeping;
 mod lint;
 mod llm;
+mod logging;
 mod merge;
 mod mode;
 mod modules;
+mod operating;
 mod rates;
 mod replace;
 mod report;
@@ -36,6 +38,8 @@ mod stopping;
 mod storage;
 mod test;
 mod tools;
+#[cfg(test)]
+mod variables;
 mod webhook;
 
 use clap::{Parser, Subcommand};

@@ -2,6 +2,8 @@ use crate::deploy::TargetFlags;
 use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::keeping::KeepFlags;
 use crate::llm::ModelFlags;
+use crate::logging::LogFlags;
+use crate::operating::OperatingFlags;
 use crate::rates::RateFlags;
 use crate::single_sign_on::SingleSignOnFlags;
 use crate::stopping::{Signals, StopFlags};
@@ -10,11 +12,9 @@ use crate::webhook::WebhookFlags;
 use api_server::store::Store;
 use api_server::{Asset, Drain, Model, Outside, PublicUrl, Site};
 use clap::builder::FalseyValueParser;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
-use tracing_subscriber::filter::{LevelFilter, Targets};
-use tracing_subscriber::prelude::*;
 
 pub static ASSETS: &[Asset] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
@@ -45,6 +45,13 @@ pub struct Serve {
     stopping: StopFlags,
     #[command(flatten)]
     rates: RateFlags,
+    #[command(flatten)]
+    log: LogFlags,
+    #[command(flatten)]
+    operating: OperatingFlags,
+    /// Print no sign-in link, as where the output is kept in a log. `turnwise login-link` gives one
+    #[arg(long, env = "TURNWISE_NO_LINK", value_parser = FalseyValueParser::new())]
+    no_link: bool,
     /// Do not open a browser
     #[arg(long, env = "TURNWISE_NO_OPEN", value_parser = FalseyValueParser::new())]
     no_open: bool,
@@ -52,7 +59,7 @@ pub struct Serve {
 
 impl Serve {
     pub async fn run(self) -> Outcome {
-        start_log();
+        self.log.start();
         let signals = Signals::listen().map_err(because("cannot listen for signals"))?;
         let webhook = self.webhook.start()?;
         let model = served_model(&self.model).await?;
@@ -62,6 +69,7 @@ impl Serve {
             model,
             target: self.target.target()?,
             sso: self.single_sign_on.start()?,
+            operating: self.operating.operating()?,
             drain: drain.clone(),
             allowances: self.rates.allowances(),
         };
@@ -72,16 +80,20 @@ impl Serve {
         let url = site.url();
         let start = async {
             store.set_served_at(&url).await?;
-            let router = api_server::router_with(store.clone(), site, ASSETS, outside).await?;
-            api_server::sign_in_link(&store, &url).await.map(|link| (router, link))
+            api_server::router_with(store.clone(), site, ASSETS, outside).await
         };
-        let (router, link) = start.await.map_err(because(UNUSABLE))?;
+        let router = start.await.map_err(because(UNUSABLE))?;
 
         let kept_in = self.storage.description()?;
-        print(format_args!(
-            "Turnwise is ready. Sign in with this link, which works once:\n\n  {link}\n\n\
-             It listens on {listening} and keeps flows in {kept_in}. Press Ctrl+C to stop.\n"
-        ))?;
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listening, database = kept_in.as_str(), "listening");
+        // JSON is for a collector, which often takes standard output too.
+        if !self.no_link && !self.log.is_json() {
+            let link = api_server::sign_in_link(&store, &url).await.map_err(because(UNUSABLE))?;
+            print(format_args!(
+                "Turnwise is ready. Sign in with this link, which works once:\n\n  {link}\n\n\
+                 It listens on {listening} and keeps flows in {kept_in}. Press Ctrl+C to stop.\n"
+            ))?;
+        }
         if !self.no_open {
             open_browser(&store, &url).await?;
         }
@@ -115,12 +127,6 @@ impl Serve {
             _ => because(format!("cannot listen on {host}, port {port}"))(error),
         })
     }
-}
-
-pub fn start_log() {
-    // The model's client would log a provider's refusal whole, with any key that it quotes.
-    let logged = Targets::new().with_default(LevelFilter::ERROR).with_target("genai", LevelFilter::OFF);
-    tracing_subscriber::fmt().with_writer(io::stderr).finish().with(logged).init();
 }
 
 /// One that cannot answer yet is only warned of, since the rest of the editor works without it.

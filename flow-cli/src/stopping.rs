@@ -22,6 +22,7 @@ impl StopFlags {
     pub async fn drain(&self, mut signals: Signals, drain: &Drain, finish: impl Future<Output = ()>) {
         signals.next().await;
         drain.begin();
+        tracing::info!("stopping");
         let drained = async {
             sleep(Duration::from_secs(self.drain_delay.into())).await;
             timeout(Duration::from_secs(self.drain_timeout.into()), finish).await

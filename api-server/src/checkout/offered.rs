@@ -46,7 +46,7 @@ impl Checkout {
     fn offers(&self, method: &Method, path: &[&str]) -> bool {
         let reads = matches!(*method, Method::GET | Method::HEAD);
         match path {
-            ["" | "model" | "healthz"] | ["flows", _] | ["assets", ..] => reads,
+            ["" | "model" | "healthz" | "readyz"] | ["flows", _] | ["assets", ..] => reads,
             ["api", "flows", "generate"] => self.only.is_none(),
             ["api", "sign-in" | "me" | "people" | "folder" | "openapi.json"] | ["api", "flows", _] => reads,
             ["api", "templates", ..] => reads,
@@ -61,8 +61,8 @@ impl Checkout {
     }
 
     /// Tells the page's program what it is editing, before it asks for anything.
-    pub(crate) fn marked(&self, page: &[u8]) -> String {
+    pub(crate) fn marked(&self, page: &str) -> String {
         let kind = if self.only.is_some() { "file" } else { "folder" };
-        String::from_utf8_lossy(page).replacen("<html", &format!("<html data-local=\"{kind}\""), 1)
+        page.replacen("<html", &format!("<html data-local=\"{kind}\""), 1)
     }
 }

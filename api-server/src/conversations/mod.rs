@@ -48,6 +48,12 @@ pub struct Conversations {
     events: DefaultKeyedRateLimiter<String>,
 }
 
+impl Conversations {
+    pub fn forget_stages(&self) {
+        self.stages.clear();
+    }
+}
+
 impl Default for Conversations {
     fn default() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);

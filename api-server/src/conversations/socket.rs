@@ -5,6 +5,7 @@ use crate::App;
 use crate::http::error::ApiError;
 use crate::http::running::Runner;
 use crate::live::{HEARTBEAT, PATIENCE};
+use crate::operating::metrics::{Counted, METRICS};
 use crate::store::now;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use flow_core::run::{ClientMessage, Json, Narrator};
@@ -65,6 +66,7 @@ pub(super) fn error_message(error: &ApiError, key: Option<&str>) -> Json {
 /// Ends when the socket, the caller's access or the stored conversation does.
 pub async fn converse(app: App, runner: Runner, opening: Opening, socket: WebSocket) {
     let _lease = app.drain.lease();
+    let _counted = Counted::among(&METRICS.conversation_sockets);
     let (mut sink, mut stream) = socket.split();
     let ((outbox, mut unwritten), (jobs, waiting)) = (mpsc::channel(MOST_UNWRITTEN), mpsc::channel(MOST_WAITING));
     let outbox = Outbox(outbox);

@@ -23,6 +23,13 @@ impl<T: Clone + Send + 'static> Cache<T> {
         self.entries().get(id).cloned()
     }
 
+    pub fn clear(&self) {
+        let mut entries = self.entries();
+        let empty = LruCache::new(entries.capacity());
+        let _freed_once_unlocked = std::mem::replace(&mut *entries, empty);
+        drop(entries);
+    }
+
     /// Whatever is held, so that the caller can change it without making a copy.
     pub fn take(&self, id: &str) -> Option<(Revision, T)> {
         self.entries().remove(id)

@@ -119,6 +119,7 @@ impl Drafts {
         }
         self.working.put(id, revision + steps.len() as Revision, document);
         let commits: Vec<Commit> = steps.into_iter().map(|step| step.commit).collect();
+        crate::operating::metrics::METRICS.commits.inc_by(commits.len() as u64);
         commits.iter().for_each(|commit| self.live.committed(id, commit));
         if commits.iter().any(|commit| commit.revision.is_multiple_of(SNAPSHOT_EVERY)) {
             self.snapshot_soon(id);

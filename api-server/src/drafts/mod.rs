@@ -60,11 +60,11 @@ pub struct Drafts {
 
 impl Drafts {
     pub fn new(store: Store, live: Live) -> Arc<Self> {
-        let cache = || Cache::new(16, 32 << 20, |document: &Arc<Document>| weight(document));
+        let cache = |flows| Cache::new(flows, 32 << 20, |document: &Arc<Document>| weight(document));
         Arc::new(Self {
             store,
-            documents: cache(),
-            working: cache(),
+            documents: cache(16),
+            working: cache(512),
             submissions: Queues::new(),
             snapshots_due: Queues::new(),
             thumbnails: Cache::new(2048, 16 << 20, String::len),
@@ -93,6 +93,12 @@ impl Drafts {
         let flow = self.store.create_flow(&new).await?;
         self.documents.put(&flow.id, flow.revision, Arc::new(document));
         Ok(flow)
+    }
+
+    pub fn forget_all(&self) {
+        self.documents.clear();
+        self.working.clear();
+        self.thumbnails.clear();
     }
 
     pub fn forget(&self, id: &str) {

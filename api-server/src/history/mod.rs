@@ -30,6 +30,13 @@ pub struct Caches {
     blames: Cache<Blame>,
 }
 
+impl Caches {
+    pub fn clear(&self) {
+        self.versions.clear();
+        self.blames.clear();
+    }
+}
+
 impl Default for Caches {
     fn default() -> Self {
         Self {

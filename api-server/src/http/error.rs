@@ -115,6 +115,9 @@ pub struct Refusal<'a> {
     /// With the code `faults`, all that stands in the way of a conversion.
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<&'a [Finding]>,
+    /// With a status of 500 or more, what to look for in the server's log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    request_id: Option<String>,
 }
 
 impl ApiError {
@@ -222,7 +225,9 @@ impl IntoResponse for ApiError {
             Self::Busy | Self::Outage(_) | Self::Stopping => Some([(RETRY_AFTER, RETRY_SECONDS.to_string())]),
             _ => (status == StatusCode::UNAUTHORIZED).then(|| [(WWW_AUTHENTICATE, "Bearer".into())]),
         };
-        (status, [(CONTENT_TYPE, PROBLEM_JSON)], advice, Json(Refusal { problem, findings })).into_response()
+        let request_id = crate::operating::requests::current_id().filter(|_| status.is_server_error());
+        (status, [(CONTENT_TYPE, PROBLEM_JSON)], advice, Json(Refusal { problem, findings, request_id }))
+            .into_response()
     }
 }
 

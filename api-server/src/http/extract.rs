@@ -16,6 +16,9 @@ use flow_core::sync::FlowSummary;
 use flow_core::team::{Person, Role};
 use serde::de::DeserializeOwned;
 
+/// A body this small is parsed sooner than another thread could be woken.
+const PARSED_AT_ONCE_BYTES: usize = 16 << 10;
+
 /// Anyone in the team.
 #[derive(Clone)]
 pub struct SignedIn {
@@ -36,6 +39,7 @@ impl FromRequestParts<App> for SignedIn {
         // A proxy may add a bearer token of its own.
         for token in [bearer, session].into_iter().flatten() {
             if let Some(person) = app.store.holder(&token).await? {
+                crate::operating::requests::note_person(&person.id);
                 let signed_in = Self { person, token };
                 parts.extensions.insert(signed_in.clone());
                 return app.rates.member(&signed_in).map(|()| signed_in);
@@ -46,7 +50,7 @@ impl FromRequestParts<App> for SignedIn {
     }
 }
 
-pub(super) fn bearer_secret(parts: &Parts) -> Option<String> {
+pub fn bearer_secret(parts: &Parts) -> Option<String> {
     parts.headers.get_all(AUTHORIZATION).iter().find_map(|value| {
         let value = String::from_utf8_lossy(value.as_bytes());
         let (_, secret) = value.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))?;
@@ -112,6 +116,9 @@ impl<T: DeserializeOwned + Send + 'static, const LIMIT: usize> FromRequest<App> 
 
     async fn from_request(request: Request, app: &App) -> ApiResult<Self> {
         let Upload::<LIMIT>(bytes) = Upload::from_request(request, app).await?;
+        if bytes.len() <= PARSED_AT_ONCE_BYTES {
+            return serde_json::from_slice(&bytes).map(Self).map_err(misread);
+        }
         let (length, parse) = (bytes.len(), move || serde_json::from_slice(&bytes));
         let parsed = if length > LARGE_BYTES { heavy_on(length, parse).await? } else { heavy(parse).await? };
         parsed.map(Self).map_err(misread)

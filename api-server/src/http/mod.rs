@@ -1,5 +1,6 @@
 //! What every route shares: refusals, guards, headers and extractors.
 
+pub mod compress;
 pub mod cookies;
 pub mod error;
 pub mod extract;

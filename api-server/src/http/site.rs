@@ -84,7 +84,12 @@ impl Site {
         let direct: PublicUrl = format!("http://{authority}").parse().map_err(|_| unknown())?;
         let host = direct.0.host().ok_or_else(unknown)?;
         // An orchestrator probes a container by whatever address it gave it.
-        let is_probe = request.uri().path() == "/healthz" && !matches!(host, Host::Domain(_));
+        let is_probe = match request.uri().path() {
+            "/healthz" | "/readyz" => !matches!(host, Host::Domain(_)),
+            // It takes a token of its own, which no page has.
+            "/metrics" => true,
+            _ => false,
+        };
         if !self.answers_to(&host) && !is_probe {
             return Err(unknown());
         }

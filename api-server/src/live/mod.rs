@@ -170,6 +170,11 @@ struct Seat {
 }
 
 impl Seat {
+    /// How many sockets this server has in the room.
+    fn company(&self) -> usize {
+        self.live.rooms().news(&self.flow_id).map_or(0, broadcast::Sender::receiver_count)
+    }
+
     fn show(&self, person: &PersonId, mut at: Whereabouts) {
         at.selected.truncate(Whereabouts::MOST_SELECTED);
         let presence = Presence { tab: self.tab, person: person.clone(), at };

@@ -3,6 +3,7 @@
 use super::{News, Seat, written};
 use crate::App;
 use crate::http::extract::SignedIn;
+use crate::operating::metrics::{Counted, METRICS};
 use crate::store::StoreError;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use flow_core::sync::{Ending, Presence, Push, Report, Revision, Topic};
@@ -17,6 +18,11 @@ pub const HEARTBEAT: Duration = Duration::from_secs(5);
 pub const PATIENCE: Duration = Duration::from_secs(30);
 /// Between two heartbeats. The page sends at most ten a second.
 pub const MOST_MESSAGES: u32 = 150;
+
+/// With more sockets than this on a flow, writing each edit to each of them would hold up the saving of the next.
+const CROWD: usize = 64;
+/// How long their news is gathered for instead.
+const GATHERING: Duration = Duration::from_millis(20);
 
 /// What a socket is told.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +69,7 @@ pub async fn attend(app: App, who: SignedIn, flow_id: &str, manner: Manner, sock
     // Seated before anything is read from the database, so that nothing falls between the two.
     let (seat, present) = app.live.enter(flow_id);
     let mut lease = app.drain.lease();
+    let _counted = Counted::among(&METRICS.editor_sockets);
     let mut guest = Guest { app, socket, manner, seat, who, sent: None, heard_at: Instant::now(), messages: 0 };
     let Err(stop) = tokio::select! {
         stop = guest.serve(present) => stop,
@@ -167,6 +174,9 @@ impl Guest {
     async fn pass_on(&mut self, news: Result<News, RecvError>) -> Result<(), Stop> {
         match (self.manner, news) {
             (Manner::Events, Ok(first)) => {
+                if self.seat.company() > CROWD {
+                    tokio::time::sleep(GATHERING).await;
+                }
                 // All that waits goes in one write, so that a busy room costs less for each message.
                 let mut waiting = vec![Message::Text(first.json)];
                 loop {

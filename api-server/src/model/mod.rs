@@ -105,6 +105,19 @@ impl Model {
         service: &genai::ServiceTarget,
         chat: ChatRequest,
         options: ChatOptions,
+        on_words: impl FnMut(&str),
+    ) -> Result<Reply, ModelFailure> {
+        let began = Instant::now();
+        let outcome = self.reply_with_retries(service, chat, options, on_words).await;
+        crate::operating::metrics::METRICS.called_model(&outcome, began.elapsed());
+        outcome
+    }
+
+    async fn reply_with_retries(
+        &self,
+        service: &genai::ServiceTarget,
+        chat: ChatRequest,
+        options: ChatOptions,
         mut on_words: impl FnMut(&str),
     ) -> Result<Reply, ModelFailure> {
         self.ready()?;

@@ -10,14 +10,17 @@ use crate::store::{COMMITS_KEPT, StoreError, StoredDraft};
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::response::{IntoResponse, Response};
+use flow_core::edit::Edit;
 use flow_core::sync::{Batch, BatchId, Commit, Draft, FlowSummary, Revision};
 use flow_core::syntax::text_of;
 use flow_core::team::{Deed, Occasion, Person, VersionNumber};
-use flow_core::tree::KeyMaker;
+use flow_core::tree::{KeyMaker, Value};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 const MAX_BATCH_ID_BYTES: usize = 128;
+const FEW_COMMITS: usize = 64;
+const SHORT_TEXT_BYTES: usize = 8 << 10;
 
 /// The file as it was imported, and the changes since.
 #[utoipa::path(get, path = "/api/flows/{id}/draft", params(FlowPath), responses((status = OK, description = "The draft", body = Draft)))]
@@ -91,7 +94,19 @@ pub async fn send_edits(
     };
     let mut commits = app.store.commits(&flow.id, after.unwrap_or(commit.revision) + 1..=commit.revision - 1).await?;
     commits.push(commit);
+    // Another thread would take longer to wake than a few keystrokes take to write out.
+    let is_short =
+        |edit: &Edit| matches!(edit, Edit::Set { old, new, .. } if [old, new].into_iter().all(is_short_text));
+    if commits.len() <= FEW_COMMITS
+        && commits.iter().all(|commit| commit.edits.len() == 1 && is_short(&commit.edits[0]))
+    {
+        return Ok(Json(commits).into_response());
+    }
     heavy(|| Json(commits).into_response()).await
+}
+
+fn is_short_text(value: &Value) -> bool {
+    matches!(value, Value::Text(text) if text.len() <= SHORT_TEXT_BYTES)
 }
 
 pub fn require_id(batch: &Batch) -> ApiResult<()> {

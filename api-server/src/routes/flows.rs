@@ -44,16 +44,17 @@ pub struct Listing {
 
 /// The flows, newest first.
 #[utoipa::path(get, path = "/api/flows", params(Listing), responses((status = OK, description = "The flows", body = [FlowSummary])))]
-pub async fn list_flows(
-    State(app): State<App>,
-    _: SignedIn,
-    Query(listing): Query<Listing>,
-) -> ApiResult<Json<Vec<FlowSummary>>> {
+pub async fn list_flows(State(app): State<App>, _: SignedIn, Query(listing): Query<Listing>) -> ApiResult<Response> {
+    if app.checkout.is_none() && !listing.bin {
+        let flows = app.listing.flows(&app.store).await?;
+        return crate::drafts::heavy(|| Json(flows).into_response()).await;
+    }
     let flows = app.store.flows(if listing.bin { Shelf::Bin } else { Shelf::InUse }).await?;
-    Ok(Json(match &app.checkout {
+    let flows = match &app.checkout {
         Some(checkout) => checkout.listed(flows),
         None => flows,
-    }))
+    };
+    Ok(Json(flows).into_response())
 }
 
 #[derive(Deserialize, ToSchema)]

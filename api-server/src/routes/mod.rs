@@ -14,6 +14,7 @@ mod fetch_tokens;
 mod files;
 mod flows;
 mod generate;
+mod health;
 mod live;
 mod model;
 mod openapi;
@@ -31,7 +32,6 @@ use crate::App;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::SignedIn;
 use axum::Router;
-use axum::extract::State;
 use axum::http::Uri;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -101,10 +101,12 @@ pub fn all() -> Router<App> {
         .routes(routes!(sign_in::reset_password))
         .routes(routes!(sign_in::sign_out))
         .merge(single_sign_on::routes())
-        .routes(routes!(health))
+        .routes(routes!(health::health))
+        .routes(routes!(health::readiness))
         .split_for_parts();
     api.method_not_allowed_fallback(async |_: SignedIn| ApiError::WrongMethod)
         .route("/api/openapi.json", openapi::route(paths))
+        .route("/metrics", axum::routing::get(crate::operating::metrics::scrape))
         .merge(assets::routes())
         .fallback(not_found)
 }
@@ -113,11 +115,4 @@ pub fn all() -> Router<App> {
 async fn not_found(uri: Uri, signed_in: ApiResult<SignedIn>) -> ApiError {
     let is_api = uri.path().split('/').nth(1) == Some("api");
     signed_in.err().filter(|_| is_api).unwrap_or(ApiError::NotFound)
-}
-
-/// Whether the server can reach its database.
-#[utoipa::path(get, path = "/healthz", tag = "server", security(()), responses((status = OK, description = "It can", body = String)))]
-async fn health(State(app): State<App>) -> ApiResult<&'static str> {
-    app.store.ping().await?;
-    Ok("ok\n")
 }

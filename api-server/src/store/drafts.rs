@@ -2,6 +2,7 @@
 //! reading needs no transaction.
 
 use super::flows::summary;
+use super::shared_writes::{Statements, each_changes_a_row};
 use super::{Connection, Contents, Result, Store, StoreError, now};
 use flow_core::document::{Snapshot, Source};
 use flow_core::edit::extend_folding;
@@ -88,43 +89,18 @@ impl Store {
 
     /// As `advance`, for steps that follow one another. All are written or none, with one wait for the disk.
     pub async fn advance_by(&self, id: &str, steps: &[Advance]) -> Result<Outcome> {
-        let Some(Advance { commit: last, contents, .. }) = steps.last() else { return Ok(Outcome::Committed) };
-        let time = now();
-        let claim = sqlx::query(
-            "UPDATE flows SET revision = $2, dialect = $3, flow_count = $4, node_count = $5, updated_at = $6
-             WHERE id = $1 AND revision + $7 = $2 AND deleted_at IS NULL",
-        )
-        .bind(id)
-        .bind(last.revision as i64)
-        .bind(&contents.dialect)
-        .bind(i64::from(contents.flow_count))
-        .bind(i64::from(contents.node_count))
-        .bind(time)
-        .bind(steps.len() as i64);
-        let mut queries = vec![claim];
-        for Advance { commit, .. } in steps {
-            let log = sqlx::query(
-                "INSERT INTO commits (flow_id, revision, batch_id, edits_json, created_at, author_id)
-                 SELECT $1, $2, $3, $4, $5, $6
-                 WHERE NOT EXISTS (SELECT 1 FROM receipts WHERE flow_id = $1 AND batch_id = $3)
-                 ON CONFLICT (flow_id, batch_id) DO NOTHING",
-            )
-            .bind(id)
-            .bind(commit.revision as i64)
-            .bind(&commit.id.0)
-            .bind(serde_json::to_string(&commit.edits)?)
-            .bind(time)
-            .bind(&commit.author.0);
-            queries.push(log);
-        }
-        let mut write = self.write().await?;
-        for query in queries {
-            if query.execute(&mut *write).await?.rows_affected() == 0 {
-                write.rollback().await?;
-                return Ok(Outcome::Overtaken);
-            }
-        }
         let newest = steps.iter().rev().find_map(|step| Some((step.commit.revision, step.snapshot.as_ref()?)));
+        if let (Some(shared), None) = (&self.pool.shared_writes, newest)
+            && let Some(is_written) = shared.write(advances(id, steps)?).await
+        {
+            return Ok(if is_written? { Outcome::Committed } else { Outcome::Overtaken });
+        }
+        let statements = advances(id, steps)?;
+        let mut write = self.write().await?;
+        if !each_changes_a_row(&mut write, statements).await? {
+            write.rollback().await?;
+            return Ok(Outcome::Overtaken);
+        }
         if let Some((revision, snapshot)) = newest {
             save_snapshot(&mut write, id, revision, snapshot).await?;
         }
@@ -136,6 +112,40 @@ impl Store {
     pub async fn keep_snapshot(&self, id: &str, revision: Revision, snapshot: &Snapshot) -> Result<()> {
         save_snapshot(&mut self.pool.acquire().await?, id, revision, snapshot).await
     }
+}
+
+/// The claim on the draft, and an entry in the log for each step.
+fn advances(id: &str, steps: &[Advance]) -> Result<Statements> {
+    let Some(Advance { commit: last, contents, .. }) = steps.last() else { return Ok(Vec::new()) };
+    let time = now();
+    let claim = sqlx::query(
+        "UPDATE flows SET revision = $2, dialect = $3, flow_count = $4, node_count = $5, updated_at = $6
+         WHERE id = $1 AND revision + $7 = $2 AND deleted_at IS NULL",
+    )
+    .bind(id)
+    .bind(last.revision as i64)
+    .bind(&contents.dialect)
+    .bind(i64::from(contents.flow_count))
+    .bind(i64::from(contents.node_count))
+    .bind(time)
+    .bind(steps.len() as i64);
+    let mut queries = vec![claim];
+    for Advance { commit, .. } in steps {
+        let log = sqlx::query(
+            "INSERT INTO commits (flow_id, revision, batch_id, edits_json, created_at, author_id)
+             SELECT $1, $2, $3, $4, $5, $6
+             WHERE NOT EXISTS (SELECT 1 FROM receipts WHERE flow_id = $1 AND batch_id = $3)
+             ON CONFLICT (flow_id, batch_id) DO NOTHING",
+        )
+        .bind(id)
+        .bind(commit.revision as i64)
+        .bind(&commit.id.0)
+        .bind(serde_json::to_string(&commit.edits)?)
+        .bind(time)
+        .bind(&commit.author.0);
+        queries.push(log);
+    }
+    Ok(queries)
 }
 
 pub(super) async fn save_snapshot(

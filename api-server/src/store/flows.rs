@@ -71,6 +71,23 @@ impl Store {
         sqlx::query(sql).fetch_all(&self.pool).await?.iter().map(summary).collect()
     }
 
+    /// Those in use whose `updated_at` is `since` or later, newest first, and the sum of the others' [`checksum`]s.
+    /// It is one statement, so that both are of one moment.
+    pub async fn flows_changed_since(&self, since: i64) -> Result<(Vec<FlowSummary>, i64)> {
+        let query = sqlx::query(
+            "SELECT flows.*, others FROM (
+                 SELECT CAST(COALESCE(SUM(updated_at + revision + published * (updated_at % 65521 + 1)), 0) AS BIGINT)
+                     AS others
+                 FROM flows WHERE deleted_at IS NULL AND updated_at < $1
+             ) AS older
+             LEFT JOIN flows ON deleted_at IS NULL AND updated_at >= $1 ORDER BY updated_at DESC, id",
+        );
+        let rows = query.bind(since).fetch_all(&self.pool).await?;
+        let others = rows.first().ok_or(sqlx::Error::RowNotFound)?.try_get("others")?;
+        let is_flow = |row: &&AnyRow| row.try_get::<&str, _>("id").is_ok();
+        Ok((rows.iter().filter(is_flow).map(summary).collect::<Result<_>>()?, others))
+    }
+
     pub async fn flow(&self, id: &str) -> Result<Option<FlowSummary>> {
         let row = sqlx::query("SELECT * FROM flows WHERE id = $1").bind(id).fetch_optional(&self.pool).await?;
         row.as_ref().map(summary).transpose()
@@ -93,6 +110,12 @@ impl Store {
         let query = sqlx::query("DELETE FROM flows WHERE id = $1 AND deleted_at IS NOT NULL");
         Ok(query.bind(id).execute(&self.pool).await?.rows_affected() == 1)
     }
+}
+
+/// Whatever changes a summary changes this. `published` is weighted, so that one flow's step forward does not hide
+/// another's step back.
+pub fn checksum(flow: &FlowSummary) -> i64 {
+    flow.updated_at + flow.revision as i64 + i64::from(flow.published) * (flow.updated_at % 65521 + 1)
 }
 
 pub(super) fn summary(row: &AnyRow) -> Result<FlowSummary> {

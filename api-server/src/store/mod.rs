@@ -21,6 +21,7 @@ mod publications;
 mod reviews;
 mod schema;
 mod settings;
+mod shared_writes;
 mod threads;
 mod tokens;
 mod versions;
@@ -34,7 +35,7 @@ pub use backup::{Backup, BackupError, Tally, back_up};
 pub use comments::{Posted, Posting};
 pub use conversations::{Idempotency, NewStep, new_conversation_id};
 pub use drafts::{Advance, Outcome, StoredDraft};
-pub use flows::{Contents, NewFlow, Shelf};
+pub use flows::{Contents, NewFlow, Shelf, checksum};
 pub(crate) use identities::{Identity, Newcomer, Standing, Welcome};
 pub use leases::Duty;
 pub use outage::Outage;
@@ -126,6 +127,20 @@ impl Store {
     pub async fn ping(&self) -> Result<()> {
         self.pool.execute("SELECT 1").await?;
         Ok(())
+    }
+
+    /// How many are open, and how many of those are free.
+    pub fn connections(&self) -> (usize, usize) {
+        (self.pool.size() as usize, self.pool.num_idle())
+    }
+
+    /// Each has a cache, and for SQLite a thread. One stays, and with it SQLite's journal.
+    pub fn close_spare_connections(&self) {
+        while self.pool.num_idle() > 1
+            && let Some(spare) = self.pool.try_acquire()
+        {
+            drop(spare.detach());
+        }
     }
 
     async fn write(&self) -> Result<Write> {

@@ -1,6 +1,7 @@
 //! Connections whose commits are on disk, and that never wait for ever on a database that has fallen silent.
 //! The driver has no time limit of its own, on a statement or on taking a connection back.
 
+use super::shared_writes::SharedWrites;
 use futures_util::future::BoxFuture;
 use futures_util::stream::{self, BoxStream};
 use futures_util::{FutureExt, StreamExt, TryFutureExt, TryStreamExt};
@@ -31,6 +32,8 @@ pub struct Pool {
     driver: AnyPool,
     /// None for SQLite, where there is no network to fall silent.
     patience: Option<Duration>,
+    /// None for PostgreSQL, whose writers do not wait for each other.
+    pub(super) shared_writes: Option<SharedWrites>,
 }
 
 impl Pool {
@@ -47,7 +50,8 @@ impl Pool {
         let options = options
             .test_before_acquire(false)
             .after_connect(move |connection, _| connection.execute(setup).map_ok(drop).boxed());
-        Ok(Self { driver: options.connect(url).await?, patience })
+        let pool = Self { driver: options.connect(url).await?, patience, shared_writes: None };
+        Ok(Self { shared_writes: patience.is_none().then(|| SharedWrites::to(pool.clone())), ..pool })
     }
 
     pub fn with_patience(self, patience: Duration) -> Self {

@@ -35,6 +35,10 @@ impl Store {
         }))
     }
 
+    pub async fn webhook_backlog(&self) -> Result<i64> {
+        Ok(sqlx::query_scalar("SELECT COUNT(*) FROM webhook_events").fetch_one(&self.pool).await?)
+    }
+
     pub async fn put_off_webhook_event(&self, id: &str, pause: Duration) -> Result<()> {
         let query = sqlx::query("UPDATE webhook_events SET failures = failures + 1, due_at = $2 WHERE id = $1");
         // The clock is read to the millisecond below, and the pause must not come out short.

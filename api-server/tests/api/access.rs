@@ -21,7 +21,7 @@ async fn every_route_of_the_api_needs_signing_in() {
     let flow = server.import(FLOW).await;
     let spec: serde_json::Value = server.send(as_nobody("GET", "/api/openapi.json"), "").await.json();
     let listed = spec["paths"].as_object().unwrap().keys().map(|path| path.replace("/api/flows/{id}", &flow));
-    let closed = listed.filter(|path| path != "/healthz" && !path.starts_with("/api/sign-in"));
+    let closed = listed.filter(|path| path != "/healthz" && path != "/readyz" && !path.starts_with("/api/sign-in"));
     for path in closed.chain(["/api", "/api/", "/api/unheard/of"].map(String::from)) {
         for method in ["GET", "POST", "PUT", "PATCH", "DELETE"] {
             server.send(as_nobody(method, &path), FLOW).await.refused(401, "signed-out");

@@ -95,7 +95,8 @@ async fn an_unknown_name_and_a_wrong_password_get_one_answer() {
         let wrong = server.sign_in_as("editor", OTHER_PASSWORD).await;
         wrong.refused(401, "wrong-password");
         for (name, password) in [("stranger", PASSWORD), ("", ""), ("nul\0", "\0"), ("no password", "")] {
-            let reply = server.sign_in_as(name, password).await;
+            let mut reply = server.sign_in_as(name, password).await;
+            reply.headers.insert("x-request-id", wrong.headers["x-request-id"].clone());
             assert_eq!((&reply.body, &reply.headers), (&wrong.body, &wrong.headers));
         }
         server.sign_in_as("editor", &"x".repeat(20_000)).await.refused(413, "too-large");

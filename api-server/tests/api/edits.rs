@@ -11,6 +11,27 @@ fn revisions(commits: Vec<Commit>) -> Vec<u64> {
 }
 
 #[tokio::test]
+async fn edits_to_many_flows_at_once_are_each_stored_once_though_some_are_sent_again() {
+    let (server, mut flows) = (Server::start().await, Vec::new());
+    for _ in 0..24 {
+        let flow = server.import(FLOW).await;
+        assert_eq!(server.edit(&flow, "", "first", reword(PROMPT, "One.")).await.status, 200);
+        flows.push(flow);
+    }
+    // A batch that is sent again spoils the write that it shares.
+    let is_resent = |index: usize| index % 5 == 2;
+    let send = async |(index, flow): (usize, &String)| {
+        let id = if is_resent(index) { "first" } else { "second" };
+        let edits = reword_in(&flow_core::Document::open(&FLOW.replace(PROMPT, "One.")).unwrap(), "One.", "Two.");
+        assert_eq!(server.edit(flow, "", id, edits).await.status, 200);
+    };
+    join_all(flows.iter().enumerate().map(send)).await;
+    for (index, flow) in flows.iter().enumerate() {
+        assert_eq!(server.export(flow).await, FLOW.replace(PROMPT, if is_resent(index) { "One." } else { "Two." }));
+    }
+}
+
+#[tokio::test]
 async fn edits_survive_a_restart_and_undo_to_the_original_bytes() {
     for server in Server::on_each_database().await {
         let flow = server.import(FLOW).await;

@@ -12,6 +12,41 @@ async fn names(server: &Server, query: &str) -> Vec<String> {
 }
 
 #[tokio::test]
+async fn the_list_that_is_kept_follows_every_change_to_old_flows_whichever_server_makes_it() {
+    for server in Server::on_each_database().await {
+        let other = Server::on(server.database.clone(), None).await;
+        let mut flows = Vec::new();
+        for _ in 0..5 {
+            flows.push(other.import(FLOW).await);
+        }
+        // Long enough for them not to be read again as recent.
+        tokio::time::sleep(Duration::from_millis(1100)).await;
+        let is_true = async || {
+            let stored = server.store.flows(api_server::store::Shelf::InUse).await.unwrap();
+            assert_eq!(server.get("/api/flows").await.json::<Vec<FlowSummary>>(), stored);
+        };
+        is_true().await;
+        is_true().await;
+        let edit = reword(PROMPT, "Ask.");
+        assert_eq!(other.edit(&flows[0], "", "one", edit).await.status, 200);
+        is_true().await;
+        let changes = [
+            ("PATCH", flows[1].clone(), r#"{"name": "Renamed"}"#),
+            ("DELETE", flows[2].clone(), ""),
+            ("POST", format!("{}/restore", flows[2]), ""),
+            ("POST", format!("{}/duplicate", flows[3]), ""),
+        ];
+        for (method, path, body) in changes {
+            assert!(other.call(method, &path, body).await.status < 300);
+            is_true().await;
+        }
+        let mut direct = <sqlx::AnyConnection as sqlx::Connection>::connect(&server.database.url).await.unwrap();
+        sqlx::query("UPDATE flows SET published = 2 WHERE revision = 0").execute(&mut direct).await.unwrap();
+        is_true().await;
+    }
+}
+
+#[tokio::test]
 async fn each_dialect_starts_a_flow_from_its_template() {
     let server = Server::start().await;
     for dialect in DIALECTS {

@@ -25,6 +25,7 @@ pub mod mock_model;
 pub mod mock_turing;
 mod model;
 mod openapi;
+mod operating;
 mod outages;
 mod people;
 mod postgres;

@@ -6,8 +6,9 @@ use flow_core::team::Role;
 use serde_json::Value;
 
 /// All that a stranger may call, apart from the document itself.
-const OPEN: [&str; 9] = [
+const OPEN: [&str; 10] = [
     "GET /healthz",
+    "GET /readyz",
     "GET /api/sign-in",
     "POST /api/sign-in",
     "POST /api/sign-in/join",

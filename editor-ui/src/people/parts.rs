@@ -87,7 +87,7 @@ fn shown_once(label: &'static str, secret: String, advice: &'static str, close: 
     let copier = NodeRef::<leptos::html::Button>::new();
     copier.on_load(|button| drop(button.focus()));
     view! {
-        <p>{advice}</p>
+        <p data-fleeting="">{advice}</p>
         <div class="shown-once">
             <input class="input" readonly aria-label=label value=secret on:focus=select />
             <button node_ref=copier type="button" class="button primary" on:click=copy>{icon("copy")}"Copy"</button>

@@ -119,7 +119,7 @@ fn transcript(preview: Preview) -> AnyView {
         ResizeObserver::new(resized.unchecked_ref()).into_iter().for_each(|observer| observer.observe(&log));
     });
     view! {
-        <div class="preview-log" role="log" aria-label="Conversation" tabindex="0" node_ref=log>
+        <div class="preview-log" data-fleeting="" role="log" aria-label="Conversation" tabindex="0" node_ref=log>
             {setup::summary(preview)}
             {earlier}
             <For each=latest key=|(id, _)| *id children=move |(_, shown)| line::line(preview, &shown) />

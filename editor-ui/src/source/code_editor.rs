@@ -58,7 +58,7 @@ pub struct Mark {
 
 impl Module {
     pub async fn load() -> Option<Self> {
-        let loading = wasm_bindgen_futures::JsFuture::from(import_module("/assets/vendor/code-editor.js"));
+        let loading = wasm_bindgen_futures::JsFuture::from(import_module(&crate::asset("vendor/code-editor.js")));
         loading.await.ok().map(JsCast::unchecked_into)
     }
 

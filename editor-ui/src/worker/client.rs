@@ -60,7 +60,7 @@ impl Worker {
     fn spawn(&self) -> Option<web_sys::Worker> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = web_sys::Worker::new_with_options("/assets/worker-boot.js", &options).ok()?;
+        let worker = web_sys::Worker::new_with_options(&crate::asset("worker-boot.js"), &options).ok()?;
         let (state, failing) = (self.0.clone(), self.0.clone());
         EventListener::new(&worker, "message", move |event| state.borrow_mut().heard(event.unchecked_ref())).forget();
         EventListener::new(&worker, "error", move |_| {

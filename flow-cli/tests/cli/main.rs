@@ -24,6 +24,7 @@ pub mod mock_model;
 #[path = "../../../api-server/tests/api/mock_turing.rs"]
 pub mod mock_turing;
 #[cfg(unix)]
+mod operating;
 mod readme;
 mod rules;
 mod schema;

@@ -94,6 +94,10 @@ pub struct Serving {
 impl Serving {
     pub fn start(command: &mut Command) -> Self {
         command.env("TURNWISE_PORT", "0").env("TURNWISE_NO_OPEN", "1");
+        // A pipe that nobody reads would fill with the lines of requests.
+        if !command.get_envs().any(|(name, _)| name == "TURNWISE_LOG_LEVEL") {
+            command.env("TURNWISE_LOG_LEVEL", "error");
+        }
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
         let link = lines.find(|line| line.contains("://")).expect("a link").trim().to_owned();

@@ -42,7 +42,8 @@ impl Drop for Address {
 pub async fn fonts() -> Option<String> {
     let mut rules = FONT_FACES.to_owned();
     for path in FONT_FACES.split('"').filter(|part| part.ends_with(".woff2")) {
-        let reply = Request::get(path).send().await.ok().filter(|reply| reply.ok())?;
+        let reply =
+            Request::get(&crate::asset(path.trim_start_matches("../"))).send().await.ok().filter(|reply| reply.ok())?;
         let bytes: String = reply.binary().await.ok()?.into_iter().map(char::from).collect();
         rules = rules.replace(path, &format!("data:font/woff2;base64,{}", window().btoa(&bytes).ok()?));
     }
