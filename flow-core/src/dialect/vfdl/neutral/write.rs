@@ -136,7 +136,9 @@ impl Writer<'_, '_> {
         let (step, id) = (&self.flow.steps[index], self.ids[index].clone());
         self.scribe.became_node(&step.origin, "State", &id);
         step.insists.iter().for_each(|origin| self.scribe.carry(origin));
-        step.title.iter().for_each(|title| self.scribe.excuse(&title.origin, "A state has only its name."));
+        step.title
+            .iter()
+            .for_each(|title| self.scribe.excuse(&title.origin, "A state is known by its id alone, and has no title."));
         let mut text = step.prompt();
         if step.pace == Pace::Silent {
             self.scribe.approximate(
