@@ -44,6 +44,8 @@ class Host:
             headers = {**headers, "Content-Type": encoded.headers["content-type"]}
         self.requests.append([method, url, list(headers.items()), encoded.content.decode(), timeout])
         response = self.exchange["responses"].pop(0)
+        if response["outcome"] == "timeout":
+            raise httpx.ReadTimeout("")
         if response["outcome"] != "success" and "status" not in response:
             raise httpx.ConnectError("refused")
         data = response.get("body", "")
