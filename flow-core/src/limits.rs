@@ -2,6 +2,7 @@
 
 use crate::check::reading;
 use crate::syntax::{Lines, ReadError};
+use crate::words::{capitalised, counted};
 
 pub const MAX_FILE_BYTES: usize = 64 * 1024 * 1024;
 pub const MAX_NODES: usize = 50_000;
@@ -44,9 +45,9 @@ pub const MAX_PATTERN_BYTES: usize = 64 * 1024;
 pub enum Excess {
     #[error("{} MB", MAX_FILE_BYTES >> 20)]
     Bytes,
-    #[error("{}", crate::words::counted(MAX_NODES, "node"))]
+    #[error("{}", counted(MAX_NODES, "node"))]
     Nodes,
-    #[error("{}", crate::words::counted(MAX_VALUES, "value"))]
+    #[error("{}", counted(MAX_VALUES, "value"))]
     Values,
     #[error("{MAX_DEPTH} levels")]
     Depth,
@@ -78,8 +79,7 @@ impl Excess {
 
     /// As `clause`, to stand alone.
     pub fn sentence(self) -> String {
-        let clause = self.clause();
-        format!("{}{}.", clause[..1].to_ascii_uppercase(), &clause[1..])
+        capitalised(&self.clause()) + "."
     }
 
     /// The refusal of `text`, which passes the limit at `offset`.

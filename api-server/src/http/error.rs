@@ -6,7 +6,6 @@ use axum::body::to_bytes;
 use axum::http::header::{ALLOW, CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
-use flow_core::Key;
 use flow_core::check::Finding;
 use flow_core::convert::ConvertError;
 use flow_core::edit::{Cause, Conflict};
@@ -16,6 +15,7 @@ use flow_core::secrets;
 use flow_core::sync::{Problem, Revision};
 use flow_core::syntax::{ReadError, WriteError};
 use flow_core::team::Role;
+use flow_core::{Key, words};
 use serde::Serialize;
 
 pub const PROBLEM_JSON: &str = "application/problem+json";
@@ -257,11 +257,7 @@ fn too_large(limit: usize) -> String {
 }
 
 fn capitalised(clause: impl ToString) -> String {
-    let mut sentence = clause.to_string();
-    if let Some(first) = sentence.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    sentence
+    words::capitalised(&clause.to_string())
 }
 
 fn listed(findings: &[Finding]) -> String {

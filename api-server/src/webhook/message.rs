@@ -3,6 +3,7 @@
 use crate::store::WebhookEvent;
 use flow_core::secrets;
 use flow_core::team::{Activity, Deed, Person, PersonId, Phrase};
+use flow_core::words::shortened;
 use serde_json::json;
 use std::time::Duration;
 
@@ -55,11 +56,7 @@ pub fn event_of(activity: &Activity, people: &[Person], site: &str) -> Option<We
 
 /// Every line is marked, so that none can pass for an event of its own.
 fn quoted(message: &str) -> String {
-    let mut start: String = message.chars().take(MOST_QUOTED_CHARS).collect();
-    if start.len() < message.len() {
-        start.push('…');
-    }
-    start.lines().flat_map(|line| ["\n> ".into(), escaped(line)]).collect()
+    shortened(message, MOST_QUOTED_CHARS).lines().flat_map(|line| ["\n> ".into(), escaped(line)]).collect()
 }
 
 /// Slack's links and mentions are written in angle brackets. Servers that copy its webhooks also act on a bare

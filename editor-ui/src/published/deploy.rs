@@ -7,7 +7,7 @@ use crate::ui::{Dialog, button, icon, prose};
 use flow_core::compare::Change;
 use flow_core::deploy::{Action, Deployed, Destination, Order, Progress, Report};
 use flow_core::team::Role;
-use flow_core::words::counted;
+use flow_core::words::{capitalised, counted};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -148,8 +148,7 @@ fn flow(flow: &Deployed, is_dry_run: bool) -> AnyView {
         0 => (flow.comparison.is_some() && all.is_empty()).then(|| "No change of meaning.".to_owned()),
         more => Some(format!("And {}.", counted(more, "more change"))),
     };
-    let (first, rest) = flow.standing(is_dry_run).split_at(1);
-    let (name, standing) = (flow.name.clone(), first.to_uppercase() + rest);
+    let (name, standing) = (flow.name.clone(), capitalised(flow.standing(is_dry_run)));
     view! {
         <li>
             <h3><bdi>{name}</bdi><span class="badge" data-hue=hue>{standing}</span></h3>

@@ -1,6 +1,6 @@
 //! Numbers, times and messages as people read them.
 
-pub use flow_core::words::counted as count;
+pub use flow_core::words::{capitalised, counted as count};
 
 /// Such as "2 hours ago".
 pub fn since(moment: flow_core::team::Time) -> String {
@@ -21,12 +21,6 @@ fn ago(milliseconds: i64) -> String {
 pub fn matches(query: &str, texts: &[&str]) -> bool {
     let text = texts.join("\n").to_lowercase();
     query.to_lowercase().split_whitespace().all(|word| text.contains(word))
-}
-
-/// A message of the core with a capital to start it.
-pub fn capitalised(message: &str) -> String {
-    let mut characters = message.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 #[cfg(test)]

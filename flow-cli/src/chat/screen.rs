@@ -5,6 +5,7 @@ use crate::failure::{Outcome, print, printable};
 use clap::builder::styling::{AnsiColor, Style};
 use flow_core::preview::{Body, Exchange, Trace, TraceKind};
 use flow_core::run::{self, Voice, Widget};
+use flow_core::words::shortened;
 
 const AGENT: Style = AnsiColor::Cyan.on_default().bold();
 pub const STRONG: Style = Style::new().bold();
@@ -56,7 +57,7 @@ impl Screen {
             Body::Agent { text, voice } => {
                 self.begin_words()?;
                 match voice {
-                    Voice::Described => self.words(&format!("[instruction] {}", cut(text, INSTRUCTION_CHARS)))?,
+                    Voice::Described => self.words(&format!("[instruction] {}", shortened(text, INSTRUCTION_CHARS)))?,
                     Voice::Scripted | Voice::Model => self.words(text)?,
                 }
                 print('\n')
@@ -122,9 +123,5 @@ fn trace(Trace { kind, subject, text, .. }: &Trace) -> String {
 }
 
 fn brief(text: &str) -> String {
-    cut(&text.split_whitespace().take(DETAIL_CHARS).collect::<Vec<_>>().join(" "), DETAIL_CHARS)
-}
-
-fn cut(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+    shortened(&text.split_whitespace().take(DETAIL_CHARS).collect::<Vec<_>>().join(" "), DETAIL_CHARS)
 }

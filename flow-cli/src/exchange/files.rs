@@ -18,6 +18,7 @@ use flow_core::exchange::Checkout;
 use flow_core::syntax::{ReadError, text_of};
 use flow_core::testing::{Suite, is_suite_name};
 use flow_core::tree::KeyMaker;
+use flow_core::words::series;
 use std::error::Error;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -172,10 +173,7 @@ pub fn differing(one: &Checkout, other: &Checkout) -> String {
     let parts =
         [("flow", one.flow != other.flow), ("tests", one.tests != other.tests), ("layout", one.layout != other.layout)];
     let names: Vec<&str> = parts.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect();
-    match names[..] {
-        [first, second, third] => format!("{first}, {second} and {third}"),
-        _ => names.join(" and "),
-    }
+    series(&names, "and")
 }
 
 /// A link may be ahead of a server whose database was put back to an older copy.

@@ -2,6 +2,7 @@
 
 use super::Diagnostics;
 use crate::tree::At;
+use crate::words::{series, shortened};
 use rustc_hash::FxHashSet;
 
 /// Each suggestion looks at every candidate, so a huge file full of faults gets them only for the first.
@@ -10,8 +11,7 @@ const LONGEST_NAME: usize = 80;
 
 /// A name as it stands in a message.
 pub fn quoted(name: &str) -> String {
-    let cut = if name.chars().nth(LONGEST_NAME).is_some() { "…" } else { "" };
-    format!("`{name:.LONGEST_NAME$}{cut}`")
+    format!("`{}`", shortened(name, LONGEST_NAME))
 }
 
 /// The first few distinct names, for a sentence.
@@ -19,12 +19,9 @@ pub fn listed<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
     const SHOWN: usize = 12;
     let mut seen = FxHashSet::default();
     let names: Vec<&str> = names.into_iter().filter(|name| seen.insert(*name)).collect();
-    let shown: Vec<String> = names.iter().copied().take(SHOWN).map(quoted).collect();
-    match shown.split_last() {
-        _ if names.len() > SHOWN => format!("{} and {} more", shown.join(", "), names.len() - SHOWN),
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => shown.concat(),
-    }
+    let mut shown: Vec<String> = names.iter().copied().take(SHOWN).map(quoted).collect();
+    shown.extend((names.len() > SHOWN).then(|| format!("{} more", names.len() - SHOWN)));
+    series(&shown, "and")
 }
 
 /// The name that `written` is most likely a misspelling of.

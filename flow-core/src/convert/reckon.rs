@@ -11,6 +11,7 @@ use crate::secrets::Secrets;
 use crate::syntax::{Lines, WriteError};
 use crate::tree::{At, Key};
 use crate::view::Positions;
+use crate::words::shortened;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -267,8 +268,6 @@ fn worse<'m>(own: Option<&'m Mark>, around: Option<&'m Mark>) -> (Option<&'m Mar
 fn edge_label(Place { flow, node, edge }: Place<'_>) -> String {
     let exit = node.zip(edge).and_then(|(node, edge)| node.exits.get(edge.row)).map_or("", |exit| &exit.label);
     let target = edge.and_then(|edge| flow.target_of(edge).map(|node| &node.title).or(edge.target.id.as_ref()));
-    let cut = if exit.chars().nth(LONGEST_EXIT).is_some() { "…" } else { "" };
-    format!("{exit:.LONGEST_EXIT$}{cut} → {:.LONGEST_NAME$}", target.map_or("nowhere", |title| title.as_str()))
-        .trim_start()
-        .into()
+    let target = target.map_or("nowhere", |title| title.as_str());
+    format!("{} → {target:.LONGEST_NAME$}", shortened(exit, LONGEST_EXIT)).trim_start().into()
 }

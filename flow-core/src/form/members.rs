@@ -7,6 +7,7 @@ use crate::document::Document;
 use crate::intent::{Intent, Refusal};
 use crate::tree::{At, Key};
 use crate::view::unused_name;
+use crate::words::capitalised;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
@@ -163,7 +164,5 @@ fn wording<'t>(member: At<'t>, fields: &[Field]) -> Option<&'t str> {
 }
 
 fn numbered(noun: &str, index: usize) -> String {
-    let mut letters = noun.chars();
-    let initial: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
-    format!("{initial}{} {}", letters.as_str(), index + 1)
+    format!("{} {}", capitalised(noun), index + 1)
 }

@@ -6,6 +6,7 @@ use crate::document::Document;
 use crate::run::{Call, CallKind, Criteria, Effect, Event, Mocks, Outcome, Place, Response, Variables, Voice};
 use crate::secrets::Secrets;
 use crate::tree::Key;
+use crate::words::shortened;
 use serde::{Deserialize, Serialize};
 
 /// Of a value in a line. The list of variables has all of it.
@@ -155,7 +156,7 @@ impl Writer<'_> {
             Effect::Stayed { why } => trace(TraceKind::Stayed, None, String::new(), mask(why)),
             Effect::Noted { node, text } => trace(TraceKind::Noted, *node, String::new(), mask(text)),
             Effect::Set { name, value } => {
-                let shown = |value| format!("= {}", shortened(masked(self.secrets, name, value)));
+                let shown = |value| format!("= {}", shortened(&masked(self.secrets, name, value), VALUE_CHARS));
                 trace(TraceKind::Set, None, name.clone(), value.as_ref().map_or("removed".into(), shown))
             }
             Effect::Said { text, .. } if text.trim().is_empty() => return None,
@@ -176,7 +177,10 @@ impl Writer<'_> {
     }
 
     fn values(&self, values: &Variables) -> Vec<(String, String)> {
-        values.iter().map(|(name, value)| (name.clone(), shortened(masked(self.secrets, name, value)))).collect()
+        values
+            .iter()
+            .map(|(name, value)| (name.clone(), shortened(&masked(self.secrets, name, value), VALUE_CHARS)))
+            .collect()
     }
 
     fn exchange(&self, call: &Call, response: &Response) -> Exchange {
@@ -205,13 +209,6 @@ impl Writer<'_> {
 pub(super) fn title(document: Option<&Document>, place: &Place) -> String {
     let title = document.and_then(|it| it.view().node(place.node)).map(|(_, node)| node.title.to_string());
     title.filter(|title| !title.is_empty()).unwrap_or_else(|| place.id.to_string())
-}
-
-fn shortened(mut text: String) -> String {
-    if let Some((end, _)) = text.char_indices().nth(VALUE_CHARS) {
-        text.replace_range(end.., "…");
-    }
-    text
 }
 
 fn duration(seconds: u64) -> String {

@@ -3,7 +3,7 @@
 use super::{Person, PersonId, Progress, Role, Verdict};
 use crate::check::{Finding, Severity};
 use crate::compare::Comparison;
-use crate::words::counted;
+use crate::words::{counted, series};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -208,8 +208,5 @@ fn listed(ids: &[PersonId], joint: &str, people: &[Person]) -> String {
     let shown = if ids.len() > MOST { MOST - 1 } else { ids.len() };
     let mut names: Vec<String> = ids[..shown].iter().map(name).collect();
     names.extend((shown < ids.len()).then(|| format!("{} others", ids.len() - shown)));
-    match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {joint} {last}", rest.join(", ")),
-        _ => names.concat(),
-    }
+    series(&names, joint)
 }

@@ -6,6 +6,7 @@ use super::{Failure, Test, TestStep};
 use crate::check::names::quoted;
 use crate::run::{Effect, Json, Place, Variables};
 use crate::tree::Key;
+use crate::words::shortened;
 
 /// The failure, if any, with the number of turns up to and including it.
 pub(super) fn first_failure(test: &Test, playing: &Playing<'_>) -> (usize, Option<Failure>) {
@@ -169,6 +170,5 @@ fn sentence(why: &str) -> String {
 
 fn clipped(text: &str) -> String {
     const LONGEST: usize = 200;
-    let cut = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
-    format!("{text:.LONGEST$}{cut}").replace(char::is_control, " ")
+    shortened(text, LONGEST).replace(char::is_control, " ")
 }

@@ -1,6 +1,7 @@
 //! Names that the target takes, as like the source's as can be, and no two the same.
 
 use crate::references::lexer::is_word_letter;
+use crate::words::capitalised;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Leaves room for a number in the 64 letters of a tool's name.
@@ -67,7 +68,8 @@ pub fn tool_name(name: &str) -> String {
 
 /// `ask_for-name` as "Ask for name".
 pub fn humanised(id: &str) -> String {
-    let words = id.replace(['_', '-'], " ");
-    let mut letters = words.trim().chars();
-    letters.next().map_or_else(|| id.into(), |first| first.to_uppercase().chain(letters).collect())
+    match id.replace(['_', '-'], " ").trim() {
+        "" => id.into(),
+        words => capitalised(words),
+    }
 }

@@ -152,6 +152,5 @@ impl Run<'_, '_> {
 
 fn shortened(value: &Json) -> String {
     const LONGEST: usize = 80;
-    let text = value.to_string();
-    if text.chars().nth(LONGEST).is_some() { format!("{text:.LONGEST$}…") } else { text }
+    crate::words::shortened(&value.to_string(), LONGEST)
 }

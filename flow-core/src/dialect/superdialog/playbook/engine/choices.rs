@@ -12,6 +12,7 @@ use crate::dialect::superdialog::engine::state::Datum;
 use crate::dialect::superdialog::playbook::model::{InterruptJudge, Judge, Slot, SlotType};
 use crate::run::{Alternative, Choice, Decision, Effect, Halt, Json, Variables, Verdict};
 use crate::tree::Key;
+use crate::words::shortened;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 use std::sync::Arc;
@@ -58,8 +59,7 @@ fn property(slot: &Slot) -> Json {
 }
 
 fn label(when: &str) -> String {
-    let cut = if when.chars().nth(LONGEST_LABEL).is_some() { "…" } else { "" };
-    format!("{when:.LONGEST_LABEL$}{cut}")
+    shortened(when, LONGEST_LABEL)
 }
 
 /// That of its first edge where nothing branches after it, so that a test names it as on the graph.
