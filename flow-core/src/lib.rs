@@ -31,6 +31,7 @@ pub mod sync;
 pub mod syntax;
 pub mod team;
 pub mod testing;
+mod text;
 pub mod tools;
 pub mod tree;
 pub mod view;

@@ -1,6 +1,7 @@
 //! Changing the text in a box without disturbing the rest of it.
 
 use crate::edit::merge_text;
+use crate::text::shared_ends;
 use std::ops::Range;
 
 /// The one replacement that turns a text into another. It counts UTF-16 units, as a browser does.
@@ -49,10 +50,6 @@ pub fn carried_caret(old: &str, new: &str, caret: u32) -> Option<u32> {
 
 /// The bytes of `old` that differ, and what `new` has in their place.
 fn difference<'t>(old: &str, new: &'t str) -> (Range<usize>, &'t str) {
-    fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
-        pairs.take_while(|(a, b)| a == b).map(|(letter, _)| letter.len_utf8()).sum()
-    }
-    let prefix = shared(old.chars().zip(new.chars()));
-    let suffix = shared(old[prefix..].chars().rev().zip(new[prefix..].chars().rev()));
+    let (prefix, suffix) = shared_ends(old, new);
     (prefix..old.len() - suffix, &new[prefix..new.len() - suffix])
 }

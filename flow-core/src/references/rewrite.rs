@@ -4,6 +4,7 @@ use super::index::{candidates, settle, text_of};
 use super::{Evidence, Kind, Mention, Part, words};
 use crate::edit::Transaction;
 use crate::intent::Refusal;
+use crate::text::spliced;
 use crate::tree::Key;
 use crate::view::Flow;
 use compact_str::CompactString;
@@ -46,18 +47,12 @@ pub fn rewrite_within(
 pub(crate) fn write(change: &mut Transaction<'_>, changes: &[(&Mention, &str)]) -> Result<(), Refusal> {
     for run in changes.chunk_by(|(a, _), (b, _)| (a.entry, a.part) == (b.entry, b.part)) {
         let Mention { entry, part, .. } = *run[0].0;
-        let old = text_of(change.at(entry)?, part);
-        let (mut new, mut copied) = (String::new(), 0);
-        for (mention, name) in run {
-            new.push_str(&old[copied..mention.range.start]);
-            match mention.evidence {
-                // An ordinary word would be lost in the sentence, to the model and to the next renaming.
-                Evidence::Spelling if mention.name != *name => new.push_str(&words::spelt_out(name)),
-                _ => new.push_str(name),
-            }
-            copied = mention.range.end;
-        }
-        new.push_str(&old[copied..]);
+        let written = |&(mention, name): &(&Mention, &str)| match mention.evidence {
+            // An ordinary word would be lost in the sentence, to the model and to the next renaming.
+            Evidence::Spelling if mention.name != name => (mention.range.clone(), words::spelt_out(name)),
+            _ => (mention.range.clone(), name.to_owned()),
+        };
+        let new = spliced(text_of(change.at(entry)?, part), run.iter().map(written));
         match part {
             Part::Name => change.rename(entry, &new)?,
             Part::Value => change.set(&entry.into(), &json!(new)).map(drop)?,

@@ -10,6 +10,7 @@ mod shapes;
 pub(crate) use entries::{Holder, holders};
 
 use crate::edit::Conflict;
+use crate::text::spliced;
 use crate::tree::At;
 use crate::{dialect, syntax};
 use names::{Suspicion, Written};
@@ -142,13 +143,8 @@ fn merged(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
 }
 
 fn starred(text: &str, ranges: Vec<Range<usize>>) -> String {
-    let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
-    for range in merged(ranges) {
-        masked += &text[copied..range.start];
-        masked.extend(text[range.clone()].chars().map(|c| if c.is_whitespace() { c } else { '*' }));
-        copied = range.end;
-    }
-    masked + &text[copied..]
+    let stars = |secret: &str| secret.chars().map(|c| if c.is_whitespace() { c } else { '*' }).collect::<String>();
+    spliced(text, merged(ranges).into_iter().map(|range| (range.clone(), stars(&text[range]))))
 }
 
 /// Whether a value of that name may well be a secret, whatever it looks like.

@@ -3,6 +3,7 @@
 use crate::check::names::{listed, quoted};
 use crate::check::{Diagnostic, Diagnostics, Fix, Repair, Rule, Severity};
 use crate::secrets::{Holder, Secrets, holders};
+use crate::text::spliced;
 use crate::tree::At;
 use serde_json::Value as Json;
 
@@ -17,16 +18,12 @@ pub const SECRET_IN_FLOW: Rule = Rule {
 
 pub(super) fn check(root: At<'_>, found: &mut Diagnostics) {
     for Holder { entry, name, ranges } in holders(root) {
-        let (text, mut rest, mut copied) = (entry.as_shown().unwrap_or_default(), String::new(), 0);
-        for range in ranges {
-            rest += &text[copied..range.start];
-            copied = range.end;
-        }
+        let rest = spliced(entry.as_shown().unwrap_or_default(), ranges.into_iter().map(|range| (range, "")));
         let message = format!(
             "{} holds what looks like a secret, which anyone who gets this file can use; have the host supply it instead",
             quoted(name)
         );
-        let fix = Fix::offered("Take the secret out", [Repair::set(entry, rest + &text[copied..])]);
+        let fix = Fix::offered("Take the secret out", [Repair::set(entry, rest)]);
         found.report(&SECRET_IN_FLOW, entry.key(), message).fix(fix);
     }
 }

@@ -16,18 +16,6 @@ pub fn sole_placeholder(text: &str) -> Option<&str> {
     (!name.is_empty() && !name.contains(['{', '}'])).then_some(name)
 }
 
-/// `text` with each range replaced. The ranges are in order, and one that overlaps an earlier one is left out.
-pub fn spliced<'n>(text: &str, changes: impl IntoIterator<Item = (Range<usize>, &'n str)>) -> String {
-    let (mut result, mut done) = (String::new(), 0);
-    for (range, new) in changes {
-        if range.start >= done {
-            result.extend([&text[done..range.start], new]);
-            done = range.end;
-        }
-    }
-    result + &text[done..]
-}
-
 /// `text` as the engine fills it in, in one pass. None once it is longer than `most` bytes.
 pub fn filled_in<'v>(text: &str, most: usize, value_of: impl Fn(&str) -> &'v str) -> Option<String> {
     let mut result = String::new();

@@ -7,7 +7,7 @@ mod write;
 
 pub(super) use read::{is_valid, opens_map, push_text, read};
 pub(super) use splice::{embed, splice, value_range};
-pub(super) use string::{Escapes, shared_ends};
+pub(super) use string::Escapes;
 pub(super) use write::{Place, compact, print};
 
 pub(super) fn is_number(digits: &str) -> bool {

@@ -1,12 +1,13 @@
 //! Writing an edited tree by copying all that it can from the original JSON.
 
 use super::read::read_from;
-use super::string::{Escapes, escape, shared_ends};
+use super::string::{Escapes, escape};
 use super::write::{Place, Style, compact, escape_embedded, quote};
 use crate::syntax::brackets::{Brackets, Side};
 use crate::syntax::changes::Changes;
 use crate::syntax::lines::BREAKS;
 use crate::syntax::pairing::pairs;
+use crate::text::shared_ends;
 use crate::tree::{At, Key, Tree, Value};
 use std::ops::Range;
 

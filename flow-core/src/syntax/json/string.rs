@@ -42,12 +42,3 @@ pub(super) fn escape(out: &mut String, text: &str) {
     let quoted = serde_json::to_string(text).unwrap_or_else(|_| "\"\"".into());
     out.push_str(&quoted[1..quoted.len() - 1]);
 }
-
-/// The lengths of the start and of the end that two texts share. They do not overlap.
-pub fn shared_ends(old: &str, new: &str) -> (usize, usize) {
-    fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
-        pairs.take_while(|(old, new)| old == new).map(|(same, _)| same.len_utf8()).sum()
-    }
-    let head = shared(old.chars().zip(new.chars()));
-    (head, shared(old[head..].chars().rev().zip(new[head..].chars().rev())))
-}

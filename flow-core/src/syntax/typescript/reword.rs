@@ -2,7 +2,8 @@
 
 use super::tokens::{Kind, Tokens};
 use super::{has_marker, string};
-use crate::syntax::json::{Escapes, shared_ends};
+use crate::syntax::json::Escapes;
+use crate::text::shared_ends;
 use std::ops::Range;
 
 /// How many bytes at a joint are looked for in the new text, and how far past the piece's old length.

@@ -6,6 +6,7 @@ use crate::check::conduct::{Need, Read};
 use crate::check::names::{did_you_mean, quoted};
 use crate::check::{Diagnostic, Diagnostics, Fix, Repair, Rule, Severity, Waiver};
 use crate::references::{Evidence, Mention, Part};
+use crate::text::spliced;
 use crate::tree::Key;
 use crate::view::Role;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -161,12 +162,8 @@ fn advise(ledger: &Ledger<'_>, fault: &mut Diagnostic, variable: &Variable<'_>, 
     let reads: Vec<&Mention> = variable.reads().filter(|mention| mention.part == Part::Value).collect();
     let repairs = reads.chunk_by(|a, b| a.entry == b.entry).filter_map(|reads| {
         let entry = ledger.context.document.get(reads[0].entry)?;
-        let (old, mut new, mut copied) = (entry.as_str()?, String::new(), 0);
-        for Mention { range, .. } in reads {
-            new.extend([&old[copied..range.start], meant]);
-            copied = range.end;
-        }
-        Some(Repair::reword(entry, new + &old[copied..]))
+        let changes = reads.iter().map(|read| (read.range.clone(), meant));
+        Some(Repair::reword(entry, spliced(entry.as_str()?, changes)))
     });
     fault.fix(Fix::offered(format!("Change it to {}", quoted(meant)), repairs));
 }

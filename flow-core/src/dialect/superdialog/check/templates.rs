@@ -3,7 +3,7 @@
 //! Either way nothing fails: the text is used just as it is written, with none of its variables filled in.
 
 use super::jinja_syntax::{self, Fault};
-use super::texts::{Names, Text, Use, edited};
+use super::texts::{Names, Text, Use};
 use crate::check::names::quoted;
 use crate::check::shared::common::BAD_TEMPLATE;
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
@@ -11,6 +11,7 @@ use crate::dialect::superdialog::inferred::bare_names;
 use crate::dialect::superdialog::loaded::put;
 use crate::dialect::superdialog::references::jinja;
 use crate::references::lexer::is_word_letter;
+use crate::text::spliced;
 use crate::tree::At;
 use std::ops::Range;
 
@@ -168,7 +169,7 @@ fn single_braces(text: Text<'_>, written: &str, names: &Names<'_>, found: &mut D
     let message =
         format!("{} is used just as it is written: a variable takes two braces", quoted(&written[first.clone()]));
     let doubled =
-        edited(written, places.iter().map(|place| (place.clone(), format!("{{{}}}", &written[place.clone()]))));
+        spliced(written, places.iter().map(|place| (place.clone(), format!("{{{}}}", &written[place.clone()]))));
     found
         .report(&UNFILLED_TEMPLATE, text.at.key(), message)
         .fix(Fix::sure("Double the braces", [Repair::reword(text.at, doubled)]));

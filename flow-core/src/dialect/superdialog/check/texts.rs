@@ -97,13 +97,3 @@ impl<'t> Names<'t> {
         self.environment.get(name).copied().filter(|value| !value.is_empty() && !self.is_set_while_running(name))
     }
 }
-
-/// `text` with each range replaced. The ranges are in order and do not overlap.
-pub fn edited(text: &str, changes: impl IntoIterator<Item = (std::ops::Range<usize>, String)>) -> String {
-    let (mut new, mut copied) = (String::new(), 0);
-    for (range, replacement) in changes {
-        new.extend([&text[copied..range.start], &replacement]);
-        copied = range.end;
-    }
-    new + &text[copied..]
-}

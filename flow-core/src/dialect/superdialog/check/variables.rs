@@ -4,7 +4,7 @@
 //! picks an exit sees them only as `env.NAME`, and is alone in having the date and time.
 
 use super::requests::BAD_RESULT_PATH;
-use super::texts::{Names, RESULT_PARTS, Text, Use, edited};
+use super::texts::{Names, RESULT_PARTS, Text, Use};
 use crate::check::names::{listed, quoted};
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::superdialog::inferred::bare_names;
@@ -12,6 +12,7 @@ use crate::dialect::superdialog::loaded::{Class, Exit, Loaded, text};
 use crate::dialect::superdialog::references::{BUILT_IN, jinja};
 use crate::dialect::superdialog::spellings::INPUT_SCHEMA;
 use crate::references::lexer::is_word_letter;
+use crate::text::spliced;
 use crate::tree::At;
 use serde_json::{Map, json};
 use std::collections::{BTreeMap, BTreeSet};
@@ -72,7 +73,7 @@ fn in_routing(at: At<'_>, written: &str, reads: &[Range<usize>], names: &Names<'
             "the model that picks an exit is not given the environment's value for {blank_names}: here it needs \
              `env.` before its name, unless your app passes the value in"
         );
-        let new = edited(written, blank.map(|read| (read.start..read.start, "env.".into())));
+        let new = spliced(written, blank.map(|read| (read.start..read.start, "env.")));
         found.report(&BLANK_VARIABLE, at.key(), message).fix(Fix::offered("Add `env.`", [Repair::reword(at, new)]));
     }
 }
@@ -86,7 +87,7 @@ fn outside_routing(text: Text<'_>, written: &str, reads: &[Range<usize>], names:
     let mut built_in = reads.iter().map(|read| &written[read.clone()]).filter(|name| is_the_runtimes(name));
     if let Some((owner, end)) = prefixes.clone().next() {
         let (whole, bare) = (quoted(&written[owner.start..end]), quoted(&written[owner.end..end]));
-        let repairs = [Repair::reword(text.at, edited(written, prefixes.map(|(owner, _)| (owner, String::new()))))];
+        let repairs = [Repair::reword(text.at, spliced(written, prefixes.map(|(owner, _)| (owner, ""))))];
         let label = format!("Change it to {bare}");
         // An instruction is read for routing too, where the prefix does work.
         let fix = if is_instruction { Fix::offered(label, repairs) } else { Fix::sure(label, repairs) };
@@ -114,7 +115,7 @@ fn beside_data(at: At<'_>, written: &str, reads: &[Range<usize>], names: &Names<
     let Some((_, name, part)) = strays.clone().next() else { return };
     let (wrong, right) = (quoted(&format!("{name}.{part}")), quoted(&format!("{name}.data.{part}")));
     let message = format!("{wrong} is always blank: an action's answer is under `data`, as in {right}");
-    let new = edited(written, strays.map(|(end, ..)| (end..end, ".data".into())));
+    let new = spliced(written, strays.map(|(end, ..)| (end..end, ".data")));
     found.report(&BAD_RESULT_PATH, at.key(), message).fix(Fix::offered("Add `.data`", [Repair::reword(at, new)]));
 }
 

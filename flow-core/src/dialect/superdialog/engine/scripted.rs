@@ -6,6 +6,7 @@ use super::templates::Template;
 use crate::dialect::superdialog::check::tags;
 use crate::dialect::superdialog::inferred::is_word_letter;
 use crate::dialect::superdialog::spoken::DIRECTIONS;
+use crate::text::{after, after_space};
 use std::sync::OnceLock;
 
 const ORDER_TO_BE_SILENT: &str = "ZERO speech — no words before the tool call";
@@ -41,14 +42,6 @@ pub fn line(instruction: &str, language: &str) -> Option<String> {
 
 fn filled(text: &str) -> Option<&str> {
     Some(text.trim()).filter(|text| !text.is_empty())
-}
-
-fn after<'t>(text: &'t str, word: &str) -> Option<&'t str> {
-    text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word)).map(|(_, rest)| rest)
-}
-
-fn after_space(text: &str) -> Option<&str> {
-    text.starts_with(char::is_whitespace).then(|| text.trim_start())
 }
 
 /// The order to be silent counts only if there are `current_x=…` values, and all are filled.

@@ -5,6 +5,7 @@ use crate::check::names::{listed, quoted};
 use crate::check::shared::common::BAD_TEMPLATE;
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::vfdl::placeholders::{Flaw, Placeholder, first_flaw, is_name, scan};
+use crate::text::spliced;
 use crate::tree::At;
 use std::ops::Range;
 
@@ -57,13 +58,9 @@ fn prompt(machine: &Machine<'_>, entry: At<'_>, text: &str, found: &mut Diagnost
     } else {
         let doubled: Vec<_> = named_in_braces(machine, text).filter(|(range, _)| is_doubled(text, range)).collect();
         let Some((_, name)) = doubled.first() else { return };
-        let (mut single, mut copied) = (String::new(), 0);
-        for (range, name) in &doubled {
-            single.extend([&text[copied..range.start], name]);
-            copied = range.end;
-        }
+        let single = spliced(text, doubled.iter().cloned());
         let message = format!("double braces are not filled in, so the variable {} is shown by its name", quoted(name));
-        let fix = Fix::offered("Use single braces", [Repair::reword(entry, single + &text[copied..])]);
+        let fix = Fix::offered("Use single braces", [Repair::reword(entry, single)]);
         found.report(&UNFILLED_PLACEHOLDER, entry.key(), message).fix(fix);
     }
 }

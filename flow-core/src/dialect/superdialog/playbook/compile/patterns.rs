@@ -1,6 +1,7 @@
 //! The wordings from which the compiler tells what an exit or a node is for. Letter case never matters.
 
 use crate::dialect::superdialog::inferred::is_word_letter;
+use crate::text::{after, after_space};
 
 /// A condition on the answer to a request.
 #[derive(Clone, Copy)]
@@ -16,15 +17,6 @@ fn word(text: &str) -> (&str, &str) {
 
 fn last_word(text: &str) -> (&str, &str) {
     text.split_at(text.trim_end_matches(is_word_letter).len())
-}
-
-/// What follows `start`.
-fn after<'t>(text: &'t str, start: &str) -> Option<&'t str> {
-    text.split_at_checked(start.len()).filter(|(head, _)| head.eq_ignore_ascii_case(start)).map(|(_, rest)| rest)
-}
-
-fn after_space(text: &str) -> Option<&str> {
-    text.starts_with(char::is_whitespace).then(|| text.trim_start())
 }
 
 fn before_space(text: &str) -> Option<&str> {

@@ -4,6 +4,7 @@ use super::names::{Names, Use};
 use crate::dialect::superdialog::references::jinja::{is_keyword, tag};
 use crate::references::lexer::Lexeme::{self, Quoted, Sign, Word};
 use crate::references::lexer::{Lexed, is_word_letter};
+use crate::text::spliced;
 use crate::tree::Key;
 use std::ops::Range;
 
@@ -86,19 +87,13 @@ impl<'x> Scan<'x, '_, '_> {
     }
 
     fn finish(mut self) -> String {
-        let mut out = String::with_capacity(self.text.len() + 16 * self.changes.len());
+        let mut out = String::new();
         for name in std::mem::take(&mut self.inherited) {
             let value = self.names.expression(name, self.at, self.used);
             out.extend(["{% set ", &local_name(name), " = ", &value, " %}"]);
         }
         self.changes.sort_by_key(|(range, _)| range.start);
-        let mut copied = 0;
-        for (range, new) in &self.changes {
-            let Some(between) = self.text.get(copied..range.start) else { continue };
-            out.extend([between, new]);
-            copied = range.end;
-        }
-        out + &self.text[copied..]
+        out + &spliced(self.text, self.changes)
     }
 
     fn output(&mut self, inside: &[Lexed<'x>], whole: Range<usize>) {

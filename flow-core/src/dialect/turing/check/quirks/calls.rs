@@ -7,7 +7,8 @@ use crate::check::{Diagnostics, Fix, Repair, Rule};
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::trim;
 use crate::dialect::turing::graph::Step;
-use crate::dialect::turing::template::{placeholders, spliced};
+use crate::dialect::turing::template::placeholders;
+use crate::text::spliced;
 use crate::tree::At;
 
 pub const RULES: &[&Rule] = &[&MCP, &NOT_JSON, &UNESCAPED, &NO_RESULT];

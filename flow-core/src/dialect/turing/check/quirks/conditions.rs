@@ -7,7 +7,7 @@ use crate::check::{Certainty, Diagnostics, Fix, Repair, Rule};
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::graph::Step;
 use crate::dialect::turing::spel::{self, Fault};
-use crate::dialect::turing::template::spliced;
+use crate::text::spliced;
 use std::ops::Range;
 
 pub const RULES: &[&Rule] = &[&UNREADABLE, &PLACEHOLDER, &NUMBER, &UNQUOTED, &NULL_TEST, &NOT_A_TEST, &NEVER_MATCHES];

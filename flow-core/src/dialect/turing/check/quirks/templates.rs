@@ -7,8 +7,9 @@ use crate::check::shared::common::BAD_TEMPLATE;
 use crate::check::{Certainty, Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::graph::Step;
-use crate::dialect::turing::template::{placeholders, spliced};
+use crate::dialect::turing::template::placeholders;
 use crate::references::lexer::{is_identifier, is_word_letter};
+use crate::text::spliced;
 use crate::tree::At;
 use std::ops::Range;
 
