@@ -18,6 +18,7 @@ pub mod intent;
 pub mod layout;
 pub mod limits;
 pub mod merge;
+pub mod naming;
 pub mod preview;
 pub mod reconcile;
 pub mod references;

@@ -13,8 +13,8 @@ use crate::session::Session;
 use crate::ui::{button, toast_error};
 use flow_core::flows::{Extraction, FlowChange};
 use flow_core::intent::Intent;
+use flow_core::naming::unused_name;
 use flow_core::tree::KeyMaker;
-use flow_core::view::unused_name;
 use leptos::prelude::*;
 use prompts::{Prompt, ask};
 

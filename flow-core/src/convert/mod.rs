@@ -119,7 +119,7 @@ impl Document {
         let file = |part: Part| {
             let stem = safe_stem(part.name.as_deref().unwrap_or_else(|| stem_of(filename)));
             // Some file systems do not tell letter case apart.
-            let stem = crate::view::unused_name(&stem, |stem| taken.contains(&stem.to_lowercase()));
+            let stem = crate::naming::unused_name(&stem, |stem| taken.contains(&stem.to_lowercase()));
             taken.insert(stem.to_lowercase());
             File {
                 name: format!("{stem}{}.{}", format.suffix, syntax.extension()),

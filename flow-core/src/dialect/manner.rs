@@ -1,7 +1,7 @@
 //! Making new entries look as if the file's author had written them.
 
+use crate::naming::unused_name;
 use crate::tree::At;
-use crate::view::unused_name;
 use serde_json::Value as Json;
 
 /// `new` with its keys in the order of the first of `models` that has them all, if one does.

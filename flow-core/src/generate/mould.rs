@@ -4,7 +4,7 @@
 //! is empty, an absent group or choice is null, and a map is a list of entries that each have a `name`.
 
 use crate::catalog::{Control, Field, Presence, Storage};
-use crate::view::unused_name;
+use crate::naming::unused_name;
 use serde_json::{Map, Value as Json, json};
 
 const NAME: &str = "name";

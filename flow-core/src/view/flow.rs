@@ -3,6 +3,7 @@
 use super::{EdgeFacts, EdgeStyle, FlowFacts, NodeFacts, Port, Positions, Reference, Role, Start};
 use crate::dialect::Shape;
 use crate::geometry::{Point, Size};
+use crate::naming::unused_name;
 use crate::tree::Key;
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
@@ -203,16 +204,4 @@ impl Flow {
     pub fn unused_id(&self, stem: &str) -> String {
         unused_name(stem, |id| self.by_id.contains_key(id))
     }
-}
-
-/// `stem`, or else the first of `stem_2`, `stem_3` and so on that is not taken.
-pub fn unused_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut name = stem.to_owned();
-    for number in 2.. {
-        if !is_taken(&name) {
-            break;
-        }
-        name = format!("{stem}_{number}");
-    }
-    name
 }

@@ -9,7 +9,7 @@ mod rows;
 mod wording;
 
 pub use facts::{EdgeFacts, EdgeStyle, FlowFacts, Identity, NodeFacts, Port, Positions, Reference, Role, Start};
-pub use flow::{Edge, Exit, Flow, Node, unused_name};
+pub use flow::{Edge, Exit, Flow, Node};
 pub use order::RunningOrder;
 pub use rows::{End, Row};
 pub use wording::{Piece, Wording};

@@ -1,35 +1,27 @@
 //! Names that the target takes, as like the source's as can be, and no two the same.
 
+use crate::naming::NameMaker;
 use crate::references::lexer::is_word_letter;
 use crate::words::capitalised;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// Leaves room for a number in the 64 letters of a tool's name.
 const LONGEST: usize = 56;
 
 pub struct Names {
     safe: fn(&str) -> String,
-    taken: FxHashSet<String>,
-    /// The last number that each stem was given.
-    numbers: FxHashMap<String, usize>,
+    maker: NameMaker,
     given: FxHashMap<String, String>,
 }
 
 impl Names {
     pub fn new(safe: fn(&str) -> String) -> Self {
-        Self { safe, taken: Default::default(), numbers: Default::default(), given: Default::default() }
+        Self { safe, maker: NameMaker::default(), given: Default::default() }
     }
 
     /// One that has not been given before.
     pub fn fresh(&mut self, wanted: &str) -> String {
-        let stem = (self.safe)(wanted);
-        let mut name = stem.clone();
-        while !self.taken.insert(name.clone()) {
-            let number = self.numbers.entry(stem.clone()).or_insert(1);
-            *number += 1;
-            name = format!("{stem}_{number}");
-        }
-        name
+        self.maker.fresh(&(self.safe)(wanted), |_| false)
     }
 
     /// The same each time that `name` is asked for.

@@ -4,7 +4,8 @@ use super::catalog::{FINAL, ROUTER, SCRIPTED};
 use crate::catalog::NodeKind;
 use crate::dialect::manner::tool_name;
 use crate::edit::Transaction;
-use crate::view::{Flow, Node, unused_name};
+use crate::naming::unused_name;
+use crate::view::{Flow, Node};
 use rustc_hash::FxHashSet;
 
 pub enum Speech {

@@ -4,8 +4,8 @@ use super::{Form, SuperDialog, set_of};
 use crate::edit::Transaction;
 use crate::flows::Bundler;
 use crate::intent::Refusal;
+use crate::naming::unused_name;
 use crate::tree::{At, Key, Subtree};
-use crate::view::unused_name;
 use serde_json::json;
 
 fn require_unused(set: At<'_>, name: &str) -> Result<(), Refusal> {

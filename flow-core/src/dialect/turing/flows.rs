@@ -8,9 +8,10 @@ use crate::convert::safe_stem;
 use crate::edit::{Address, Transaction};
 use crate::flows::{Bundler, Extraction};
 use crate::intent::Refusal;
+use crate::naming::unused_name;
 use crate::syntax;
 use crate::tree::{At, Key, Subtree};
-use crate::view::{Flow, unused_name};
+use crate::view::Flow;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value as Json, json};
 

@@ -9,9 +9,10 @@ use crate::dialect::{Section, Shape, Subject};
 use crate::edit::{Address, Transaction};
 use crate::geometry::Point;
 use crate::intent::Refusal;
+use crate::naming::unused_name;
 use crate::references::Grammar;
 use crate::tree::{At, Key};
-use crate::view::{Exit, Flow, FlowFacts, Identity, Node, NodeFacts, Positions, Start, unused_name};
+use crate::view::{Exit, Flow, FlowFacts, Identity, Node, NodeFacts, Positions, Start};
 use rustc_hash::FxHashSet;
 
 pub fn flows(file: &File<'_>) -> Vec<FlowFacts> {

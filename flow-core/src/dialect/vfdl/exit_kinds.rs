@@ -5,8 +5,9 @@ use super::{edit, tools};
 use crate::catalog::{Cue, ExitKind};
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
+use crate::naming::unused_name;
 use crate::tree::{At, Key};
-use crate::view::{Edge, Flow, Node, Port, unused_name};
+use crate::view::{Edge, Flow, Node, Port};
 use serde_json::{Map, Value as Json, json};
 
 const TOOL: ExitKind = ExitKind { id: "on_tool_call", label: "The agent calls a tool", named_after: Some(Cue::Tool) };

@@ -7,7 +7,7 @@ use crate::dialect::manner::tool_name;
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
 use crate::tree::{At, Key};
-use crate::view::{self, Flow, Node};
+use crate::view::{Flow, Node};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
@@ -19,7 +19,7 @@ pub fn unused_name(change: &Transaction<'_>, flow: &Flow, stem: &str) -> String 
     let defined = states.flat_map(|state| state.map("tools")).map(At::name);
     let used = flow.nodes().iter().flat_map(|node| &node.ports).filter_map(|port| Some(Trigger::of(&port.handle)?.1));
     let taken: FxHashSet<&str> = defined.chain(used).collect();
-    view::unused_name(&tool_name(stem), |name| taken.contains(name))
+    crate::naming::unused_name(&tool_name(stem), |name| taken.contains(name))
 }
 
 /// Defines and offers a tool for going to `to`, and returns its name.

@@ -6,6 +6,7 @@ use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::manner::{tool_name, tool_name_objection};
 use crate::dialect::superdialog::Form;
 use crate::dialect::superdialog::loaded::{Exit, Loaded, Step, put};
+use crate::naming::NameMaker;
 use crate::tree::At;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -46,23 +47,17 @@ pub fn is_reserved(edge_id: &str) -> bool {
 /// Makes ids that are not in use, and never the same one twice.
 struct NewIds<'t> {
     taken: FxHashSet<&'t str>,
-    last_numbers: FxHashMap<String, usize>,
+    maker: NameMaker,
 }
 
 impl<'t> NewIds<'t> {
     fn beside(taken: impl Iterator<Item = &'t str>) -> Self {
-        Self { taken: taken.collect(), last_numbers: FxHashMap::default() }
+        Self { taken: taken.collect(), maker: NameMaker::default() }
     }
 
     fn give(&mut self, owner: At<'_>, stem: &str) -> Fix {
-        let number = self.last_numbers.entry(stem.into()).or_default();
-        loop {
-            *number += 1;
-            let id = if *number == 1 { stem.into() } else { format!("{stem}_{number}") };
-            if !self.taken.contains(&*id) {
-                return Fix::offered(format!("Change the id to {}", quoted(&id)), [put(owner, "id", id)]);
-            }
-        }
+        let id = self.maker.fresh(stem, |id| self.taken.contains(id));
+        Fix::offered(format!("Change the id to {}", quoted(&id)), [put(owner, "id", id)])
     }
 }
 

@@ -7,9 +7,9 @@ use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::superdialog::loaded::{Loaded, body, put, text};
 use crate::dialect::superdialog::references::jinja;
 use crate::edit::Address;
+use crate::naming::unused_name;
 use crate::references::lexer::{Escape, Lexeme, is_word_letter, lex};
 use crate::tree::At;
-use crate::view::unused_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 

@@ -6,7 +6,8 @@ use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::{ChatFlow, Form};
 use crate::dialect::turing::graph::Step;
 use crate::edit::Address;
-use crate::view::{NodeFacts, unused_name};
+use crate::naming::unused_name;
+use crate::view::NodeFacts;
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 

@@ -9,8 +9,8 @@ use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::ChatFlow;
 use crate::dialect::turing::graph::{Link, Step};
 use crate::dialect::turing::routing::Fork;
+use crate::naming::unused_name;
 use crate::tree::At;
-use crate::view::unused_name;
 use rustc_hash::FxHashSet;
 
 pub const RULES: &[&Rule] = &[&SEVERAL_STARTS, &IDLE_START];

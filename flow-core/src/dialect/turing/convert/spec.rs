@@ -7,7 +7,7 @@ use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::catalog::settings::{ENABLED, GUARDRAIL, TRIGGER_LANGUAGE, TRIGGER_MODE};
 use crate::dialect::turing::file::trim;
 use crate::dialect::turing::notes::Notes;
-use crate::view::unused_name;
+use crate::naming::unused_name;
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 

@@ -10,8 +10,9 @@ use crate::edit::{Address, Transaction};
 use crate::flows::Extraction;
 use crate::geometry::{Point, Rect};
 use crate::intent::{Refusal, graph};
+use crate::naming::unused_name;
 use crate::tree::{At, Key, Subtree};
-use crate::view::{Edge, Flow, Node, Role, card, unused_name};
+use crate::view::{Edge, Flow, Node, Role, card};
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 

@@ -123,7 +123,7 @@ pub fn choice(id: &str) -> Choice {
 
 /// The id of the alternative for choosing nothing, apart from those of the others.
 pub fn none_among(alternatives: &[Alternative]) -> String {
-    crate::view::unused_name("none", |id| alternatives.iter().any(|other| other.id.eq_ignore_ascii_case(id)))
+    crate::naming::unused_name("none", |id| alternatives.iter().any(|other| other.id.eq_ignore_ascii_case(id)))
 }
 
 pub fn one(name: &str, value: impl Into<Json>) -> Variables {

@@ -6,9 +6,9 @@ use super::run::Run;
 use super::session::Session;
 use super::state::State;
 use crate::dialect::vfdl::schemas::offered_in;
+use crate::naming::unused_name;
 use crate::run::{Alternative, Choice, Decision, Halt, Json, Message, Prompt, Variables, Voice};
 use crate::tree::At;
-use crate::view::unused_name;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 

@@ -11,6 +11,7 @@ use crate::dialect::superdialog::playbook::model::{
     Checkpoint, CheckpointSource, Judge, Outcome, Pipeline, Rule, Step,
 };
 use crate::limits::MAX_DEPTH;
+use crate::naming::NameMaker;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -27,8 +28,7 @@ pub struct Chains {
     made: FxHashMap<Effect, Place>,
     /// By entry and origin.
     known: FxHashMap<(usize, Option<Place>), Option<Place>>,
-    /// How often each id has been asked for.
-    ids: FxHashMap<String, usize>,
+    ids: NameMaker,
 }
 
 impl Chains {
@@ -198,15 +198,7 @@ impl Compiler<'_, '_> {
     fn unused_id(&mut self, edge: usize) -> String {
         let edge = &self.source.edges[edge];
         let stem = [edge.from.map_or("", |node| self.source.nodes[node].id), "__", &edge.id].concat();
-        loop {
-            let count = *self.chains.ids.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1);
-            let id = if count == 1 { stem.clone() } else { format!("{stem}_{count}") };
-            let is_free = count == 1 || !self.chains.ids.contains_key(&id);
-            if is_free && self.flow.view.node_named(&id).is_none() {
-                self.chains.ids.entry(id.clone()).or_insert(1);
-                return id;
-            }
-        }
+        self.chains.ids.fresh(&stem, |id| self.flow.view.node_named(id).is_some())
     }
 
     fn add_intermediate(&mut self, edge: usize, trunk: &Trunk, effect: &Effect) {

@@ -6,10 +6,10 @@ use super::tools::Path;
 use crate::dialect::superdialog::loaded::{Loaded, pairs, text};
 use crate::dialect::superdialog::references::BUILT_IN;
 use crate::limits::MAX_FILE_BYTES;
+use crate::naming::unused_name;
 use crate::references::lexer::{is_identifier, is_word_letter};
 use crate::secrets::{is_secret_name, mask};
 use crate::tree::{At, Key};
-use crate::view::unused_name;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
