@@ -6,6 +6,7 @@ pub mod clipboard;
 pub mod compare;
 pub mod convert;
 pub mod dialect;
+mod digraph;
 pub mod document;
 pub mod draw;
 pub mod edit;

@@ -7,7 +7,6 @@ mod fix;
 mod fix_all;
 pub(crate) mod names;
 mod origin;
-pub(crate) mod pydantic;
 pub mod reading;
 mod rule;
 pub mod settings;

@@ -5,6 +5,7 @@ mod manner;
 mod model;
 mod not_a_flow;
 mod opening;
+mod pydantic;
 mod python;
 mod resemblance;
 pub(crate) mod superdialog;

@@ -4,7 +4,6 @@ mod calls;
 mod choices;
 pub mod common;
 mod context;
-pub mod digraph;
 pub mod fields;
 pub mod keys;
 mod knock_on;

@@ -1,7 +1,7 @@
 //! Copying each sub-flow to the places that run it.
 
 use super::{Exit, Flow, Origin, Pace, Scribe, Step, TooLarge, Word};
-use crate::check::shared::digraph::Digraph;
+use crate::digraph::Digraph;
 use crate::limits::{MAX_FILE_BYTES, MAX_NODES};
 
 /// About what a node, an exit or a field takes in a file, apart from its wording.

@@ -2,7 +2,7 @@
 
 use super::{Origin, Reading, Sourced, Test, Text, Word};
 use crate::check::names::listed;
-use crate::check::shared::digraph::Digraph;
+use crate::digraph::Digraph;
 use crate::tree::Key;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};

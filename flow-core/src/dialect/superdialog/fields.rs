@@ -1,7 +1,7 @@
 //! The entries that reach the runtime, whichever form a flow is written in.
 
 use super::{Form, hand_built, spellings};
-use crate::check::pydantic::is_truthy;
+use crate::dialect::pydantic::is_truthy;
 use crate::tree::At;
 
 impl Form {

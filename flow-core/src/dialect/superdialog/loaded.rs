@@ -2,7 +2,7 @@
 
 use super::{Form, catalog, speech, spellings};
 use crate::check::Repair;
-use crate::check::pydantic::{is_on, is_truthy, lax_bool, loaded_entries};
+use crate::dialect::pydantic::{is_on, is_truthy, lax_bool, loaded_entries};
 use crate::edit::Address;
 use crate::tree::{At, Children};
 use crate::view::{Edge, EdgeStyle, Flow, Node, Role};

@@ -33,9 +33,9 @@ mod types;
 mod warnings;
 
 use super::Dialect;
-use crate::check::pydantic::loaded_entries;
 use crate::clipboard::Clipper;
 use crate::convert::Format;
+use crate::dialect::pydantic::loaded_entries;
 use crate::flows::Bundler;
 use crate::run::Mode;
 use crate::tree::At;

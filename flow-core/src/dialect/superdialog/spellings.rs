@@ -3,7 +3,7 @@
 use super::catalog;
 use super::facts::filled;
 use crate::catalog::{Choice, Control, Field, choice, field};
-use crate::check::pydantic::is_truthy;
+use crate::dialect::pydantic::is_truthy;
 use crate::tree::At;
 use serde_json::Value as Json;
 

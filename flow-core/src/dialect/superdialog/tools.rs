@@ -3,8 +3,8 @@
 use super::loaded::{Class, Exit, Loaded, Step, text};
 use super::{Form, inferred};
 use crate::check::names::listed;
-use crate::check::pydantic::is_truthy;
 use crate::dialect::manner::tool_name;
+use crate::dialect::pydantic::is_truthy;
 use crate::tools::{ToolSchema, Tools};
 use crate::tree::{At, Key};
 use compact_str::CompactString;

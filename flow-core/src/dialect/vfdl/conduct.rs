@@ -2,7 +2,7 @@
 
 use super::exits::{Trigger, event_of_screen, texts};
 use crate::check::conduct::{Act, Conduct, EdgeConduct, Need, NodeConduct, Passage, Reads};
-use crate::check::pydantic::{is_on, lax_bool};
+use crate::dialect::pydantic::{is_on, lax_bool};
 use crate::tree::At;
 use crate::view::{Edge, Flow};
 use rustc_hash::{FxHashMap, FxHashSet};

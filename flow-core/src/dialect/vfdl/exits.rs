@@ -1,7 +1,7 @@
 //! The ports and edges of a state.
 
 use super::END;
-use crate::check::pydantic::loaded_entries;
+use crate::dialect::pydantic::loaded_entries;
 use crate::tree::{At, Key};
 use crate::view::{Edge, EdgeFacts, EdgeStyle, Port, Reference};
 use compact_str::{CompactString, format_compact};

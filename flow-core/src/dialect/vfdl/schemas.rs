@@ -1,7 +1,7 @@
 //! The one list of tools that the engine gives the model, as its `build_tool_schemas` makes it.
 
 use crate::check::names::quoted;
-use crate::check::pydantic::{is_on, is_truthy};
+use crate::dialect::pydantic::{is_on, is_truthy};
 use crate::syntax::last_of_each;
 use crate::tools::{ToolSchema, Tools};
 use crate::tree::At;

@@ -4,7 +4,7 @@ use super::catalog::{self, CONVERSATION, END, FORM, GATE, OPTIONS, SCREEN};
 use super::exits::{Trigger, confirmation_that_stays};
 use super::{edit, exit_kinds, state, tools};
 use crate::catalog::{ExitKind, Field, NodeKind};
-use crate::check::pydantic::loaded_entries;
+use crate::dialect::pydantic::loaded_entries;
 use crate::dialect::{Section, Shape, Subject};
 use crate::edit::Transaction;
 use crate::intent::Refusal;

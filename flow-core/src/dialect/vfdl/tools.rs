@@ -2,8 +2,8 @@
 
 use super::edit::is_new;
 use super::exits::{Trigger, texts};
-use crate::check::pydantic::is_truthy;
 use crate::dialect::manner::tool_name;
+use crate::dialect::pydantic::is_truthy;
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
 use crate::tree::{At, Key};

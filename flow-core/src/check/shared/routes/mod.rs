@@ -5,9 +5,9 @@ mod doubts;
 pub mod no_way_out;
 mod unreachable;
 
-use super::digraph::Digraph;
 use crate::check::Diagnostics;
 use crate::check::conduct::{Conduct, Passage};
+use crate::digraph::Digraph;
 use crate::document::Document;
 use crate::view::{Edge, Flow, Node, Role};
 use doubts::Doubts;

@@ -1,7 +1,7 @@
 //! Flows that share their variables, as one graph of points at each of which at most one thing happens.
 
 use crate::check::conduct::{Act, Conduct, Passage, Read};
-use crate::check::shared::digraph::Digraph;
+use crate::digraph::Digraph;
 use crate::tree::Key;
 use crate::view::{Flow, Role};
 use rustc_hash::FxHashMap;

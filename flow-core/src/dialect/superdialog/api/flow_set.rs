@@ -1,8 +1,8 @@
 //! Flows by name.
 
 use super::Flow;
-use crate::check::pydantic::loaded_entries;
 use crate::dialect::opening::{LoadError, open, refusal};
+use crate::dialect::pydantic::loaded_entries;
 use crate::dialect::superdialog::{Form, SuperDialog, check, set_of};
 use crate::run::Json;
 use indexmap::IndexMap;

@@ -1,8 +1,8 @@
 //! What a node must find out, against what its exits collect.
 
 use crate::check::names::{did_you_mean, listed, quoted};
-use crate::check::pydantic::lax_bool;
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
+use crate::dialect::pydantic::lax_bool;
 use crate::dialect::superdialog::loaded::{Class, Exit, Loaded, Step, put, text};
 use crate::edit::Address;
 use crate::tree::At;

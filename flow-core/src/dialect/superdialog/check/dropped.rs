@@ -2,8 +2,8 @@
 
 use crate::catalog::Field;
 use crate::check::names::quoted;
-use crate::check::pydantic::is_truthy;
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
+use crate::dialect::pydantic::is_truthy;
 use crate::dialect::superdialog::loaded::{Loaded, text};
 use crate::dialect::superdialog::spellings::{self, Spellings};
 use crate::dialect::superdialog::{Form, catalog, warnings};

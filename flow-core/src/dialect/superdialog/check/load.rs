@@ -1,7 +1,7 @@
 //! The faults that stop SuperDialog from loading a flow.
 
 use crate::catalog::{Field, Reading};
-use crate::check::pydantic::{Loader, is_truthy};
+use crate::dialect::pydantic::{Loader, is_truthy};
 use crate::dialect::superdialog::spellings::{self, Spellings};
 use crate::dialect::superdialog::{Form, catalog, hand_built, react_flow};
 use crate::tree::{At, Children};

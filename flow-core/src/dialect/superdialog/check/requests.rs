@@ -2,8 +2,8 @@
 
 use super::texts::{Names, RESULT_PARTS};
 use crate::check::names::{listed, quoted};
-use crate::check::pydantic::is_on;
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
+use crate::dialect::pydantic::is_on;
 use crate::dialect::superdialog::loaded::{Loaded, body, put, text};
 use crate::dialect::superdialog::references::jinja;
 use crate::edit::Address;

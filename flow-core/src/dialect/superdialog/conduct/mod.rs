@@ -5,7 +5,7 @@ mod guards;
 use super::catalog::ROUTER;
 use super::{Form, hand_built, spellings};
 use crate::check::conduct::{Act, Conduct, EdgeConduct, Need, NodeConduct, Passage, Reads};
-use crate::check::pydantic::{is_on, lax_bool};
+use crate::dialect::pydantic::{is_on, lax_bool};
 use crate::tree::{At, Key};
 use crate::view::{Edge, EdgeStyle, Flow, Node, Role};
 use rustc_hash::{FxHashMap, FxHashSet};

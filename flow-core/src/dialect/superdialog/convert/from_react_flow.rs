@@ -4,7 +4,7 @@ use super::super::spellings::{self, Spellings};
 use super::super::{catalog, warnings};
 use super::{Notes, nodes_with_edges, start_id};
 use crate::catalog::Field;
-use crate::check::pydantic::{Loader, is_truthy};
+use crate::dialect::pydantic::{Loader, is_truthy};
 use crate::tree::At;
 use crate::view::Flow;
 use serde_json::{Value as Json, json};

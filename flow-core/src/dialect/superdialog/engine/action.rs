@@ -5,7 +5,7 @@ use super::state::Datum;
 use super::templates::Template;
 use super::templates::python::{self, Dump};
 use crate::check::names::quoted;
-use crate::check::pydantic::{is_on, lax_integer};
+use crate::dialect::pydantic::{is_on, lax_integer};
 use crate::dialect::superdialog::loaded::{body, pairs, text};
 use crate::run::{Call, CallKind, Fault, Halt, HttpRequest, Json, Outcome, Response, Variables};
 use crate::tree::At;

@@ -5,7 +5,7 @@ use super::prompts;
 use super::routing::DataTest;
 use super::scripted::Instruction;
 use super::templates::Template;
-use crate::check::pydantic::lax_integer;
+use crate::dialect::pydantic::lax_integer;
 use crate::dialect::superdialog::loaded::{self, Class, Loaded, Step, moment, pairs, text};
 use crate::dialect::superdialog::{Form, check, tools};
 use crate::run::{Alternative, Json, Place, Variables};

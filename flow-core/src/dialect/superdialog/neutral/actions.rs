@@ -107,7 +107,7 @@ pub fn fields(schema: Option<At<'_>>, origin: &mut Origin) -> Vec<Field> {
 
 pub fn criterion(entry: At<'_>) -> Option<Field> {
     let flag = entry.get("required");
-    let is_required = flag.and_then(crate::check::pydantic::lax_bool) != Some(false);
+    let is_required = flag.and_then(crate::dialect::pydantic::lax_bool) != Some(false);
     Some(Field {
         name: Word::at(entry.get("key"))?.roughly("A criterion becomes a value that is asked for."),
         about: Word::at(entry.get("description")),

@@ -3,13 +3,13 @@
 use super::conditions::{self, Slot};
 use super::draft::{Draft, Tail};
 use crate::check::names::listed;
-use crate::check::shared::digraph::Digraph;
 use crate::convert::neutral::{
     Call, Exit, Flow, Kind, Known, Names, Pace, Reading, Scribe, Step, Text, TooLarge, When, Word, humanised,
     identifier,
 };
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::routing::{FAILURE, NO, YES};
+use crate::digraph::Digraph;
 use crate::document::Document;
 use crate::syntax::{self, Syntax};
 use indexmap::IndexMap;

@@ -1,6 +1,6 @@
 //! Defaults, and values as Pydantic takes them.
 
-use crate::check::pydantic::bool_of;
+use crate::dialect::pydantic::bool_of;
 use crate::run::Json;
 use crate::tree::Value;
 use serde::de::Error;

@@ -3,8 +3,8 @@
 use super::machine::{GATED, Machine, OFFERED, answered_by, exits, prompts, target};
 use super::targets::remove;
 use crate::check::names::{listed, quoted};
-use crate::check::pydantic::is_on;
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
+use crate::dialect::pydantic::is_on;
 use crate::dialect::vfdl::exits::{Trigger, texts};
 use crate::dialect::vfdl::placeholders::scan;
 use crate::tree::At;

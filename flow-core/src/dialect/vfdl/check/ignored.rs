@@ -3,8 +3,8 @@
 use super::load::is_json_schema;
 use super::machine::Machine;
 use crate::check::names::quoted;
-use crate::check::pydantic::{Loader, lax_bool};
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
+use crate::dialect::pydantic::{Loader, lax_bool};
 use crate::dialect::vfdl::exits::Trigger;
 use crate::edit::Address;
 use crate::tree::At;

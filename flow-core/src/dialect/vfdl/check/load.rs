@@ -2,9 +2,9 @@
 
 use super::machine::exits;
 use crate::check::names::quoted;
-use crate::check::pydantic::{Loader, is_truthy, loaded_entries};
 use crate::check::shared::common::{MISSING_FIELD, WRONG_TYPE};
 use crate::check::{Diagnostic, Fix, Repair};
+use crate::dialect::pydantic::{Loader, is_truthy, loaded_entries};
 use crate::dialect::vfdl::catalog;
 use crate::dialect::vfdl::exits::Trigger;
 use crate::edit::Address;

@@ -1,6 +1,6 @@
 //! What the rules need to know about the whole flow, gathered once.
 
-use crate::check::pydantic::{Loader, loaded_entries};
+use crate::dialect::pydantic::{Loader, loaded_entries};
 use crate::dialect::vfdl::exits::{Trigger, texts};
 use crate::dialect::vfdl::schemas::{dictionary, first_definitions};
 use crate::tree::{At, Key};

@@ -2,10 +2,10 @@
 
 use super::load::is_json_schema;
 use crate::check::names::{did_you_mean, quoted};
-use crate::check::pydantic::{is_truthy, loaded_entries};
 use crate::check::shared::common::UNKNOWN_VALUE;
 use crate::check::shared::near_miss::NearMiss;
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
+use crate::dialect::pydantic::{is_truthy, loaded_entries};
 use crate::tree::At;
 
 pub const PARAMETER_TYPE: Rule = Rule {

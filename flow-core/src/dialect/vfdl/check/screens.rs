@@ -2,9 +2,9 @@
 
 use super::machine::{Machine, app_exits, artifact, exits, shown, target};
 use crate::check::names::{listed, quoted, repeats};
-use crate::check::pydantic::is_truthy;
 use crate::check::shared::common::{DUPLICATE_ID, MISSING_FIELD};
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
+use crate::dialect::pydantic::is_truthy;
 use crate::dialect::vfdl::exits::{Trigger, event_of_screen};
 use crate::edit::Address;
 use crate::tree::At;

@@ -3,10 +3,10 @@
 use super::machine::{GATED, Machine, OFFERED, answered_by, exits};
 use super::targets::remove;
 use crate::check::names::{did_you_mean, quoted};
-use crate::check::pydantic::{is_truthy, loaded_entries};
 use crate::check::shared::near_miss::NearMiss;
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::manner::tool_name;
+use crate::dialect::pydantic::{is_truthy, loaded_entries};
 use crate::dialect::vfdl::exits::{Trigger, texts};
 use crate::dialect::vfdl::schemas::{differ, home_of};
 use crate::edit::Address;

@@ -2,8 +2,8 @@
 
 use super::machine::{Machine, OFFERED, SELECTED, app_exits, exits, prompts, shown, target};
 use crate::check::names::{listed, quoted};
-use crate::check::pydantic::{is_on, is_truthy, loaded_entries};
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
+use crate::dialect::pydantic::{is_on, is_truthy, loaded_entries};
 use crate::dialect::vfdl::exits::{Trigger, texts};
 use crate::dialect::vfdl::placeholders::scan;
 use crate::edit::Address;

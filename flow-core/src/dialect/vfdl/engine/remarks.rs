@@ -3,7 +3,7 @@
 use super::python::{self, Failure};
 use super::run::Run;
 use crate::check::names::{listed, quoted};
-use crate::check::pydantic::is_on;
+use crate::dialect::pydantic::is_on;
 use crate::dialect::vfdl::schemas::{dictionary, offered_in};
 use crate::run::{Json, Variables};
 use crate::tree::At;

@@ -1,7 +1,7 @@
 //! A state as the engine reads it.
 
 use super::python::filled;
-use crate::check::pydantic::is_truthy;
+use crate::dialect::pydantic::is_truthy;
 use crate::dialect::vfdl::check::machine::{GATED, OFFERED, app_exits, exits, shown, target};
 use crate::dialect::vfdl::exits::{FORM_ERROR, Trigger, confirmation_that_stays};
 use crate::run::{Place, Variables};

@@ -1,7 +1,7 @@
 //! Why the engine would not load a flow, or not start it.
 
-use crate::check::pydantic::{Loader, is_truthy};
 use crate::check::{Diagnostics, Severity};
+use crate::dialect::pydantic::{Loader, is_truthy};
 use crate::dialect::vfdl::END;
 use crate::dialect::vfdl::exits::Trigger;
 use crate::dialect::vfdl::schemas::dictionary;

@@ -2,8 +2,8 @@
 
 use super::screens::{self, parameter, parameters, template};
 use crate::check::names::listed;
-use crate::check::pydantic::loaded_entries;
 use crate::convert::neutral::{Assignment, Exit, Field, Flow, Offer, Origin, Pace, Scribe, Step, Text, When, Word};
+use crate::dialect::pydantic::loaded_entries;
 use crate::dialect::vfdl::exits::{Trigger, ends_the_flow, event_of_screen};
 use crate::dialect::vfdl::schemas::{differ, first_definitions};
 use crate::tree::At;

@@ -1,7 +1,7 @@
 //! Reading prompts, parameters and what a state shows.
 
-use crate::check::pydantic::{is_on, loaded_entries};
 use crate::convert::neutral::{Field, Kind, Origin, Reading, Sourced, Text, Word};
+use crate::dialect::pydantic::{is_on, loaded_entries};
 use crate::dialect::vfdl::placeholders;
 use crate::tree::At;
 

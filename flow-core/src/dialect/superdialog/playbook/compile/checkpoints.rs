@@ -7,7 +7,7 @@ use super::source::{Role, is_on_entry};
 use super::trace::NoteKind;
 use super::{Compiler, Place, schemas};
 use crate::check::Diagnostics;
-use crate::check::pydantic::lax_integer;
+use crate::dialect::pydantic::lax_integer;
 use crate::dialect::superdialog::playbook::model::{Checkpoint, CheckpointSource, Dispatch, Judge, Rule, Slot};
 use crate::tree::At;
 use indexmap::{IndexMap, IndexSet};

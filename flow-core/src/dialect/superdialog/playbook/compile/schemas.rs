@@ -1,7 +1,7 @@
 //! Slots from the schemas of exits.
 
 use super::source::Source;
-use crate::check::pydantic::{is_truthy, loaded_entries};
+use crate::dialect::pydantic::{is_truthy, loaded_entries};
 use crate::dialect::superdialog::engine::templates::python;
 use crate::dialect::superdialog::playbook::model::{Slot, SlotType};
 use crate::tree::At;

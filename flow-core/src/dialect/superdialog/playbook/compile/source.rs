@@ -1,8 +1,8 @@
 //! What the passes need of a flow, and the part that each node plays.
 
 use super::patterns;
-use crate::check::pydantic::is_on;
 use crate::dialect::manner::tool_name;
+use crate::dialect::pydantic::is_on;
 use crate::dialect::superdialog::loaded::{Loaded, moment, text};
 use crate::dialect::superdialog::{Form, spellings};
 use crate::tree::{At, Children};

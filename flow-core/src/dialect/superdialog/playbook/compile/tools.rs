@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::names::Use;
 use super::trace::NoteKind;
-use crate::check::pydantic::{is_on, is_truthy, lax_integer};
+use crate::dialect::pydantic::{is_on, is_truthy, lax_integer};
 use crate::dialect::superdialog::engine::templates::python::{self, Dump};
 use crate::dialect::superdialog::loaded::{body, pairs, text};
 use crate::dialect::superdialog::playbook::model::{Slot, Tool, ToolType, usual_timeout};

@@ -2,8 +2,8 @@
 
 use super::Faults;
 use crate::check::names::{quoted, repeats};
-use crate::check::pydantic::loaded_entries;
 use crate::check::shared::common::{DUPLICATE_ID, MISSING_FIELD, UNKNOWN_TARGET, UNKNOWN_VALUE};
+use crate::dialect::pydantic::loaded_entries;
 use crate::dialect::superdialog::playbook::model::{Outcome, Playbook};
 use crate::tree::{At, Children};
 use rustc_hash::FxHashSet;

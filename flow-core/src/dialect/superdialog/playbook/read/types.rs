@@ -2,8 +2,8 @@
 
 use super::Faults;
 use crate::check::names::{listed, quoted};
-use crate::check::pydantic::{lax_bool, lax_integer, loaded_entries};
 use crate::check::shared::common::{MISSING_FIELD, UNKNOWN_VALUE, WRONG_TYPE};
+use crate::dialect::pydantic::{lax_bool, lax_integer, loaded_entries};
 use crate::tree::At;
 use Type::{Any, Choice, Flag, List, Map, Model, Number, Optional, Outcome, Text, Tries, Whole};
 use serde_json::Value as Json;

@@ -1,9 +1,9 @@
 //! Loading a tree as Pydantic's lax mode does, with a catalog's fields as the model.
 
-use super::names::{listed, quoted};
-use super::shared::common::{MISSING_FIELD, WRONG_TYPE};
-use super::{Diagnostics, Fix, Repair};
 use crate::catalog::{Choice, Control, Field, Presence, Reading};
+use crate::check::names::{listed, quoted};
+use crate::check::shared::common::{MISSING_FIELD, WRONG_TYPE};
+use crate::check::{Diagnostics, Fix, Repair};
 use crate::tree::{At, Name, Value};
 use rustc_hash::FxHashSet;
 use serde_json::json;
