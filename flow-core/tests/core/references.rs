@@ -299,3 +299,11 @@ fn every_name_in_the_corpus_is_renamed_wholly_and_back_to_the_same_bytes() {
         assert!(editing.export() == text, "{file}");
     }
 }
+
+#[test]
+fn an_exit_cannot_be_given_any_id_that_the_checker_would_refuse() {
+    let text = superdialog("Ask.", json!({})).replace('§', "shop");
+    for id in ["state", "trigger", "current_node"] {
+        assert!(refusal(&text, edge(0), id).contains("uses that name itself"), "{id}");
+    }
+}

@@ -2,7 +2,6 @@
 
 use super::catalog::{FINAL, ROUTER, SCRIPTED};
 use crate::catalog::NodeKind;
-use crate::dialect::manner::tool_name;
 use crate::edit::Transaction;
 use crate::naming::unused_name;
 use crate::view::{Flow, Node};
@@ -34,7 +33,7 @@ pub fn node(flow: &Flow, kind: &NodeKind) -> BlankNode {
 /// An id that no edge of the flow has, so that it hides no global edge either.
 pub fn edge_id(change: &Transaction<'_>, flow: &Flow, from: &str, to: &str) -> String {
     let taken: FxHashSet<&str> = flow.edges().iter().filter_map(|edge| change.at(edge.key).ok()?.text("id")).collect();
-    unused_name(&tool_name(&format!("{from}_to_{to}")), |id| taken.contains(id))
+    unused_name(&super::exit_ids::between(from, to), |id| taken.contains(id))
 }
 
 pub fn condition(to: &Node) -> String {

@@ -10,6 +10,7 @@ mod conduct;
 mod convert;
 mod engine;
 mod examiner;
+mod exit_ids;
 mod facts;
 mod fields;
 mod flows;

@@ -1,9 +1,8 @@
 //! Exits and tools as the functions that the default `toolcall` adapter gives the model.
 
 use super::loaded::{Class, Exit, Loaded, Step, text};
-use super::{Form, inferred};
+use super::{Form, exit_ids, inferred};
 use crate::check::names::listed;
-use crate::dialect::manner::tool_name;
 use crate::dialect::pydantic::is_truthy;
 use crate::tools::{ToolSchema, Tools};
 use crate::tree::{At, Key};
@@ -16,6 +15,7 @@ use std::sync::Arc;
 pub struct Builder<'f, 't> {
     flow: &'f Loaded<'t>,
     inferred: FxHashMap<Key, Arc<[CompactString]>>,
+    made_up_ids: FxHashMap<Key, String>,
 }
 
 /// Those of one step, in the model's order; or else each name in the flow once.
@@ -55,16 +55,12 @@ pub fn custom(tool: At<'_>) -> ToolSchema {
 impl<'f, 't> Builder<'f, 't> {
     pub fn new(flow: &'f Loaded<'t>) -> Self {
         let inferred = inferred::variables(flow.at, flow.form, flow.view).into_iter();
-        Self { flow, inferred: inferred.map(|found| (found.edge, found.names)).collect() }
+        let made_up_ids = exit_ids::made_up(flow.at, flow.form, flow.view);
+        Self { flow, inferred: inferred.map(|found| (found.edge, found.names)).collect(), made_up_ids }
     }
 
     pub fn exit(&self, step: &Step<'_>, exit: &Exit<'_>) -> ToolSchema {
-        let name = match (self.flow.form, exit.id) {
-            (Form::HandBuilt, "") => {
-                tool_name(&format!("{}_to_{}", step.id, exit.edge.target.id.as_deref().unwrap_or("")))
-            }
-            (_, id) => id.into(),
-        };
+        let name = self.made_up_ids.get(&exit.at.key()).map_or(exit.id, String::as_str).into();
         let description = match (text(exit.condition), self.flow.form) {
             ("", Form::ReactFlow) => "default",
             ("", Form::HandBuilt) => "always",

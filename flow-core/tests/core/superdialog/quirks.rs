@@ -477,3 +477,11 @@ fn exits_and_tools_are_the_functions_of_their_node() {
     assert_eq!(names("the whole flow"), "begin sized quits big small agrees help weigh");
     assert_eq!(tools("hello")[0].parameters["required"], json!(["caller"]));
 }
+
+#[test]
+fn two_fixes_never_offer_the_same_id() {
+    let ids = json!({ "ask/edges/0/id": "a b", "ask/edges/1/id": "a.b", "hello/edges/0/id": "a b 2" });
+    let findings = Document::open(&changed(sound(), ids).to_string()).unwrap().lint().unwrap();
+    let fixes = findings.iter().filter(|found| found.code == "unusable-id").flat_map(|found| &found.advice.fixes);
+    assert_eq!(fixes.map(|fix| &fix.label).collect::<BTreeSet<_>>().len(), 3);
+}

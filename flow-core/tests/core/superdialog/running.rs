@@ -420,3 +420,19 @@ fn saving_and_late_answers_change_nothing() {
         }
     }
 }
+
+#[test]
+fn the_exits_of_a_hand_built_flow_have_the_same_distinct_ids_everywhere() {
+    let edge = |to| json!({ "from_node": "a", "to_node": to, "condition": "Asks" });
+    let mut edges = [edge("b"), edge("b"), edge("b_2"), edge("c"), edge("d")];
+    edges[4]["id"] = json!("a_to_c");
+    let nodes = ["a", "b", "b_2", "c", "d"].map(|id| json!({ "id": id, "prompt": "Ask.", "terminal": id != "a" }));
+    let text = json!({ "nodes": nodes, "edges": edges }).to_string();
+    let ids = ["a_to_b", "a_to_b_2", "a_to_b_2_2", "a_to_c_2", "a_to_c"];
+    for text in [super::converted(&text, "superdialog").0, text] {
+        let document = Document::open(&text).unwrap();
+        let tools = document.tools(&document.view().flows()[0], None).unwrap().schemas;
+        assert_eq!(Vec::from_iter(tools.iter().map(|tool| tool.name.as_str())), ids);
+        assert_eq!(ids.map(|id| Chat::start(&text).take(id).node()), ["b", "b", "b_2", "c", "d"]);
+    }
+}

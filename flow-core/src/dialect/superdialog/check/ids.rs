@@ -5,6 +5,7 @@ use crate::check::shared::common::DUPLICATE_ID;
 use crate::check::{Diagnostics, Fix, Repair, Rule, Severity};
 use crate::dialect::manner::{tool_name, tool_name_objection};
 use crate::dialect::superdialog::Form;
+use crate::dialect::superdialog::exit_ids::{between, is_reserved};
 use crate::dialect::superdialog::loaded::{Exit, Loaded, Step, put};
 use crate::naming::NameMaker;
 use crate::tree::At;
@@ -32,17 +33,6 @@ pub const UNUSABLE_ID: Rule = Rule {
     about: "Exits and tools become functions named by their ids. OpenAI takes up to 64 letters from A to Z, digits, \
             underscores and hyphens, and refuses the whole request otherwise, so the node is never left.",
 };
-
-/// The runtime turns each edge id into a method of its machine, where these names are taken.
-const RESERVED_EDGE_IDS: &str = "apply_transition assist build_node_scope chat_ctx classify_node_type context \
-    current_node current_state execute_tool fire_initial_on_enter fire_initial_on_enter_actions flow_state from_flow \
-    get_enriched_instructions get_tools_for_node has_trigger inject_system is_complete is_global_edge \
-    is_node_completed load_chat_ctx load_flow_state mark_node_spoken may_trigger on_language_change process_turn \
-    push_language_trace request_transition set_language state trigger";
-
-pub fn is_reserved(edge_id: &str) -> bool {
-    RESERVED_EDGE_IDS.contains(edge_id) && RESERVED_EDGE_IDS.split(' ').any(|name| name == edge_id)
-}
 
 /// Makes ids that are not in use, and never the same one twice.
 struct NewIds<'t> {
@@ -105,7 +95,7 @@ fn exit_id(flow: &Loaded<'_>, step: &Step<'_>, exit: &Exit<'_>, ids: &mut NewIds
     let entry = exit.at.get("id");
     let mut rename = || {
         let from = if step.id.is_empty() { "global" } else { step.id };
-        ids.give(exit.at, &tool_name(&format!("{from}_to_{}", exit.edge.target.id.as_deref().unwrap_or("next"))))
+        ids.give(exit.at, &between(from, exit.edge.target.id.as_deref().unwrap_or("next")))
     };
     let key = entry.unwrap_or(exit.at).key();
     if entry.map_or(flow.form == Form::ReactFlow, |entry| entry.as_str() == Some("")) {

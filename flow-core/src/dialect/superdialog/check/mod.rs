@@ -23,7 +23,7 @@ mod variables;
 mod wiring;
 
 pub use data_tests::as_jinja;
-pub use ids::{is_reserved, repeated_nodes};
+pub use ids::repeated_nodes;
 pub use jinja_syntax::is_too_intricate;
 pub use languages::{language_code, tags};
 pub use load::load;

@@ -2,10 +2,9 @@
 
 use super::super::hand_built::{PROMPT, TERMINAL};
 use super::{Notes, nodes_with_edges, start_id};
-use crate::dialect::manner::tool_name;
+use crate::dialect::superdialog::{Form, exit_ids};
 use crate::tree::At;
 use crate::view::Flow;
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value as Json, json};
 
 /// `made`, with every entry of `written` but those that it has replaced.
@@ -17,24 +16,12 @@ fn with_the_rest(mut made: Json, written: At<'_>, replaced: &[&str]) -> Json {
 }
 
 pub fn native(at: At<'_>, flow: &Flow, notes: &mut Notes) -> Json {
-    let given: FxHashSet<&str> =
-        at.list("edges").chain(at.list("global_edges")).filter_map(|edge| edge.text("id")).collect();
-    let mut uses: FxHashMap<String, usize> = FxHashMap::default();
-    let mut made_up: Vec<String> = Vec::new();
-    let mut edge_id = |edge: At<'_>| {
-        let stem = tool_name(&format!("{}_to_{}", edge.text("from_node")?, edge.text("to_node")?));
-        loop {
-            let count = uses.entry(stem.clone()).or_default();
-            *count += 1;
-            let id = if *count == 1 { stem.clone() } else { format!("{stem}_{count}") };
-            if !given.contains(id.as_str()) && (id == stem || uses.insert(id.clone(), 1).is_none()) {
-                made_up.push(id.clone());
-                return Some(id);
-            }
-        }
-    };
+    let (mut ids, mut made_up) = (exit_ids::made_up(at, Form::HandBuilt, flow), Vec::<String>::new());
     let mut edge = |edge: At<'_>| {
-        let id = edge.text("id").map(String::from).or_else(|| edge_id(edge));
+        let id = edge
+            .text("id")
+            .map(String::from)
+            .or_else(|| ids.remove(&edge.key()).inspect(|id| made_up.push(id.clone())));
         let made = json!({ "id": id, "condition": "always", "target_node_id": edge.text("to_node") });
         with_the_rest(made, edge, &["from_node", "to_node", "target_node_id"])
     };

@@ -7,7 +7,7 @@ use super::scripted::Instruction;
 use super::templates::Template;
 use crate::dialect::pydantic::lax_integer;
 use crate::dialect::superdialog::loaded::{self, Class, Loaded, Step, moment, pairs, text};
-use crate::dialect::superdialog::{Form, check, tools};
+use crate::dialect::superdialog::{check, exit_ids, tools};
 use crate::run::{Alternative, Json, Place, Variables};
 use crate::tools::ToolSchema;
 use crate::tree::{At, Key};
@@ -103,14 +103,9 @@ impl<'t> Loader<'_, 't> {
     }
 
     fn exits(&self, step: &Step<'t>) -> Vec<Exit> {
-        let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+        let mut seen = FxHashSet::default();
         let exit = |exit: &loaded::Exit<'t>| {
-            let ToolSchema { name: mut id, description, parameters } = self.schemas.exit(step, exit);
-            let count = *uses.entry(id.clone()).and_modify(|count| *count += 1).or_insert(1);
-            let is_made_up = self.flow.form == Form::HandBuilt && exit.id.is_empty();
-            if is_made_up && count > 1 {
-                id = format!("{id}_{count}");
-            }
+            let ToolSchema { name: id, description, parameters } = self.schemas.exit(step, exit);
             let (key, target) = (exit.edge.key, exit.edge.target.id.clone());
             let is_filled_in = step.class != Class::Anywhere && description.contains("{{");
             Exit {
@@ -119,8 +114,8 @@ impl<'t> Loader<'_, 't> {
                 to: target.as_deref().and_then(|id| self.nodes.get(id).copied()),
                 target,
                 is_fallback: exit.is_fallback(),
-                is_repeat: count > 1 && !is_made_up,
-                is_reserved: check::is_reserved(&id),
+                is_repeat: !seen.insert(id.clone()),
+                is_reserved: exit_ids::is_reserved(&id),
                 required: exit.required().filter_map(At::as_str).map(Into::into).collect(),
                 actions: self.calls(exit.at, None),
                 guard: exit.guard.and_then(At::as_str).map(Into::into),

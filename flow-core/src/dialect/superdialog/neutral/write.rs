@@ -6,7 +6,7 @@ use crate::convert::neutral::{
     tool_name,
 };
 use crate::dialect::superdialog::references::{BUILT_IN, jinja};
-use crate::dialect::superdialog::{check, inferred, loaded, speech};
+use crate::dialect::superdialog::{exit_ids, inferred, loaded, speech};
 use crate::tree::Key;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,7 +44,7 @@ fn variable_name(name: &str) -> String {
 
 fn edge_id(name: &str) -> String {
     let name = tool_name(name);
-    if check::is_reserved(&name) { format!("on_{name}_exit") } else { name }
+    if exit_ids::is_reserved(&name) { format!("on_{name}_exit") } else { name }
 }
 
 /// A playbook judges a router's first route by the condition of the exit before it, and drops the actions of exits.

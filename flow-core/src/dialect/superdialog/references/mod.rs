@@ -98,7 +98,7 @@ fn objection(kind: Kind, name: &str) -> Option<&'static str> {
             Some("A variable's name has only letters, digits and underscores, and starts with no digit")
         }
         Variable if jinja::is_keyword(name) => Some("That word has a meaning of its own in templates"),
-        Edge if ["state", "context", "is_complete"].contains(&name) => {
+        Edge if super::exit_ids::is_reserved(name) => {
             Some("SuperDialog uses that name itself, and would stop on an exit that has it")
         }
         Edge => tool_name_objection(name),

@@ -1,11 +1,10 @@
 //! What the passes need of a flow, and the part that each node plays.
 
 use super::patterns;
-use crate::dialect::manner::tool_name;
 use crate::dialect::pydantic::is_on;
 use crate::dialect::superdialog::loaded::{Loaded, moment, text};
-use crate::dialect::superdialog::{Form, spellings};
-use crate::tree::{At, Children};
+use crate::dialect::superdialog::{Form, exit_ids, spellings};
+use crate::tree::{At, Children, Key};
 use crate::view;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -111,13 +110,14 @@ impl<'t> Source<'t> {
             actions,
             refresh: None,
         };
+        let mut made_up_ids = exit_ids::made_up(flow.at, flow.form, flow.view);
         for node in flow.view.nodes() {
             let first = source.edges.len();
             if node.role == view::Role::Anywhere {
-                source.read_edges(flow, node, None);
+                source.read_edges(flow, node, None, &mut made_up_ids);
                 source.globals = first..source.edges.len();
             } else {
-                source.read_edges(flow, node, Some(source.nodes.len()));
+                source.read_edges(flow, node, Some(source.nodes.len()), &mut made_up_ids);
                 source.read_node(flow, node, first..source.edges.len());
             }
         }
@@ -150,18 +150,16 @@ impl<'t> Source<'t> {
         });
     }
 
-    fn read_edges(&mut self, flow: &Loaded<'t>, node: &'t view::Node, from: Option<usize>) {
-        let mut uses: FxHashMap<String, usize> = FxHashMap::default();
+    fn read_edges(
+        &mut self,
+        flow: &Loaded<'t>,
+        node: &'t view::Node,
+        from: Option<usize>,
+        made_up_ids: &mut FxHashMap<Key, String>,
+    ) {
         for edge in flow.view.edges_from(node) {
             let Some(at) = flow.at.tree().get(edge.key) else { continue };
-            let id = match at.text("id") {
-                None if flow.form == Form::HandBuilt => {
-                    let stem = tool_name(&format!("{}_to_{}", node.id, edge.target.id.as_deref().unwrap_or("")));
-                    let count = *uses.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1);
-                    Cow::Owned(if count == 1 { stem } else { format!("{stem}_{count}") })
-                }
-                id => id.unwrap_or("").into(),
-            };
+            let id = made_up_ids.remove(&edge.key).map_or(text(at.get("id")).into(), Cow::Owned);
             let unworded = if flow.form == Form::ReactFlow { "default" } else { "always" };
             let condition = flow.form.condition(at).and_then(At::as_str).unwrap_or(unworded);
             self.edges.push(Edge { at, id, from, to: edge.to, condition, schema: flow.form.schema(at) });
