@@ -3,8 +3,8 @@
 use crate::failure::{Outcome, because, printable, tell};
 use crate::report::{Fault, Input};
 use flow_core::check::{Severity, reading};
+use flow_core::filenames::{self, MODULE_ENDINGS};
 use flow_core::secrets::mask;
-use flow_core::syntax::MODULE_ENDINGS;
 use flow_script::{Evaluated, Sandbox, Stop};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -12,9 +12,6 @@ use std::time::Duration;
 
 /// The hidden command that the sandbox's processes are started with.
 pub const COMMAND: &str = "run-modules";
-
-/// The other endings of a module are those of compiled code.
-const SOURCES: [&str; 2] = ["ts", "mts"];
 
 static SANDBOX: LazyLock<Sandbox> = LazyLock::new(|| {
     let seconds = std::env::var("TURNWISE_MODULE_SECONDS").ok().and_then(|text| text.parse().ok());
@@ -39,10 +36,9 @@ pub fn flow_stem(path: &Path) -> Option<&str> {
     (kind.eq_ignore_ascii_case("flow") && (is_code(path) || has_extension(path, &["json"]))).then_some(stem)
 }
 
-/// Whether it is named as a flow in code, and is not what a compiler made of its neighbour.
 pub fn is_flow_module(path: &Path) -> bool {
-    let has_source = || SOURCES.iter().any(|extension| path.with_extension(extension).is_file());
-    flow_stem(path).is_some() && is_code(path) && (has_extension(path, &SOURCES) || !has_source())
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    filenames::is_flow_module(name, |ending| path.with_extension(ending).is_file())
 }
 
 impl Input {

@@ -11,6 +11,7 @@ pub mod document;
 pub mod draw;
 pub mod edit;
 pub mod exchange;
+pub mod filenames;
 pub mod flows;
 pub mod form;
 pub mod generate;

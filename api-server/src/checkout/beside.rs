@@ -4,9 +4,9 @@
 //! it gets a file of its own, `a.json.layout.json`.
 
 use flow_core::dialect::resembles_flow;
+use flow_core::filenames::{LAYOUT_ENDING, SUITE_ENDINGS, bare_stem, is_data_name, is_flow_module};
 use flow_core::limits::MAX_FILE_BYTES;
-use flow_core::syntax::MODULE_ENDINGS;
-use flow_core::testing::{Suite, bare_stem};
+use flow_core::testing::Suite;
 use std::path::{Path, PathBuf};
 
 const NO_LAYOUT: &str = "{\n  \"flows\": {}\n}\n";
@@ -64,10 +64,10 @@ impl Beside {
 
     fn paths(self, flow: &Path, stem: &str) -> impl Iterator<Item = PathBuf> {
         let endings: &[&str] = match self {
-            Self::Layout => &["layout.json"],
-            Self::Tests => &["tests.yaml", "tests.yml"],
+            Self::Layout => &[LAYOUT_ENDING],
+            Self::Tests => &SUITE_ENDINGS,
         };
-        endings.iter().map(move |ending| flow.with_file_name(format!("{stem}.{ending}")))
+        endings.iter().map(move |ending| flow.with_file_name(format!("{stem}{ending}")))
     }
 
     /// The flow file that a file of tests names with `file:`, if it is there.
@@ -87,13 +87,9 @@ fn namesakes(flow: &Path) -> Vec<PathBuf> {
 }
 
 fn is_flow(file: &Path) -> bool {
-    let name = name_of(file).to_lowercase();
-    match name.rsplit_once('.') {
-        Some((_, "json" | "yaml" | "yml")) => text_of(file).is_some_and(|text| resembles_flow(&text)),
-        Some((_, "js" | "mjs")) if ["ts", "mts"].iter().any(|source| file.with_extension(source).exists()) => false,
-        Some((stem, ending)) => stem.ends_with(".flow") && MODULE_ENDINGS.contains(&ending),
-        None => false,
-    }
+    let name = name_of(file);
+    is_data_name(&name) && text_of(file).is_some_and(|text| resembles_flow(&text))
+        || is_flow_module(&name, |ending| file.with_extension(ending).exists())
 }
 
 /// None for a link, since the editor follows none.

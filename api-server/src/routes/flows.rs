@@ -10,7 +10,7 @@ use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::http::header::LOCATION;
 use axum::response::{IntoResponse, Response};
-use flow_core::convert::{safe_stem, stem_of};
+use flow_core::filenames::{safe_stem, stem_of};
 use flow_core::sync::{FlowSummary, Topic};
 use flow_core::team::{Deed, Person};
 use flow_core::{Document, dialect};

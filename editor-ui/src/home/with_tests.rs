@@ -1,7 +1,7 @@
 //! Files of tests that come in together with their flows.
 
 use super::namesake::plain;
-use flow_core::testing::{bare_stem, flow_stem};
+use flow_core::filenames::{bare_stem, flow_stem};
 
 /// What becomes of a file among those that were chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,11 +4,9 @@ use super::output::NOTHING_SENT;
 use crate::failure::{Failure, Outcome, because, printable, tell};
 use crate::report::{Input, render};
 use flow_core::check::reading;
-use flow_core::convert::stem_of;
 use flow_core::deploy::{Source, takes};
 use flow_core::dialect::resembles_flow;
-use flow_core::document::is_layout_name;
-use flow_core::testing::is_suite_name;
+use flow_core::filenames::{is_data_name, is_layout_name, is_suite_name, stem_of};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -16,7 +14,6 @@ use std::sync::Arc;
 
 /// Each is built into those after it, and the last into anything else.
 const SOURCE_ENDINGS: [&str; 4] = [".flow.ts", ".flow.mjs", ".flow.js", ".flow.json"];
-const DATA_ENDINGS: [&str; 3] = [".json", ".yaml", ".yml"];
 
 struct Found {
     path: PathBuf,
@@ -76,7 +73,7 @@ fn search(arguments: &[PathBuf]) -> Outcome<Vec<Found>> {
 }
 
 fn may_hold_flow(name: &str) -> bool {
-    let is_taken = SOURCE_ENDINGS.iter().chain(&DATA_ENDINGS).any(|ending| name.to_lowercase().ends_with(ending));
+    let is_taken = is_data_name(name) || rank(name) < SOURCE_ENDINGS.len();
     is_taken && !name.starts_with('.') && !is_suite_name(name) && !is_layout_name(name)
 }
 

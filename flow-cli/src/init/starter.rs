@@ -5,9 +5,9 @@ use api_server::templates::Template;
 use flow_core::check::settings::FILENAME;
 use flow_core::convert::{File, Format};
 use flow_core::dialect::Dialect;
+use flow_core::filenames::suite_name;
 use flow_core::schema::schemas;
 use flow_core::syntax::Syntax;
-use flow_core::testing::suite_name;
 
 /// Each file's path in the project, and its text.
 type Files = Vec<(String, String)>;

@@ -1,7 +1,7 @@
 //! The files that the arguments stand for, in a stable order and each only once.
 
 use crate::modules::is_flow_module;
-use flow_core::document::is_layout_name;
+use flow_core::filenames::{is_data_name, is_layout_name};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -70,7 +70,5 @@ pub fn is_passed_over(path: &Path) -> bool {
 }
 
 pub fn may_hold_flow(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    let is_data = ["json", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known));
-    (is_data || is_flow_module(path)) && path.is_file()
+    (is_data_name(&path.file_name().unwrap_or_default().to_string_lossy()) || is_flow_module(path)) && path.is_file()
 }

@@ -3,7 +3,7 @@
 use crate::lint::search::{STDIN, Search};
 use crate::modules::is_flow_module;
 use api_server::checkout::Beside;
-use flow_core::testing::{flow_stem, is_suite_name, suite_name};
+use flow_core::filenames::{flow_stem, is_data_name, is_suite_name, suite_name};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -64,8 +64,7 @@ pub fn name_of(path: &Path) -> String {
 fn fits(path: &Path, suite: &str) -> bool {
     let flow = &*name_of(path);
     let rest = flow_stem(suite).and_then(|stem| flow.strip_prefix(stem));
-    let is_data = |ending: &str| ["json", "yaml", "yml"].iter().any(|known| known.eq_ignore_ascii_case(ending));
-    let is_flow = !is_suite_name(flow) && flow.rsplit_once('.').is_some_and(|(_, ending)| is_data(ending));
+    let is_flow = !is_suite_name(flow) && is_data_name(flow);
     let is_whole = rest.is_some_and(|rest| rest.is_empty() || rest.rfind('.') == Some(0));
     let is_named = is_whole || flow_stem(&suite_name(flow)) == flow_stem(suite);
     (is_flow || is_flow_module(path)) && is_named && !Beside::Tests.has_left(path, Path::new(suite))

@@ -13,6 +13,7 @@ use crate::check::Finding;
 use crate::check::names::{listed, quoted};
 use crate::dialect::DIALECTS;
 use crate::document::Document;
+use crate::filenames::{safe_stem, stem_of};
 use crate::syntax::{Syntax, WriteError};
 use serde::{Deserialize, Serialize};
 
@@ -131,23 +132,4 @@ impl Document {
         let notes = crate::check::shared::secrets::before_export(self.root(), notes);
         Ok(Converted { files: parts.into_iter().map(file).collect(), notes, coverage })
     }
-}
-
-/// A file's name without its folders, its extension and the suffix of any format.
-pub fn stem_of(filename: &str) -> &str {
-    let name = filename.rsplit(['/', '\\']).next().unwrap_or(filename);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    formats()
-        .filter(|format| !format.suffix.is_empty())
-        .find_map(|format| stem.strip_suffix(format.suffix))
-        .unwrap_or(stem)
-}
-
-/// `name` with all that could mean something to a file system or a shell turned into dashes.
-pub fn safe_stem(name: &str) -> String {
-    let is_plain =
-        |c: char| c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || c.is_control() || c.is_whitespace());
-    let words: Vec<&str> = name.split(|c| !is_plain(c)).filter(|word| !word.is_empty()).collect();
-    let stem = words.join("-");
-    if stem.is_empty() { "flow".into() } else { stem[..stem.floor_char_boundary(120)].into() }
 }

@@ -112,6 +112,16 @@ pub trait Dialect: Send + Sync {
         "nodes"
     }
 
+    /// Further names of entries that show a text which cannot be parsed to be meant as one of its flows.
+    fn telltale_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The suffixes of its formats that the files beside a flow leave out of their names.
+    fn silent_suffixes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The flows of the file, whatever edits have made of it.
     fn flows(&self, root: At<'_>) -> Vec<FlowFacts>;
 

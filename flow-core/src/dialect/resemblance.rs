@@ -1,3 +1,5 @@
+use super::DIALECTS;
+
 /// Whether text that cannot be parsed was likely meant as a flow: it has an entry that names nodes or states.
 pub fn resembles_flow(text: &str) -> bool {
     let is_entry = |name: &str| {
@@ -6,5 +8,7 @@ pub fn resembles_flow(text: &str) -> bool {
             stands_alone && text[start + name.len()..].trim_start_matches(['\\', '"', '\'', ' ']).starts_with(':')
         })
     };
-    ["nodes", "states", "flows", "initial_node", "initial_state"].into_iter().any(is_entry)
+    DIALECTS
+        .iter()
+        .any(|dialect| is_entry(dialect.node_holder()) || dialect.telltale_names().iter().copied().any(is_entry))
 }

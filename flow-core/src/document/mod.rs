@@ -15,7 +15,6 @@ pub use extent::Extent;
 pub use listing::{Listing, Spot};
 pub use notes::Note;
 pub use retype::Unapplied;
-pub use sidecar::{is_layout_name, layout_name};
 pub use snapshot::{Snapshot, Source};
 
 use crate::check::{Waiver, reading};

@@ -5,26 +5,15 @@ use super::{Document, Note};
 use crate::edit::Edit;
 use crate::geometry::Point;
 use crate::syntax::{self, ReadError};
-use crate::testing::{bare_stem, without};
 use crate::tree::{At, Key, KeyMaker};
 use crate::view::{Flow, Positions};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-const ENDING: &str = ".layout.json";
 const INVALID: &str = "invalid-layout";
 
-/// `lead.flow.ts` has `lead.layout.json`.
-pub fn layout_name(flow_file: &str) -> String {
-    [bare_stem(flow_file), ENDING].concat()
-}
-
-pub fn is_layout_name(file: &str) -> bool {
-    without(file, ENDING).is_some()
-}
-
 impl Document {
-    /// The file to save beside the flow, under [`layout_name`]. None if there is nothing to keep in it.
+    /// The file to save beside the flow, under [`crate::filenames::layout_name`]. None if there is nothing to keep in it.
     pub fn layout_text(&self) -> Option<String> {
         let written = |(name, flow): (String, &Flow)| {
             let placed = |(id, key)| Some((id, *self.content.layout.get(&key)?));

@@ -4,8 +4,9 @@ mod look;
 mod mermaid;
 mod svg;
 
-use crate::convert::{File, safe_stem, stem_of};
+use crate::convert::File;
 use crate::document::Document;
+use crate::filenames::{safe_stem, stem_of};
 use crate::geometry::Point;
 use crate::tree::Key;
 use crate::view::Flow;

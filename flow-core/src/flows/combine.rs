@@ -1,9 +1,9 @@
 //! Several files as one.
 
 use super::enclose::enclose;
-use crate::convert::stem_of;
 use crate::document::Document;
 use crate::edit::Transaction;
+use crate::filenames::stem_of;
 use crate::intent::Refusal;
 use crate::tree::{At, Key, KeyMaker};
 

@@ -2,9 +2,10 @@
 
 use super::{Brief, Judged, Question, Task};
 use crate::check::{Finding, Severity};
-use crate::convert::{File, Format, safe_stem};
+use crate::convert::{File, Format};
 use crate::dialect::{DIALECTS, Dialect, describer};
 use crate::document::Document;
+use crate::filenames::safe_stem;
 use crate::run::Message;
 use crate::secrets::Secrets;
 use crate::syntax::{self, Syntax};

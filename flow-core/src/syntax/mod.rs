@@ -22,6 +22,7 @@ pub(crate) use typescript::enclose as enclose_module;
 pub(crate) use yaml::last_of_each;
 
 use crate::check::reading;
+use crate::filenames::{DATA_ENDINGS, MODULE_ENDINGS};
 use crate::limits::Excess;
 use crate::tree::{At, Name, Span, Tree, Value};
 use serde::{Deserialize, Serialize};
@@ -110,7 +111,7 @@ impl Syntax {
             (Self::TypeScript, false) => (name, "flow.ts"),
             // It is only the data that the module computes.
             (_, true) => (stem, self.extension()),
-            _ if is_among(&["json", "yaml", "yml"]) => (stem, ending),
+            _ if is_among(&DATA_ENDINGS) => (stem, ending),
             _ => (name, self.extension()),
         }
     }
@@ -254,8 +255,6 @@ fn is_prose(content: &str) -> bool {
     let is_word = |name: &str| !name.trim_end().contains(' ');
     !content.lines().any(|line| line.starts_with('-') || line.split_once(':').is_some_and(|(name, _)| is_word(name)))
 }
-
-pub const MODULE_ENDINGS: [&str; 4] = ["ts", "mts", "js", "mjs"];
 
 const UTF16: &str = "this file is saved as UTF-16; save it as UTF-8 and try again";
 

@@ -64,7 +64,7 @@ impl Document {
         Suite { file: None, mode: self.content.kept.mode.clone(), mocks: self.mocks().clone(), tests }
     }
 
-    /// The file to save beside the flow, under [`super::suite_name`].
+    /// The file to save beside the flow, under [`crate::filenames::suite_name`].
     pub fn suite_text(&self) -> String {
         self.suite().to_yaml()
     }

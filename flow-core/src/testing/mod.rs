@@ -24,8 +24,6 @@ pub use coverage::{Coverage, Tally};
 pub use generate::Generated;
 pub(crate) use kept::Kept;
 pub use kept::TestChange;
-pub(crate) use naming::without;
-pub use naming::{bare_stem, flow_stem, is_suite_name, suite_name};
 pub(crate) use play::CLOCK;
 pub use read::{SuiteFile, TestLines};
 pub(crate) use rename::{Renaming, flow_names, follow_flows};

@@ -1,35 +1,8 @@
-//! How tests name flows and nodes, and how their file is named.
+//! How tests name flows and nodes.
 
 use crate::run::Place;
 use crate::tree::Key;
 use crate::view::{Flow, Node, View};
-
-const SUITE_ENDINGS: [&str; 2] = [".tests.yaml", ".tests.yml"];
-
-/// `lead.chat-flow.json` has `lead.tests.yaml`.
-pub fn suite_name(flow_file: &str) -> String {
-    [bare_stem(flow_file), SUITE_ENDINGS[0]].concat()
-}
-
-/// What the names of the files beside a flow start with.
-pub fn bare_stem(flow_file: &str) -> &str {
-    let stem = flow_file.rsplit_once('.').map_or(flow_file, |(stem, _)| stem);
-    [".chat-flow", ".flow"].into_iter().find_map(|kind| without(stem, kind)).unwrap_or(stem)
-}
-
-/// `lead.tests.yaml` gives `lead`. None for the name of any other kind of file.
-pub fn flow_stem(suite_file: &str) -> Option<&str> {
-    SUITE_ENDINGS.into_iter().find_map(|ending| without(suite_file, ending))
-}
-
-pub fn is_suite_name(file: &str) -> bool {
-    flow_stem(file).is_some()
-}
-
-pub(crate) fn without<'n>(name: &'n str, ending: &str) -> Option<&'n str> {
-    let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
-    end.eq_ignore_ascii_case(ending).then_some(stem)
-}
 
 pub(super) fn flow_name(flow: &Flow) -> &str {
     if flow.id.is_empty() { &flow.name } else { &flow.id }

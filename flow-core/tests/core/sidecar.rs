@@ -1,8 +1,9 @@
 //! The file beside a flow that holds its layout.
 
 use flow_core::Document;
-use flow_core::document::{Note, is_layout_name, layout_name};
+use flow_core::document::Note;
 use flow_core::edit::Edit;
+use flow_core::filenames::{is_layout_name, layout_name};
 use flow_core::geometry::Point;
 use flow_core::intent::Intent;
 use flow_core::tree::KeyMaker;

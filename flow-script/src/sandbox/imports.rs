@@ -4,7 +4,7 @@ use super::compile::Language;
 use super::report;
 use crate::protocol::Reply;
 use flow_core::check::settings::FILENAME;
-use flow_core::syntax::MODULE_ENDINGS;
+use flow_core::filenames::MODULE_ENDINGS;
 use std::path::{Component, Path, PathBuf};
 
 pub const DSL: &str = "@viglet/turing-flow-dsl";

@@ -141,6 +141,10 @@ impl Dialect for SuperDialog {
         })
     }
 
+    fn telltale_names(&self) -> &'static [&'static str] {
+        &["flows", "initial_node"]
+    }
+
     fn flows(&self, root: At<'_>) -> Vec<FlowFacts> {
         let read = |flow: At<'_>| match Form::of(flow) {
             Form::Native => native::flow(flow),

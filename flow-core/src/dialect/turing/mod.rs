@@ -67,6 +67,10 @@ impl Dialect for Turing {
         &[file::DEFINITION, file::INHERITANCE]
     }
 
+    fn silent_suffixes(&self) -> &'static [&'static str] {
+        &[convert::WIRE.suffix, convert::SPEC.suffix]
+    }
+
     fn flows(&self, root: At<'_>) -> Vec<FlowFacts> {
         shape::flows(&File::of(root))
     }

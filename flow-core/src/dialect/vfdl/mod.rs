@@ -61,6 +61,10 @@ impl Dialect for Vfdl {
         "states"
     }
 
+    fn telltale_names(&self) -> &'static [&'static str] {
+        &["initial_state"]
+    }
+
     fn flows(&self, root: At<'_>) -> Vec<FlowFacts> {
         vec![shape::flow(root)]
     }

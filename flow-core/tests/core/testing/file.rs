@@ -1,6 +1,7 @@
 use super::example;
+use flow_core::filenames::{flow_stem, suite_name};
 use flow_core::run::Event;
-use flow_core::testing::{Suite, flow_stem, suite_name};
+use flow_core::testing::Suite;
 use serde_json::json;
 
 #[test]

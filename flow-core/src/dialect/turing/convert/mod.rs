@@ -22,7 +22,7 @@ pub const WIRE: Format = Format {
     suffix: ".chat-flow",
     syntaxes: &[Syntax::Json],
 };
-const SPEC: Format = Format {
+pub const SPEC: Format = Format {
     id: "turing-spec",
     label: "Turing authoring spec",
     help: "The short form for writing by hand, with no positions or defaults.",

@@ -2,11 +2,11 @@
 
 use super::parts::{FlowNames, Map, NodeParts, Parts, column_position, edge_id, take, take_all};
 use super::slots;
-use crate::convert::safe_stem;
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::catalog::settings::{ENABLED, GUARDRAIL, TRIGGER_LANGUAGE, TRIGGER_MODE};
 use crate::dialect::turing::file::trim;
 use crate::dialect::turing::notes::Notes;
+use crate::filenames::safe_stem;
 use crate::naming::unused_name;
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};

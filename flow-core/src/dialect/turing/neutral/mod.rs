@@ -63,7 +63,7 @@ impl Translator for Turing {
         if parts.len() < 2 {
             return parts;
         }
-        let mut ids = crate::convert::neutral::Names::new(crate::convert::safe_stem);
+        let mut ids = crate::convert::neutral::Names::new(crate::filenames::safe_stem);
         parts.iter_mut().for_each(|part| part.data["id"] = ids.fresh(part.name.as_deref().unwrap_or("")).into());
         vec![Part { name: None, data: parts.into_iter().map(|part| part.data).collect() }]
     }

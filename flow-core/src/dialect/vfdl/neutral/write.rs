@@ -100,7 +100,7 @@ impl Writer<'_, '_> {
             self.scribe
                 .note(format!("A VFDL flow makes no requests, so your backend must answer these tools: {tools}."));
         }
-        let id = crate::convert::safe_stem(&flow.name.value).to_lowercase();
+        let id = crate::filenames::safe_stem(&flow.name.value).to_lowercase();
         let mut made = json!({ "id": self.scribe.rename(&flow.name, id), "version": "1.0.0" });
         if let Some(about) = flow.about.as_ref().or(flow.purpose.as_ref()) {
             made["description"] = self.scribe.take(about).into();
