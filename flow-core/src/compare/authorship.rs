@@ -1,11 +1,11 @@
 //! Who touched which entries, over a stretch of edits.
 
-use super::moves::is_position;
 use crate::check::Waiver;
-use crate::document::{Content, Document, Snapshot};
+use crate::dialect::positions;
+use crate::document::{Content, Snapshot};
 use crate::edit::{self, Edit};
 use crate::team::PersonId;
-use crate::tree::{Key, Row};
+use crate::tree::Key;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,18 +43,9 @@ impl Authorship {
         other.0.into_iter().for_each(|(person, touches)| self.0.entry(person).or_default().extend(touches));
     }
 
-    /// Everyone who touched the file, its waivers or its tests. An edit does not say whether a number in the file is a
-    /// position, so to leave out those who only moved cards there, call `forget_moves` first.
+    /// Everyone who touched the file, its waivers or its tests. Moving a card counts if its position is in the file.
     pub fn people(&self) -> Vec<PersonId> {
         self.0.keys().cloned().collect()
-    }
-
-    /// Drops what was done to the entries that are positions in `document`.
-    pub fn forget_moves(&mut self, document: &Document) {
-        self.0.retain(|_, touches| {
-            touches.entries.retain(|key| !document.get(*key).is_some_and(|at| is_position(document, at)));
-            *touches != Touches::default()
-        });
     }
 
     pub(super) fn who(&self, had_a_hand: impl Fn(&Touches) -> bool) -> Vec<PersonId> {
@@ -80,7 +71,8 @@ impl Touches {
             Edit::Insert { rows, .. } => self.entries.extend(rows.iter().map(|row| row.key)),
             Edit::Remove { parent, rows, .. } => {
                 self.entries.extend(rows.iter().map(|row| row.key));
-                self.holders.extend((!is_point(rows)).then_some(*parent));
+                // Undoing the first move of a card removes its whole position.
+                self.holders.extend((!positions::is_whole(rows)).then_some(*parent));
             }
             Edit::Reorder { key, .. } => self.reordered.extend([*key]),
             Edit::Grant(waiver) | Edit::Revoke(waiver) => self.waivers.extend([waiver.clone()]),
@@ -106,9 +98,4 @@ impl Touches {
         }
         edit::diff(old.tree, &new.tree).iter().for_each(|edit| self.record(edit));
     }
-}
-
-/// Undoing the first move of a card removes its whole position.
-fn is_point(rows: &[Row]) -> bool {
-    rows.iter().map(|row| row.name.as_ref().map_or("", |name| name.as_str())).eq(["position", "x", "y"])
 }

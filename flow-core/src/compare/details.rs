@@ -1,13 +1,13 @@
 //! The values that a change is made of, without their secrets.
 
 use super::describe::exit_label;
-use super::moves::is_position;
 use super::side::Labels;
 use super::side::{Age, Sides};
 use super::walk::{Differs, Pair};
 use super::{Detail, Run, words};
 use crate::catalog::{Control, Field, Worded};
 use crate::check::Place;
+use crate::dialect::positions::is_position;
 use crate::secrets::Secrets;
 use crate::tree::{At, Value};
 

@@ -1,11 +1,11 @@
 //! Gathering differences into deeds: the things that a person would say had been done. None is dropped.
 
 use super::authorship::Touches;
-use super::moves::is_position;
 use super::renames::Renames;
 use super::side::Labels;
 use super::side::{Age, Sides, Unit};
 use super::walk::{Difference, Differs};
+use crate::dialect::positions::is_position;
 use crate::document::labels::Label;
 use crate::tree::{At, Key};
 use crate::view::{Reference, Start};

@@ -21,7 +21,6 @@ mod words;
 
 pub use authorship::Authorship;
 pub use change::{Change, Compared, Comparison, Detail, Run, StandIn, Verb};
-pub(crate) use moves::is_position;
 
 use crate::check::Checked;
 use crate::document::Document;

@@ -3,6 +3,7 @@
 use super::side::{Age, Sides, Unit};
 use super::walk::{self, Differs};
 use super::{Comparison, StandIn};
+use crate::dialect::positions;
 use crate::document::{Document, Snapshot};
 use crate::edit::Edit;
 use crate::geometry::Rect;
@@ -107,7 +108,7 @@ impl<'d, 's> Overlay<'d, 's> {
             if node.position.is_none() {
                 beside.push(Edit::Place { key: row.key, old: held, new: node.corner.filter(|_| has_room) });
             } else if !has_room {
-                let position = self.sides.old.document.get(was).and_then(|node| node.get("position"));
+                let position = self.sides.old.document.get(was).and_then(|node| node.get(positions::FIELD));
                 misplaced.extend(position.into_iter().flat_map(At::descendants).map(At::key));
             }
         }

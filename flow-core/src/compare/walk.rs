@@ -1,8 +1,8 @@
 //! Pairing the entries of two trees, and finding those that differ.
 
-use super::moves::is_position;
 use super::order;
 use super::side::{Age, Side, Sides, Unit};
+use crate::dialect::positions::is_position;
 use crate::reconcile::{fingerprint, groups};
 use crate::tree::{At, Key, Value};
 use crate::view::{Flow, Node};

@@ -5,6 +5,7 @@ use super::neutral::humanised;
 use super::{Coverage, Fate, Item, Ledger, Subject};
 use crate::catalog::Control;
 use crate::check::{Owner, Paths, Place};
+use crate::dialect::positions;
 use crate::document::labels::Labels;
 use crate::document::{Document, Sought};
 use crate::secrets::Secrets;
@@ -17,8 +18,6 @@ use std::sync::Arc;
 
 const LONGEST_NAME: usize = 120;
 const LONGEST_EXIT: usize = 32;
-/// What an editor's canvas writes on the nodes and edges of a file that has positions.
-const DRAWING: [&str; 7] = ["position", "measured", "selected", "dragging", "animated", "style", "markerEnd"];
 
 /// An item before it is named.
 struct Entry<'d> {
@@ -218,8 +217,8 @@ impl<'d> Reckoner<'d, '_> {
 fn is_clerical<'d>(field: At<'d>, place: Place<'d>, labels: &mut Labels<'d, '_>) -> bool {
     let is_direct = field.parent().is_some_and(|parent| parent.key() == place.key());
     let is_title = place.edge.is_none() && place.node.is_some_and(|node| field.as_str() == Some(&node.title));
-    let is_drawing = place.flow.positions == Positions::InFile
-        && (DRAWING.contains(&field.name()) || place.edge.is_some() && field.name() == "type");
+    let draws = if place.edge.is_some() { positions::draws_edge } else { positions::draws_node };
+    let is_drawing = place.flow.positions == Positions::InFile && draws(field.name());
     let is_caption = place.edge.is_some() && field.name() == "label";
     // What the catalog lacks, no runtime reads.
     let is_unread = field.first_child().is_none() && labels.of(field).is_none();

@@ -5,6 +5,7 @@ mod manner;
 mod model;
 mod not_a_flow;
 mod opening;
+pub(crate) mod positions;
 mod pydantic;
 mod python;
 mod resemblance;

@@ -2,7 +2,7 @@
 
 use super::{Form, Input};
 use crate::catalog::Control;
-use crate::dialect::{Section, Subject};
+use crate::dialect::{Section, Subject, positions};
 use crate::tree::{At, Key, Value};
 use crate::view::{Flow, Positions, Role};
 use rustc_hash::FxHashSet;
@@ -17,7 +17,7 @@ pub fn of_subject(root: At<'_>, flow: &Flow, subject: Subject<'_>, sections: &[S
             (flow.key, nodes.chain(step).chain(flow.edges().last().map(|edge| edge.key)).map(get).collect())
         }
         Subject::Node(node) => {
-            let position = get(node.key).and_then(|at| at.get("position"));
+            let position = get(node.key).and_then(|at| at.get(positions::FIELD));
             let position = position.filter(|_| flow.positions == Positions::InFile && node.position.is_some());
             (node.key, node.edges.iter().map(|edge| get(edge.key)).chain([position]).collect())
         }

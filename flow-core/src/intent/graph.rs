@@ -2,6 +2,7 @@
 
 use super::Refusal;
 use crate::catalog::NodeKind;
+use crate::dialect::positions;
 use crate::edit::{Address, Transaction};
 use crate::geometry::Point;
 use crate::tree::Key;
@@ -55,13 +56,12 @@ fn place(change: &mut Transaction<'_>, flow: &Flow, node: Key, corner: Point) ->
     if flow.positions == Positions::BesideFile || !change.at(node)?.is_map() {
         return change.place(node, Some(corner));
     }
-    let position = Address::new(node, &["position"]);
-    let (x, y) = (json!(corner.x as i64), json!(corner.y as i64));
-    if change.find(&position).is_some_and(|position| position.is_map()) {
-        change.set(&position.join(&["x"]), &x)?;
-        change.set(&position.join(&["y"]), &y)?;
-    } else {
-        change.set(&position, &json!({ "x": x, "y": y }))?;
+    let (position, written) = (Address::new(node, &[positions::FIELD]), positions::written(corner));
+    match written.as_object().filter(|_| change.find(&position).is_some_and(|position| position.is_map())) {
+        Some(axes) => {
+            axes.iter().try_for_each(|(axis, value)| change.set(&position.join(&[axis.as_str()]), value).map(drop))?
+        }
+        None => change.set(&position, &written).map(drop)?,
     }
     Ok(())
 }

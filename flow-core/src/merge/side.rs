@@ -3,6 +3,7 @@
 use super::Whose;
 use super::names::Names;
 use crate::Document;
+use crate::dialect::positions;
 use crate::document::Source;
 use crate::tree::{At, Key, KeyMaker, Name, Tree};
 use crate::view::{Identity, Positions, View};
@@ -71,7 +72,7 @@ impl Side {
     /// Whether the entry only says where a card stands.
     pub fn is_position(&self, at: At<'_>) -> bool {
         let flow = || Some(self.document.view().node(at.parent()?.key())?.0);
-        at.name() == "position" && flow().is_some_and(|flow| flow.positions == Positions::InFile)
+        at.name() == positions::FIELD && flow().is_some_and(|flow| flow.positions == Positions::InFile)
     }
 
     /// Its name in a map, or else its id.

@@ -1,7 +1,7 @@
 //! Who last changed each node.
 
 use super::{PersonId, Time};
-use crate::compare::is_position;
+use crate::dialect::positions::is_position;
 use crate::document::{Content, Document};
 use crate::edit::{self, Edit};
 use crate::tree::{At, Key};

@@ -103,14 +103,6 @@ pub struct NodeFacts {
     pub edges: Vec<EdgeFacts>,
 }
 
-impl NodeFacts {
-    /// The `position` of a node in a format that has `Positions::InFile`.
-    pub fn position_of(node: At<'_>) -> Option<Point> {
-        let position = node.get("position")?;
-        Some(Point::new(position.get("x")?.as_f64()?, position.get("y")?.as_f64()?)).filter(|point| point.is_drawable())
-    }
-}
-
 /// Where a node's id is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Identity {

@@ -7,7 +7,7 @@ use super::spellings::{self, Spellings, write};
 use crate::catalog::{Control, Field, NodeKind, Reading, field};
 use crate::dialect::manner::ordered_like;
 use crate::dialect::pydantic::{is_truthy, lax_bool};
-use crate::dialect::{Section, Shape, Subject};
+use crate::dialect::{Section, Shape, Subject, positions};
 use crate::edit::{Address, Transaction};
 use crate::intent::{Refusal, may_connect};
 use crate::references::{Grammar, Inferred};
@@ -78,7 +78,7 @@ impl Shape for ReactFlow {
         let is_final = spellings::IS_FINAL.read(node).is_some_and(is_truthy);
         let step =
             Step { name: filled(spellings::NAME.read(node)), instruction, static_text, is_final, ..Step::default() };
-        NodeFacts { position: NodeFacts::position_of(node), ..step.facts(node) }
+        NodeFacts { position: positions::of(node), ..step.facts(node) }
     }
 
     fn sections(&self, root: At<'_>, flow: &Flow, subject: Subject<'_>) -> Vec<Section> {

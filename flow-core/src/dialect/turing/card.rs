@@ -5,6 +5,7 @@ use super::file::{Form, filled};
 use super::graph::Step;
 use super::routing;
 use crate::catalog::NodeKind;
+use crate::dialect::positions;
 use crate::tree::At;
 use crate::view::{Identity, NodeFacts, Piece, Role, Wording};
 use compact_str::CompactString;
@@ -27,7 +28,7 @@ pub fn facts(node: At<'_>, form: Form) -> NodeFacts {
             Some(NodeType::End) => Role::End,
             _ => Role::Step,
         },
-        position: NodeFacts::position_of(node).filter(|_| form != Form::Spec),
+        position: positions::of(node).filter(|_| form != Form::Spec),
         ports: if node.is_map() { routing::ports(step) } else { Vec::new() },
         takes_new_exits: false,
         edges: Vec::new(),

@@ -1,6 +1,6 @@
 //! What the model sees of a value, and the way back from what it writes.
 
-use crate::compare::is_position;
+use crate::dialect::positions::is_position;
 use crate::document::Document;
 use crate::secrets::Secrets;
 use crate::tree::At;

@@ -2,6 +2,7 @@
 
 use super::masks;
 use crate::check::Finding;
+use crate::dialect::positions;
 use crate::document::Document;
 use crate::edit::{Address, Edit};
 use crate::intent::Intent;
@@ -127,12 +128,12 @@ impl<'a> Writer<'a> {
             let corners = std::cell::LazyCell::new(|| displayed(flow));
             for (index, node) in flow.nodes().iter().enumerate() {
                 let is_new = self.before.get(node.key).is_none() && self.document.get(node.key).is_some_and(At::is_map);
-                places.extend((is_new && node.position.is_none()).then(|| (node.key, corners[index].rounded())));
+                places.extend((is_new && node.position.is_none()).then(|| (node.key, corners[index])));
             }
         }
-        places.into_iter().try_for_each(|(node, corner)| {
-            self.make(node, &["position".into()], json!({ "x": corner.x as i64, "y": corner.y as i64 }))
-        })
+        places
+            .into_iter()
+            .try_for_each(|(node, corner)| self.make(node, &[positions::FIELD.into()], positions::written(corner)))
     }
 
     /// Makes the sure fixes, and says whether anything changed.

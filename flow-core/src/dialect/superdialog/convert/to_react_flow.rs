@@ -3,7 +3,6 @@
 use super::super::spellings::{self, Spellings};
 use super::super::warnings;
 use super::{Notes, start_id};
-use crate::geometry::Point;
 use crate::layout;
 use crate::tree::At;
 use crate::view::{Flow, Role};
@@ -16,7 +15,7 @@ fn positions(flow: &Flow, notes: &mut Notes) -> Vec<Json> {
         notes.0.push("Positions are made up by the automatic layout.".into());
     }
     let corners = layout::displayed(flow);
-    corners.into_iter().map(Point::rounded).map(|at| json!({ "x": at.x as i64, "y": at.y as i64 })).collect()
+    corners.into_iter().map(crate::dialect::positions::written).collect()
 }
 
 /// An export as it is, with what React Flow and the importer cannot do without.

@@ -3,10 +3,10 @@
 use super::fields::{self, Holder};
 use super::{Objector, Review, place_of, structure};
 use crate::check::shared::common::{MISSING_FIELD, WRONG_TYPE};
+use crate::dialect::positions;
 use crate::dialect::turing::catalog::IDENTITY;
 use crate::dialect::turing::file::given;
 use crate::dialect::turing::graph::Step;
-use crate::view::NodeFacts;
 
 pub fn check(step: Step<'_>, review: &mut Review<'_>) {
     if !step.entry.is_map() {
@@ -14,7 +14,7 @@ pub fn check(step: Step<'_>, review: &mut Review<'_>) {
     }
     fields::check(Holder::essential(step.entry, "node"), IDENTITY, review);
     let position = given(step.entry, "position").filter(|_| !review.is_spec());
-    if let Some(position) = position.filter(|_| NodeFacts::position_of(step.entry).is_none()) {
+    if let Some(position) = position.filter(|_| positions::of(step.entry).is_none()) {
         let message = "`position` must hold the numbers `x` and `y`, or Turing's editor cannot place the node";
         review.report(Objector::Nobody, &WRONG_TYPE, position, message.into());
     }

@@ -2,12 +2,12 @@
 
 use crate::check::names::quoted;
 use crate::check::{Fix, Repair};
+use crate::dialect::positions;
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::{ChatFlow, Form};
 use crate::dialect::turing::graph::Step;
 use crate::edit::Address;
 use crate::naming::unused_name;
-use crate::view::NodeFacts;
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
@@ -31,7 +31,7 @@ fn edge(flow: ChatFlow<'_>, source: &str, target: Step<'_>) -> Option<Repair> {
 
 /// Adds a start with that id, and an edge from it to `first`.
 pub fn adding(flow: ChatFlow<'_>, id: &str, first: Option<Step<'_>>) -> Option<Fix> {
-    let beside = first.or(flow.steps().next()).and_then(|step| NodeFacts::position_of(step.entry)).unwrap_or_default();
+    let beside = first.or(flow.steps().next()).and_then(|step| positions::of(step.entry)).unwrap_or_default();
     let data = json!({ "label": NodeType::Start.default_label(), "type": "start" });
     let position = json!({ "x": (beside.x - LEAD) as i64, "y": beside.y as i64 });
     let node = match flow.form {

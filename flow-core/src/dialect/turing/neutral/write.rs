@@ -7,6 +7,7 @@ use crate::convert::neutral::{
     Call, Exit, Flow, Kind, Known, Names, Pace, Reading, Scribe, Step, Text, TooLarge, When, Word, humanised,
     identifier,
 };
+use crate::dialect::positions;
 use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::routing::{FAILURE, NO, YES};
 use crate::digraph::Digraph;
@@ -87,9 +88,9 @@ pub fn flow(mut flow: Flow, is_wire: bool, scribe: &mut Scribe<'_>) -> Result<Js
     }
     made["graph"] = json!({ "nodes": nodes, "edges": edges });
     let unplaced = Document::open(&syntax::print(&made, Syntax::Json)).map_err(|_| TooLarge)?;
-    let corners = unplaced.view().flows().iter().flat_map(crate::layout::tidy).map(|corner| corner.rounded());
+    let corners = unplaced.view().flows().iter().flat_map(crate::layout::tidy);
     for (node, at) in made["graph"]["nodes"].as_array_mut().into_iter().flatten().zip(corners) {
-        node["position"] = json!({ "x": at.x as i64, "y": at.y as i64 });
+        node["position"] = positions::written(at);
     }
     Ok(made)
 }
