@@ -1,5 +1,6 @@
 //! The variables that a Jinja template reads from its context.
 
+use super::tags::{Tag, tags};
 use crate::references::lexer::Lexeme::{self, Quoted, Sign, Word};
 use crate::references::lexer::{Escape, Lexed, lex};
 use crate::references::{Evidence, Token};
@@ -21,50 +22,18 @@ pub fn guard(text: &str, found: &mut Vec<Token>) {
 /// Returns the stretches of text that lie outside its tags.
 pub fn template(text: &str, found: &mut Vec<Token>) -> Vec<Range<usize>> {
     let mut scan = Scan::new(found);
-    let (mut prose, mut prose_start, mut position) = (Vec::new(), 0, 0);
-    let (mut is_raw, last_comment_end) = (false, text.rfind("#}"));
-    while let Some(open) = text[position..].find('{').map(|offset| position + offset) {
-        position = open + 1;
-        let tag = match text.as_bytes().get(position) {
-            Some(b'{') if !is_raw => tag(text, open + 2, "}}").inspect(|(inside, _)| scan.expression(inside)),
-            Some(b'%') => tag(text, open + 2, "%}").inspect(|(inside, _)| {
-                let Some(first) = inside.iter().position(|(lexeme, _)| matches!(lexeme, Word(_))) else { return };
-                match inside[first].0 {
-                    Word("raw") => is_raw = true,
-                    Word("endraw") => is_raw = false,
-                    Word(word) if !is_raw => scan.statement(word, &inside[first + 1..]),
-                    _ => {}
-                }
-            }),
-            Some(b'#') if !is_raw && last_comment_end > Some(open) => {
-                text[open + 2..].find("#}").map(|length| (Vec::new(), open + length + 4))
-            }
-            _ => None,
-        };
-        if let Some((_, end)) = tag {
-            prose.push(prose_start..open);
-            (prose_start, position) = (end, end);
+    let (mut prose, mut prose_start) = (Vec::new(), 0);
+    for (place, tag) in tags(text) {
+        match tag {
+            Tag::Output(lexemes) => scan.expression(&lexemes),
+            Tag::Statement(keyword, rest) => scan.statement(keyword, &rest),
+            Tag::Inert => {}
         }
+        prose.push(prose_start..place.start);
+        prose_start = place.end;
     }
     prose.push(prose_start..text.len());
     prose
-}
-
-/// What is inside a tag, and where the tag ends. None if another opens first, as while it is being typed.
-pub fn tag<'t>(text: &'t str, start: usize, closer: &str) -> Option<(Vec<Lexed<'t>>, usize)> {
-    let (mut inside, mut depth) = (Vec::new(), 0usize);
-    for (lexeme, range) in lex(text, start, Escape::Backslash) {
-        let rest = &text[range.start..];
-        match lexeme {
-            Sign(_) if depth == 0 && rest.starts_with(closer) => return Some((inside, range.start + closer.len())),
-            Sign('{') if rest.starts_with("{{") || rest.starts_with("{%") => return None,
-            Sign('{') => depth += 1,
-            Sign('}') => depth = depth.checked_sub(1)?,
-            _ => {}
-        }
-        inside.push((lexeme, range));
-    }
-    None
 }
 
 struct Scan<'t, 'f> {

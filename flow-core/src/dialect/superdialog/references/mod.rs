@@ -2,6 +2,7 @@
 
 mod conditions;
 pub mod jinja;
+pub mod tags;
 
 use crate::dialect::manner::tool_name_objection;
 use crate::references::Access::{Declares, Initialises, Reads, Sets};

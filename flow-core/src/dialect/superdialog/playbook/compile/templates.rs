@@ -1,7 +1,8 @@
 //! Rewriting the names that a template reads from outside, and no others.
 
 use super::names::{Names, Use};
-use crate::dialect::superdialog::references::jinja::{is_keyword, tag};
+use crate::dialect::superdialog::references::jinja::is_keyword;
+use crate::dialect::superdialog::references::tags::{Tag, tags};
 use crate::references::lexer::Lexeme::{self, Quoted, Sign, Word};
 use crate::references::lexer::{Lexed, is_word_letter};
 use crate::text::spliced;
@@ -58,30 +59,12 @@ fn local_name(name: &str) -> String {
 
 impl<'x> Scan<'x, '_, '_> {
     fn template(&mut self) {
-        let (text, mut position, mut is_raw, mut may_comment) = (self.text, 0, false, true);
-        while let Some(open) = text[position..].find('{').map(|offset| position + offset) {
-            (position, self.tag_start) = (open + 1, open);
-            match text.as_bytes().get(position) {
-                Some(b'{') if !is_raw => {
-                    let Some((inside, end)) = tag(text, open + 2, "}}") else { continue };
-                    self.output(&inside, open..end);
-                    position = end;
-                }
-                Some(b'%') => {
-                    let Some((inside, end)) = tag(text, open + 2, "%}") else { continue };
-                    let signs = inside.iter().take_while(|(lexeme, _)| matches!(lexeme, Sign(_))).count();
-                    match &inside[signs..] {
-                        [(Word(word @ ("raw" | "endraw")), _), ..] => is_raw = *word == "raw",
-                        [(Word(word), _), rest @ ..] if !is_raw => self.statement(word, rest),
-                        _ => {}
-                    }
-                    position = end;
-                }
-                Some(b'#') if !is_raw && may_comment => match text[open + 2..].find("#}") {
-                    Some(length) => position = open + length + 4,
-                    None => may_comment = false,
-                },
-                _ => {}
+        for (place, tag) in tags(self.text) {
+            self.tag_start = place.start;
+            match tag {
+                Tag::Output(lexemes) => self.output(&lexemes, place),
+                Tag::Statement(keyword, rest) => self.statement(keyword, &rest),
+                Tag::Inert => {}
             }
         }
     }
