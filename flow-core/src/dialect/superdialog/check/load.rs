@@ -1,7 +1,7 @@
 //! The faults that stop SuperDialog from loading a flow.
 
 use crate::catalog::{Field, Reading};
-use crate::dialect::pydantic::{Loader, is_truthy};
+use crate::dialect::pydantic::{Loader, Wanted, is_truthy};
 use crate::dialect::superdialog::spellings::{self, Spellings};
 use crate::dialect::superdialog::{Form, catalog, hand_built, react_flow};
 use crate::tree::{At, Children};
@@ -48,7 +48,7 @@ fn load_hand_built<'t>(loader: &mut Loader<'t>, flow: At<'t>) {
 fn load_react_flow<'t>(loader: &mut Loader<'t>, flow: At<'t>) {
     let picked = |loader: &mut Loader<'t>, owner: At<'t>, wrapper, spelt: &[Spellings], fixed: &[Field]| {
         let holders = [Some(owner), owner.get(wrapper).filter(|map| is_truthy(*map))];
-        holders.into_iter().flatten().filter(|at| !at.is_map()).for_each(|at| loader.wrong_type(at, "a map"));
+        holders.into_iter().flatten().filter(|at| !at.is_map()).for_each(|at| loader.wrong_type(at, Wanted::Map));
         // Any value at all will do for `isFinal`.
         let spelt = spelt.iter().filter(|field| field.native != catalog::IS_FINAL.name);
         let fixed = fixed.iter().filter_map(|field| Some((field, field.find(owner)?)));
@@ -60,7 +60,7 @@ fn load_react_flow<'t>(loader: &mut Loader<'t>, flow: At<'t>) {
     picked(loader, flow, "config", spellings::FLOW, &[]);
     let reaches_global_config = spellings::SYSTEM_PROMPT.read(flow).is_none();
     if let Some(config) = flow.get("globalConfig").filter(|config| reaches_global_config && !config.is_map()) {
-        loader.wrong_type(config, "a map");
+        loader.wrong_type(config, Wanted::Map);
     }
     let items = |loader: &mut Loader<'t>, name| {
         flow.get(name).filter(|list| !is_hollow(*list)).map(|list| loader.items(list)).unwrap_or_default()

@@ -4,7 +4,7 @@ use super::machine::exits;
 use crate::check::names::quoted;
 use crate::check::shared::common::{MISSING_FIELD, WRONG_TYPE};
 use crate::check::{Diagnostic, Fix, Repair};
-use crate::dialect::pydantic::{Loader, is_truthy, loaded_entries};
+use crate::dialect::pydantic::{Loader, Wanted, is_truthy, loaded_entries};
 use crate::dialect::vfdl::catalog;
 use crate::dialect::vfdl::exits::Trigger;
 use crate::edit::Address;
@@ -34,7 +34,7 @@ fn transitions<'t>(loader: &mut Loader<'t>, state: At<'t>) {
                 loader.model(entry, "exit", &[fields]);
                 entry.get("target").filter(|target| is_truthy(*target)).into_iter().for_each(|at| loader.text(at));
             } else if entry.value().is_container() || entry.is_null() && trigger == Trigger::Tool {
-                loader.wrong_type(entry, "the name of a state");
+                loader.wrong_type(entry, Wanted::Name("the name of a state"));
             } else if trigger == Trigger::Tool || is_truthy(entry) {
                 loader.text(entry);
             }

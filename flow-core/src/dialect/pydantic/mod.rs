@@ -1,5 +1,10 @@
 //! Loading a tree as Pydantic's lax mode does, with a catalog's fields as the model.
 
+mod lax;
+
+use lax::is_lax_integer;
+pub use lax::{bool_of, is_on, is_truthy, lax_bool, lax_integer, loaded_entries};
+
 use crate::catalog::{Choice, Control, Field, Presence, Reading};
 use crate::check::names::{listed, quoted};
 use crate::check::shared::common::{MISSING_FIELD, WRONG_TYPE};
@@ -8,74 +13,29 @@ use crate::tree::{At, Name, Value};
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-/// Python's truth of a value.
-pub fn is_truthy(at: At<'_>) -> bool {
-    match at.value() {
-        Value::Null => false,
-        Value::Bool(value) => *value,
-        Value::Number(_) => at.as_f64() != Some(0.0),
-        Value::Text(text) | Value::Timestamp(text) => !text.is_empty(),
-        Value::List | Value::Map | Value::EmbeddedMap => at.first_child().is_some(),
-    }
+/// What an entry should have been.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    Text,
+    Flag,
+    WholeNumber,
+    List,
+    Map,
+    /// Text that names something, as a message puts it.
+    Name(&'static str),
 }
 
-/// What a bool field makes of a value, if it takes it.
-pub fn lax_bool(at: At<'_>) -> Option<bool> {
-    bool_of(at.value())
-}
-
-/// As `lax_bool`, for a value that is in no tree.
-pub fn bool_of(value: &Value) -> Option<bool> {
-    match value {
-        Value::Bool(value) => Some(*value),
-        Value::Number(digits) => digits.parse::<f64>().ok().filter(|it| [0.0, 1.0].contains(it)).map(|it| it == 1.0),
-        Value::Text(text) => {
-            let is_among = |words: [&str; 6]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
-            let is_true = is_among(["true", "yes", "on", "t", "y", "1"]);
-            (is_true || is_among(["false", "no", "off", "f", "n", "0"])).then_some(is_true)
+impl Wanted {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Flag => "true or false",
+            Self::WholeNumber => "a whole number",
+            Self::List => "a list",
+            Self::Map => "a map",
+            Self::Name(noun) => noun,
         }
-        _ => None,
     }
-}
-
-/// Whether the bool field `name` is on.
-pub fn is_on(owner: At<'_>, name: &str) -> bool {
-    owner.get(name).and_then(lax_bool) == Some(true)
-}
-
-fn is_lax_integer(at: At<'_>) -> bool {
-    match at.value() {
-        Value::Bool(_) => true,
-        Value::Number(_) => at.as_f64().is_some_and(|number| number.fract() == 0.0),
-        Value::Text(text) => {
-            let text = text.trim();
-            let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-            let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "0"));
-            whole.split('_').all(|run| !run.is_empty() && run.bytes().all(|byte| byte.is_ascii_digit()))
-                && !fraction.is_empty()
-                && fraction.bytes().all(|byte| byte == b'0')
-        }
-        _ => false,
-    }
-}
-
-/// What an int field makes of a value, if it takes it.
-pub fn lax_integer(at: At<'_>) -> Option<i64> {
-    let written = || at.as_str()?.trim().replace('_', "").parse::<f64>().ok();
-    let number = at.as_bool().map(f64::from).or_else(|| at.as_f64()).or_else(written);
-    number.filter(|_| is_lax_integer(at)).map(|number| number as i64)
-}
-
-/// The entries of a map that reach Python, in order: of repeated names, only the last.
-pub fn loaded_entries<'t>(map: impl Into<Option<At<'t>>>) -> Vec<At<'t>> {
-    let mut entries: Vec<At<'_>> = map.into().into_iter().flat_map(At::entries).collect();
-    if entries.len() > 1 {
-        let mut seen = FxHashSet::default();
-        entries.reverse();
-        entries.retain(|entry| seen.insert(entry.full_name()));
-        entries.reverse();
-    }
-    entries
 }
 
 /// What upstream refuses in a tree, and what it lets pass but forgets.
@@ -94,7 +54,7 @@ impl<'t> Loader<'t> {
     /// Loads `owner`, which a message calls a `noun`, as a model with all these fields.
     pub fn model(&mut self, owner: At<'t>, noun: &'static str, fields: &[&[Field]]) {
         if !owner.is_map() {
-            return self.wrong_type(owner, "a map");
+            return self.wrong_type(owner, Wanted::Map);
         }
         let fields = fields.iter().copied().flatten();
         let mut read = 0;
@@ -136,8 +96,8 @@ impl<'t> Loader<'t> {
         match control {
             Control::NodeId | Control::NodeRef | Control::FlowRef => self.text(entry),
             Control::Line | Control::Prose | Control::Code | Control::Suggest(_) => self.text(entry),
-            Control::Toggle => self.require(lax_bool(entry).is_some(), entry, "true or false"),
-            Control::Integer => self.require(is_lax_integer(entry), entry, "a whole number"),
+            Control::Toggle => self.require(lax_bool(entry).is_some(), entry, Wanted::Flag),
+            Control::Integer => self.require(is_lax_integer(entry), entry, Wanted::WholeNumber),
             Control::Choice(choices) => self.choice(entry, choices),
             Control::Lines => self.items(entry).for_each(|item| self.text(item)),
             Control::Pairs => self.named(entry).into_iter().for_each(|value| self.text(value)),
@@ -159,17 +119,17 @@ impl<'t> Loader<'t> {
     }
 
     pub fn text(&mut self, entry: At<'_>) {
-        self.require(entry.as_str().is_some(), entry, "text");
+        self.require(entry.as_str().is_some(), entry, Wanted::Text);
     }
 
     pub fn items(&mut self, list: At<'t>) -> crate::tree::Children<'t> {
-        self.require(list.is_list(), list, "a list");
+        self.require(list.is_list(), list, Wanted::List);
         list.items()
     }
 
     /// The entries of a map whose names must be text.
     pub fn named(&mut self, map: At<'t>) -> Vec<At<'t>> {
-        self.require(map.is_map(), map, "a map");
+        self.require(map.is_map(), map, Wanted::Map);
         let entries = loaded_entries(map);
         for entry in entries.iter().filter(|entry| matches!(entry.full_name(), Some(Name::NotText { .. }))) {
             let message = format!("YAML does not read the name {} as text; put it in quotes", quoted(entry.name()));
@@ -199,7 +159,7 @@ impl<'t> Loader<'t> {
 
     fn choice(&mut self, entry: At<'_>, choices: &[Choice]) {
         match entry.as_str() {
-            None => self.wrong_type(entry, "one of its choices"),
+            None => self.wrong_type(entry, Wanted::Name("one of its choices")),
             Some(text) if choices.iter().any(|choice| choice.value == text) => {}
             Some(text) => {
                 let message = format!("`{}` cannot be {}, so the flow will not load", entry.name(), quoted(text));
@@ -208,27 +168,27 @@ impl<'t> Loader<'t> {
         }
     }
 
-    fn require(&mut self, holds: bool, entry: At<'_>, wanted: &str) {
+    fn require(&mut self, holds: bool, entry: At<'_>, wanted: Wanted) {
         if !holds {
             self.wrong_type(entry, wanted);
         }
     }
 
-    pub fn wrong_type(&mut self, entry: At<'_>, wanted: &str) {
+    pub fn wrong_type(&mut self, entry: At<'_>, wanted: Wanted) {
         let subject = match entry.parent().filter(|parent| parent.is_list()) {
             Some(list) => format!("each item of {}", quoted(list.name())),
             None => quoted(entry.name()),
         };
         let instead = match (entry.value(), wanted) {
-            (Value::Null, "a map") => "is empty; write `{}`".into(),
-            (Value::Null, "a list") => "is empty; write `[]`".into(),
+            (Value::Null, Wanted::Map) => "is empty; write `{}`".into(),
+            (Value::Null, Wanted::List) => "is empty; write `[]`".into(),
             (Value::Null, _) => "is empty".into(),
             (Value::Text(text), _) => format!("is {}", quoted(text)),
-            (value, "text") if !value.is_container() => format!("is read as {}; put it in quotes", value.noun()),
+            (value, Wanted::Text) if !value.is_container() => format!("is read as {}; put it in quotes", value.noun()),
             (Value::Number(digits), _) => format!("is {}", quoted(digits)),
             (value, _) => format!("is {}", value.noun()),
         };
-        let message = format!("{subject} must be {wanted}, but this {instead}");
+        let message = format!("{subject} must be {}, but this {instead}", wanted.noun());
         self.faults.report(&WRONG_TYPE, entry.key(), message).advice.fixes = retypings(entry, wanted);
     }
 
@@ -260,7 +220,7 @@ fn supply(owner: At<'_>, field: &Field) -> Option<Fix> {
 }
 
 /// The ways to make `entry` into what is `wanted`.
-fn retypings(entry: At<'_>, wanted: &str) -> Vec<Fix> {
+fn retypings(entry: At<'_>, wanted: Wanted) -> Vec<Fix> {
     let to = |value: serde_json::Value| (format!("Change it to `{value}`"), [Repair::set(entry, value)]);
     let sure = |(label, repairs)| Fix::sure(label, repairs);
     let offered = |(label, repairs)| Fix::offered(label, repairs);
@@ -268,16 +228,18 @@ fn retypings(entry: At<'_>, wanted: &str) -> Vec<Fix> {
         (Value::Null, _) if entry.parent().is_some_and(At::is_list) => {
             vec![Fix::sure("Remove the empty item", [Repair::Remove(entry.key())])]
         }
-        (Value::Null, "a map") => vec![sure(to(json!({})))],
-        (Value::Null, "a list") => vec![sure(to(json!([])))],
-        (Value::Null, "text") => vec![offered(to(json!("")))],
-        (Value::Null, "a whole number") => vec![Fix::offered("Remove it", [Repair::Remove(entry.key())])],
-        (value, "text") if !value.is_container() => vec![Fix::sure("Put it in quotes", [Repair::Quote(entry.key())])],
-        (Value::Text(_) | Value::Map, "a list") => {
+        (Value::Null, Wanted::Map) => vec![sure(to(json!({})))],
+        (Value::Null, Wanted::List) => vec![sure(to(json!([])))],
+        (Value::Null, Wanted::Text) => vec![offered(to(json!("")))],
+        (Value::Null, Wanted::WholeNumber) => vec![Fix::offered("Remove it", [Repair::Remove(entry.key())])],
+        (value, Wanted::Text) if !value.is_container() => {
+            vec![Fix::sure("Put it in quotes", [Repair::Quote(entry.key())])]
+        }
+        (Value::Text(_) | Value::Map, Wanted::List) => {
             vec![Fix::offered("Make it a list of one", [Repair::set(entry, json!([entry.to_json()]))])]
         }
-        (_, "true or false") => vec![offered(to(json!(true))), offered(to(json!(false)))],
-        (Value::Number(_), "a whole number") => {
+        (_, Wanted::Flag) => vec![offered(to(json!(true))), offered(to(json!(false)))],
+        (Value::Number(_), Wanted::WholeNumber) => {
             let number = entry.as_f64().filter(|number| number.is_finite());
             number.map(|number| offered(to(json!(number.ceil() as i64)))).into_iter().collect()
         }
