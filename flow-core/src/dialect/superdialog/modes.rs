@@ -1,6 +1,5 @@
 //! SuperDialog's two engines.
 
-use super::playbook::compile::compile;
 use super::playbook::model::Playbook;
 use super::playbook::{self, PlaybookError};
 use super::{SuperDialog, engine};
@@ -26,15 +25,7 @@ impl Runtime for SuperDialog {
     }
 
     fn load(&self, document: &Document, mode: &Mode) -> Result<Program, Unrunnable> {
-        if *mode != PLAYBOOK {
-            return engine::program(document);
-        }
-        playbook::engine::program_of(document, |flow| match compile(document, flow) {
-            Ok(compiled) => Ok((compiled.playbook, compiled.sources)),
-            Err(Unrunnable { why, key }) => {
-                Err(Unrunnable { why: format!("It does not compile to a playbook: {why}."), key })
-            }
-        })
+        if *mode == PLAYBOOK { playbook::engine::program_of(document) } else { engine::program(document) }
     }
 
     fn load_standalone(&self, text: &str, root: At<'_>) -> Option<Result<Standalone, Vec<ReadError>>> {

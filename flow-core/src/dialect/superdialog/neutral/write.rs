@@ -5,6 +5,7 @@ use crate::convert::neutral::{
     Call, Exit, Field, Flow, Kind, Names, Offer, Pace, Reading, Scribe, Step, Test, Text, When, humanised, identifier,
     tool_name,
 };
+use crate::dialect::superdialog::playbook::keywords::PIPELINE;
 use crate::dialect::superdialog::references::{BUILT_IN, jinja};
 use crate::dialect::superdialog::{exit_ids, inferred, loaded, speech};
 use crate::tree::Key;
@@ -38,7 +39,7 @@ struct Writer<'w, 'd> {
 fn variable_name(name: &str) -> String {
     let name = identifier(name);
     let is_taken =
-        jinja::is_keyword(&name) || BUILT_IN.contains(&&*name) || ["self", "loop", "pipeline"].contains(&&*name);
+        jinja::is_keyword(&name) || BUILT_IN.contains(&&*name) || ["self", "loop", PIPELINE].contains(&&*name);
     if is_taken { name + "_value" } else { name }
 }
 

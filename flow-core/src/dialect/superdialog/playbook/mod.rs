@@ -2,6 +2,7 @@
 
 pub mod compile;
 pub mod engine;
+pub(super) mod keywords;
 pub mod model;
 mod read;
 pub(super) mod write;

@@ -9,6 +9,7 @@ mod rules;
 mod tools;
 
 use flow_core::Document;
+use flow_core::playbook::engine::program_of;
 use flow_core::playbook::{compile::compile, engine};
 use flow_core::run::*;
 use serde_json::{Value as Json, json};
@@ -22,10 +23,6 @@ fn program(playbook: &Json) -> Program {
 
 fn compiled(document: &Document) -> Json {
     json!(compile(document, document.view().flows()[0].key).unwrap().playbook)
-}
-
-fn program_of(document: &Document) -> Result<Program, Unrunnable> {
-    engine::program_of(document, |flow| compile(document, flow).map(|it| (it.playbook, it.sources)))
 }
 
 fn playbook(checkpoints: Json, mut rest: Json) -> Json {

@@ -1,5 +1,6 @@
 //! What became of every entry of the flow, for the coverage report.
 
+use super::names::Harm;
 use super::source::{Edge, Node, Role, is_on_entry};
 use super::tools::Path;
 use super::trace::{Bucket, Note, NoteKind};
@@ -8,6 +9,7 @@ use crate::check::names::listed;
 use crate::convert::Ledger;
 use crate::dialect::pydantic::{lax_bool, loaded_entries};
 use crate::dialect::superdialog::loaded::{body, order_to_proceed, text};
+use crate::dialect::superdialog::playbook::keywords::PIPELINE;
 use crate::dialect::superdialog::{Form, catalog, inferred, speech, spellings};
 use crate::tree::At;
 
@@ -36,7 +38,7 @@ fn switch(ledger: &mut Ledger, entry: Option<At<'_>>, usual: bool, why: &str) {
 impl<'t> Compiler<'_, 't> {
     /// Also gives the notes, one sentence each.
     pub fn account(&self, ledger: &mut Ledger) -> Vec<String> {
-        let grave = self.names.doubts.iter().filter(|doubt| doubt.is_grave);
+        let grave = self.names.doubts.iter().filter(|doubt| doubt.harm == Harm::Sure);
         for doubt in grave.chain(&self.names.doubts) {
             approximate(ledger, self.flow.at.tree().get(doubt.at), doubt.why);
         }
@@ -307,7 +309,7 @@ fn account_for_action(action: At<'_>, ledger: &mut Ledger) {
     lose(ledger, unused, "The action also has a `body`, and both engines send only that.");
     let once = action.get("run_once").filter(|once| lax_bool(*once) == Some(true));
     approximate(ledger, once, "A playbook does not try again after a failure, as the graph does.");
-    let reserved = action.get("store_response_as").filter(|name| name.as_str() == Some("pipeline"));
+    let reserved = action.get("store_response_as").filter(|name| name.as_str() == Some(PIPELINE));
     approximate(ledger, reserved, "A playbook keeps that name for itself, so the answer has another everywhere.");
     for update in action.list("env_updates") {
         match Path::of(text(update.get("result_path"))) {

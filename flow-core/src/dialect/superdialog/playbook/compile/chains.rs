@@ -7,6 +7,7 @@ use super::trace::NoteKind;
 use super::{Compiler, PATIENCE, Place, refusal};
 use crate::check::Diagnostics;
 use crate::check::reading::TOO_DEEP;
+use crate::dialect::superdialog::playbook::keywords::{self, FAILED, PIPELINE_FAILED, PIPELINE_OK};
 use crate::dialect::superdialog::playbook::model::{
     Checkpoint, CheckpointSource, Judge, Outcome, Pipeline, Rule, Step,
 };
@@ -16,7 +17,6 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
-const FAILED: &str = "failed";
 /// About what a checkpoint and its pipeline take up, apart from their steps and names.
 const OVERHEAD: usize = 256;
 
@@ -145,7 +145,7 @@ impl Compiler<'_, '_> {
     fn add_branch(&mut self, trunk: &mut Trunk, edge: usize, to: Place) {
         let (branch, condition) = (trunk.branch(edge, to), self.source.edges[edge].condition);
         match (trunk.steps.last_mut(), self.test_of(edge).map(|(_, test)| test)) {
-            (Some((_, outcomes)), Some(Test::Status(code))) => _ = outcomes.insert(format!("http_{code}"), branch),
+            (Some((_, outcomes)), Some(Test::Status(code))) => _ = outcomes.insert(keywords::status(code), branch),
             (Some((_, outcomes)), _) if !outcomes.contains_key(FAILED) && patterns::is_about_failure(condition) => {
                 trunk.failure.get_or_insert_with(|| branch.clone());
                 outcomes.insert(FAILED.into(), branch);
@@ -216,8 +216,7 @@ impl Compiler<'_, '_> {
         self.checkpoints.push(Checkpoint { id, goal, pipeline: Some(pipeline), ..Checkpoint::default() });
         let node = self.source.nodes[trunk.nodes[0]].at.key();
         self.origins.push(CheckpointSource { node, rules: Vec::new(), steps: edges });
-        let ends =
-            [("pipeline.ok", effect.success, &trunk.success), ("pipeline.failed", effect.failure, &trunk.failure)];
+        let ends = [(PIPELINE_OK, effect.success, &trunk.success), (PIPELINE_FAILED, effect.failure, &trunk.failure)];
         for (when, to, branch) in ends {
             let rule = Rule { when: when.into(), judge: Judge::Expr, ..Rule::default() };
             self.add_rule(place, rule, to, branch.as_ref().map_or(&[][..], |branch| &branch.path[..]));

@@ -4,6 +4,7 @@ use super::source::Source;
 use super::templates;
 use super::tools::Path;
 use crate::dialect::superdialog::loaded::{Loaded, pairs, text};
+use crate::dialect::superdialog::playbook::keywords::PIPELINE;
 use crate::dialect::superdialog::references::BUILT_IN;
 use crate::limits::MAX_FILE_BYTES;
 use crate::naming::unused_name;
@@ -13,8 +14,6 @@ use crate::tree::{At, Key};
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-/// The name under which the engine saves how a pipeline went.
-const RESERVED: &str = "pipeline";
 /// Of the actions that copy to one name, those that speech looks at.
 const MOST_COPIES: usize = 8;
 /// In Jinja, a dot before one of these gives a method of the map.
@@ -44,8 +43,14 @@ struct Setting<'t> {
 pub struct Doubt {
     pub at: Key,
     pub why: &'static str,
-    /// Whether the conversation is sure to be the worse for it.
-    pub is_grave: bool,
+    pub harm: Harm,
+}
+
+/// Whether the conversation will be the worse for it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Harm {
+    Sure,
+    Possible,
 }
 
 pub struct Names<'t> {
@@ -76,9 +81,9 @@ impl<'t> Names<'t> {
         let stored = || source.actions.iter().map(|action| action.text("store_response_as"));
         let mut results: FxHashMap<&str, String> =
             stored().flatten().filter(|name| !name.is_empty()).map(|name| (name, name.into())).collect();
-        if results.contains_key(RESERVED) {
+        if results.contains_key(PIPELINE) {
             let other = unused_name("pipeline_result", |name| results.contains_key(name));
-            results.insert(RESERVED, other);
+            results.insert(PIPELINE, other);
         }
         let stores = stored().map(|name| name.map(|name| results.get(name).cloned().unwrap_or_default())).collect();
         let properties = source.edges.iter().filter_map(|edge| edge.properties()).flat_map(At::entries);
@@ -99,8 +104,8 @@ impl<'t> Names<'t> {
         self.is_setting(name) || self.results.contains_key(name) || self.slots.contains(name)
     }
 
-    pub fn doubt(&mut self, at: Key, why: &'static str, is_grave: bool) {
-        self.doubts.push(Doubt { at, why, is_grave });
+    pub fn doubt(&mut self, at: Key, why: &'static str, harm: Harm) {
+        self.doubts.push(Doubt { at, why, harm });
     }
 
     pub fn rewritten(&mut self, entry: At<'_>, used: Use<'_>) -> String {
@@ -142,7 +147,7 @@ impl<'t> Names<'t> {
                 Use::Request(_) if self.slots.contains(name) => {
                     let why =
                         "It reads the environment's value of a name that an exit also saves, never the saved one.";
-                    self.doubt(at, why, true);
+                    self.doubt(at, why, Harm::Sure);
                     member("env", name)
                 }
                 Use::Request(_) | Use::Unrendered => member("env", name),
@@ -151,12 +156,16 @@ impl<'t> Names<'t> {
         if let Some(result) = self.results.get(name) {
             let expression = member("results", result);
             if let Use::Request(_) = used {
-                self.doubt(at, "In a playbook, a request fails unsent if it reads an answer that has not come.", false);
+                self.doubt(
+                    at,
+                    "In a playbook, a request fails unsent if it reads an answer that has not come.",
+                    Harm::Possible,
+                );
             }
             return expression;
         }
         if BUILT_IN.contains(&name) && !self.slots.contains(name) {
-            self.doubt(at, "A playbook supplies no date or time, so the host must set that slot.", true);
+            self.doubt(at, "A playbook supplies no date or time, so the host must set that slot.", Harm::Sure);
         }
         member("slots", name)
     }
@@ -165,7 +174,7 @@ impl<'t> Names<'t> {
     fn spoken(&mut self, name: &str, at: Key) -> String {
         if self.written_out > MAX_FILE_BYTES || self.is_secret(name) {
             let why = "It reads a secret of the environment, which is kept out of speech and prompts, and so is blank.";
-            self.doubt(at, why, true);
+            self.doubt(at, why, Harm::Sure);
             return member("env", name);
         }
         let (value, copies): (_, Vec<_>) = self.settings.get(name).map_or_else(Default::default, |setting| {
@@ -174,11 +183,15 @@ impl<'t> Names<'t> {
         let mut expression = member("slots", name);
         let copied: Vec<String> = copies.iter().filter_map(|&(action, path)| self.copied(action, path, name)).collect();
         if copied.len() < copies.len() {
-            self.doubt(at, "It reads a value that is copied from a header or from nowhere, which stays unset.", true);
+            self.doubt(
+                at,
+                "It reads a value that is copied from a header or from nowhere, which stays unset.",
+                Harm::Sure,
+            );
         } else if !copies.is_empty() {
             let why =
                 "Speech cannot see the environment, so a copied value is read from the answer that it comes from.";
-            self.doubt(at, why, false);
+            self.doubt(at, why, Harm::Possible);
         }
         for other in copied.into_iter().chain(value.map(|value| Json::from(value).to_string())) {
             expression.extend(["|default(", &other, ")"]);

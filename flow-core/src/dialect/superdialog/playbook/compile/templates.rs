@@ -1,6 +1,6 @@
 //! Rewriting the names that a template reads from outside, and no others.
 
-use super::names::{Names, Use};
+use super::names::{Harm, Names, Use};
 use crate::dialect::superdialog::references::jinja::is_keyword;
 use crate::dialect::superdialog::references::tags::{Tag, tags};
 use crate::references::lexer::Lexeme::{self, Quoted, Sign, Word};
@@ -94,7 +94,11 @@ impl<'x> Scan<'x, '_, '_> {
     }
 
     fn left_unfilled(&mut self) {
-        self.names.doubt(self.at, "A playbook does not fill this text in, so its tags stay as they are written.", true);
+        self.names.doubt(
+            self.at,
+            "A playbook does not fill this text in, so its tags stay as they are written.",
+            Harm::Sure,
+        );
     }
 
     fn statement(&mut self, keyword: &str, rest: &[Lexed<'x>]) {
@@ -268,7 +272,9 @@ impl<'x> Scan<'x, '_, '_> {
         let expression = self.names.expression(name, self.at, self.used);
         match self.key(after).filter(|_| expression.starts_with("results")) {
             Some(("success", place, ..)) => self.changes.push((place, "ok".into())),
-            Some(("headers", ..)) => self.names.doubt(self.at, "A playbook does not keep an answer's headers.", true),
+            Some(("headers", ..)) => {
+                self.names.doubt(self.at, "A playbook does not keep an answer's headers.", Harm::Sure)
+            }
             _ => {}
         }
         let is_bare = !expression.contains('|') || is_first && matches!(after, [] | [(Sign('|'), _), ..]);

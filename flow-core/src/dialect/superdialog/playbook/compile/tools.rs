@@ -1,11 +1,12 @@
 //! A tool for each action.
 
 use super::Compiler;
-use super::names::Use;
+use super::names::{Harm, Use};
 use super::trace::NoteKind;
 use crate::dialect::pydantic::{is_on, is_truthy, lax_integer};
 use crate::dialect::superdialog::engine::templates::python::{self, Dump};
 use crate::dialect::superdialog::loaded::{body, pairs, text};
+use crate::dialect::superdialog::playbook::keywords::WHOLE_BODY;
 use crate::dialect::superdialog::playbook::model::{Slot, Tool, ToolType, usual_timeout};
 use crate::tree::At;
 use serde_json::{Map, Value as Json};
@@ -67,14 +68,14 @@ impl<'t> Compiler<'_, 't> {
 
     fn body(&mut self, action: usize, body: At<'t>) -> Map<String, Json> {
         let data = body.as_str().map_or_else(|| Some(body.to_json()), |text| serde_json::from_str(text).ok());
-        let whole = |text: String| Map::from_iter([("_template".into(), text.into())]);
+        let whole = |text: String| Map::from_iter([(WHOLE_BODY.into(), text.into())]);
         let Some(Json::Object(mut fields)) = data else {
             self.trace.note(NoteKind::TextBody, action, 0);
             return whole(self.names.rewritten(body, Use::Request("")));
         };
         if fields.values().any(has_template) {
             let why = "A playbook sends each filled-in field as text, even if it looks like a number.";
-            self.names.doubt(body.key(), why, false);
+            self.names.doubt(body.key(), why, Harm::Possible);
         }
         // A playbook fills in only the top level of a map.
         if fields.values().any(|value| !value.is_string() && has_template(value)) {
@@ -96,12 +97,12 @@ impl<'t> Compiler<'_, 't> {
         }
         let Some(expression) = expression_of(template) else {
             let why = "A playbook cannot work out a condition with these tags or filters, so it skips the request.";
-            self.names.doubt(condition.key(), why, true);
+            self.names.doubt(condition.key(), why, Harm::Sure);
             return Some(printed(template).unwrap_or(template).trim().into());
         };
         if printed(template).is_some() {
             let why = "A playbook also skips the request when this is false or zero, not only when it is blank.";
-            self.names.doubt(condition.key(), why, false);
+            self.names.doubt(condition.key(), why, Harm::Possible);
         }
         Some(expression.into())
     }

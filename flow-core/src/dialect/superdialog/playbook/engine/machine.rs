@@ -3,10 +3,11 @@
 use super::book::{Book, Stop, filled};
 use super::expr::Scope;
 use super::slots::Certainty;
-use super::state::{PIPELINE, State, Visit};
+use super::state::{State, Visit};
 use super::tools::result;
 use crate::check::names::quoted;
 use crate::dialect::superdialog::engine::templates::Work;
+use crate::dialect::superdialog::playbook::keywords::{PIPELINE, PIPELINE_FAILED, PIPELINE_OK};
 use crate::dialect::superdialog::playbook::model::Rule;
 use crate::run::{Effect, Fault, Halt, Json, Place, Turn, Variables};
 use crate::tree::Key;
@@ -148,8 +149,8 @@ impl<'m, 't> Machine<'m, 't> {
     pub fn follow_test(&mut self, index: usize, rule: &Rule) -> Result<(), Halt> {
         self.write_all(&rule.set, Certainty::Confirmed)?;
         let why = match rule.when.as_str() {
-            "pipeline.ok" => "The pipeline succeeded.".into(),
-            "pipeline.failed" => "The pipeline failed.".into(),
+            PIPELINE_OK => "The pipeline succeeded.".into(),
+            PIPELINE_FAILED => "The pipeline failed.".into(),
             test => format!("{} holds, so no model is asked.", quoted(test)),
         };
         if self.advance(&rule.to, self.book.edges_of(self.stop, index), &why)? { self.enter() } else { Ok(()) }

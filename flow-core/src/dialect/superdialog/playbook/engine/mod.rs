@@ -15,7 +15,8 @@ mod speech;
 mod state;
 mod tools;
 
-use super::model::{Playbook, Sources};
+use super::compile::{Compiled, compile};
+use super::model::Playbook;
 use crate::check::names::quoted;
 use crate::dialect::superdialog::engine::graphs;
 use crate::document::Document;
@@ -34,14 +35,13 @@ pub fn program(playbook: Playbook) -> Program {
     Program::new(PlaybookEngine { books: vec![Book::new(playbook, None)] })
 }
 
-/// Runs what `compile` makes of each flow of a SuperDialog file, given its key. Places and edges are those of the flow.
-pub fn program_of(
-    document: &Document,
-    compile: impl Fn(Key) -> Result<(Playbook, Sources), Unrunnable>,
-) -> Result<Program, Unrunnable> {
+/// Compiles each flow of a SuperDialog file, and runs that. Places and edges are those of the flow.
+pub fn program_of(document: &Document) -> Result<Program, Unrunnable> {
+    let uncompiled =
+        |Unrunnable { why, key }| Unrunnable { why: format!("It does not compile to a playbook: {why}."), key };
     let mut books = Vec::new();
     for graph in graphs(document)? {
-        let (playbook, sources) = compile(graph.key)?;
+        let Compiled { playbook, sources } = compile(document, graph.key).map_err(uncompiled)?;
         books.push(Book::new(playbook, Some(Origin::new(graph, sources))));
     }
     Ok(Program::new(PlaybookEngine { books }))

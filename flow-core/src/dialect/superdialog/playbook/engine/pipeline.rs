@@ -5,6 +5,7 @@ use super::machine::{ERROR_CONTEXT, Machine};
 use super::slots::Certainty;
 use super::tools::Done;
 use crate::check::names::quoted;
+use crate::dialect::superdialog::playbook::keywords;
 use crate::dialect::superdialog::playbook::model::{Outcome, Retry};
 use crate::run::{Fault, Halt};
 use crate::tree::Key;
@@ -33,8 +34,9 @@ impl<'m> Machine<'m, '_> {
             }
             let (name, mut retries) = (quoted(&step.tool), 0);
             while let Some(Done { is_ok, status, .. }) = self.run_step(&step.tool)? {
-                let by_status = status.filter(|_| !is_ok).and_then(|it| step.on.get_key_value(&format!("http_{it}")));
-                let branch = by_status.or_else(|| step.on.get_key_value(if is_ok { "ok" } else { "failed" }));
+                let by_status = status.filter(|_| !is_ok).and_then(|it| step.on.get_key_value(&keywords::status(it)));
+                let branch =
+                    by_status.or_else(|| step.on.get_key_value(if is_ok { keywords::OK } else { keywords::FAILED }));
                 let how = status.map(|status| format!(" with the status {status}")).unwrap_or_default();
                 let why = format!("{name} {}{how}.", if is_ok { "succeeded" } else { "failed" });
                 let target = match branch {

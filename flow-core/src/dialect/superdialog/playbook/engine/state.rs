@@ -5,9 +5,6 @@ use crate::tree::Key;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-/// The result that holds how the latest checkpoint's pipeline went.
-pub const PIPELINE: &str = "pipeline";
-
 #[derive(Clone, Serialize, Deserialize)]
 pub struct State {
     pub flow: Key,

@@ -9,13 +9,11 @@ use crate::dialect::superdialog::engine::action;
 use crate::dialect::superdialog::engine::state::Datum;
 use crate::dialect::superdialog::engine::templates::python::{self, Dump};
 use crate::dialect::superdialog::engine::templates::{Lookups, Template, Thrown};
+use crate::dialect::superdialog::playbook::keywords::WHOLE_BODY;
 use crate::dialect::superdialog::playbook::model::{Tool, ToolType};
 use crate::run::{Call, CallKind, Fault, Halt, HttpRequest, Json, Outcome, Response, Variables};
 use minijinja::Value;
 use std::sync::Arc;
-
-/// As the only field of a body, it is a template of the whole.
-const WHOLE_BODY: &str = "_template";
 
 /// A tool, ready to run.
 pub struct Request {

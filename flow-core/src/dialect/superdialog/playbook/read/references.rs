@@ -4,6 +4,7 @@ use super::Faults;
 use crate::check::names::{quoted, repeats};
 use crate::check::shared::common::{DUPLICATE_ID, MISSING_FIELD, UNKNOWN_TARGET, UNKNOWN_VALUE};
 use crate::dialect::pydantic::loaded_entries;
+use crate::dialect::superdialog::playbook::keywords::PIPELINE;
 use crate::dialect::superdialog::playbook::model::{Outcome, Playbook};
 use crate::tree::{At, Children};
 use rustc_hash::FxHashSet;
@@ -57,7 +58,7 @@ pub fn check<'t>(playbook: &Playbook, root: At<'t>, faults: &mut Faults<'t>) {
     unique(root.list("tools"), "tool", faults);
     unique(root.list("pipelines"), "pipeline", faults);
     let stores = root.list("tools").filter_map(|tool| tool.get("store_response_as"));
-    for store in stores.filter(|store| store.as_str() == Some("pipeline")) {
+    for store in stores.filter(|store| store.as_str() == Some(PIPELINE)) {
         faults.report(&UNKNOWN_VALUE, store, "the engine keeps the name `pipeline` for itself; choose another".into());
     }
     root.list("dispatch").chain(root.list("interrupts")).for_each(|route| checkpoints.need(route.get("to"), faults));

@@ -4,7 +4,7 @@ use super::Scope;
 use super::syntax::{Access, Comparison, Helper, Node};
 use super::value::{Fuel, Root, Value};
 use crate::dialect::superdialog::engine::state::Values;
-use crate::dialect::superdialog::playbook::engine::state::PIPELINE;
+use crate::dialect::superdialog::playbook::keywords::PIPELINE;
 use std::cmp::Ordering;
 
 pub struct Evaluator<'a, 'f> {
