@@ -25,7 +25,7 @@ pub use predicate::{Literal, Relation, Test};
 pub use scribe::{Excuses, Scribe};
 pub use text::{Reading, Text};
 
-use super::{Conversion, ConvertError, Fate, Format, Part};
+use super::{Conversion, ConvertError, Format, Part};
 use crate::check::{Diagnostics, Severity};
 use crate::dialect::{self, Dialect};
 use crate::document::Document;
@@ -124,7 +124,7 @@ fn finished(data: &Json, to: &Format, scribe: &mut Scribe<'_>) -> Result<Convers
         conversion.notes.extend(ledger.take_notes());
         for item in made.coverage(&ledger)?.losses() {
             let (node, why) = (item.node.as_ref().map(|node| &*node.id), item.reason.as_deref().unwrap_or_default());
-            scribe.later_loss(node, item.fate == Fate::Unmapped, &format!("In the {}: {why}", to.label));
+            scribe.later_loss(node, item.fate, &format!("In the {}: {why}", to.label));
         }
     }
     Ok(conversion)

@@ -1,7 +1,7 @@
 //! Keeping the ledger as a writer uses each part of a description.
 
 use super::{Assignment, Field, Origin, Sourced, Text, Word};
-use crate::convert::Ledger;
+use crate::convert::{Fate, Ledger};
 use crate::document::Document;
 use crate::secrets::{self, Secrets};
 use crate::tree::{At, Key};
@@ -156,9 +156,9 @@ impl<'d> Scribe<'d> {
     }
 
     /// What the target's own conversion has lost of a node that a writer made, or of the flow.
-    pub(super) fn later_loss(&mut self, node: Option<&str>, is_unmapped: bool, why: &str) {
+    pub(super) fn later_loss(&mut self, node: Option<&str>, fate: Fate, why: &str) {
         match node.and_then(|id| self.behind.get(id)) {
-            Some(&key) if is_unmapped => self.ledger.unmapped(key, why),
+            Some(&key) if fate == Fate::Unmapped => self.ledger.unmapped(key, why),
             Some(&key) => self.ledger.approximate(key, why),
             None => {}
         }

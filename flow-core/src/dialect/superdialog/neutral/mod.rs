@@ -54,6 +54,6 @@ impl Translator for SuperDialog {
     }
 
     fn write(&self, flow: Flow, to: &Format, scribe: &mut Scribe<'_>) -> Result<Json, TooLarge> {
-        Ok(write::flow(flow, *to == super::playbook::write::PLAYBOOK, scribe))
+        Ok(write::flow(flow, to, scribe))
     }
 }

@@ -1,11 +1,13 @@
 //! A neutral flow as a native one.
 
 use super::{guards, templates};
+use crate::convert::Format;
 use crate::convert::neutral::{
     Call, Exit, Field, Flow, Kind, Names, Offer, Pace, Reading, Scribe, Step, Test, Text, When, humanised, identifier,
     tool_name,
 };
 use crate::dialect::superdialog::playbook::keywords::PIPELINE;
+use crate::dialect::superdialog::playbook::write::PLAYBOOK;
 use crate::dialect::superdialog::references::{BUILT_IN, jinja};
 use crate::dialect::superdialog::{exit_ids, inferred, loaded, speech};
 use crate::tree::Key;
@@ -62,9 +64,9 @@ fn ready_for_playbook(flow: &mut Flow, scribe: &mut Scribe<'_>) {
     }
 }
 
-pub fn flow(mut flow: Flow, is_for_playbook: bool, scribe: &mut Scribe<'_>) -> Json {
+pub fn flow(mut flow: Flow, to: &Format, scribe: &mut Scribe<'_>) -> Json {
     flow.hoist_constants(scribe);
-    if is_for_playbook {
+    if *to == PLAYBOOK {
         ready_for_playbook(&mut flow, scribe);
     } else {
         flow.absorb(|step| !step.is_decided_by_data(), scribe);

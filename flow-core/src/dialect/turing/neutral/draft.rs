@@ -1,7 +1,9 @@
 //! A chat flow while it is being written: its graph, and the engine's limits on a walk through it.
 
+use crate::convert::Format;
 use crate::convert::neutral::Names;
 use crate::dialect::turing::catalog::NodeType;
+use crate::dialect::turing::convert::WIRE;
 use crate::dialect::turing::routing::{FAILURE, MOST_BRANCHES, TIMEOUT};
 use serde_json::{Value as Json, json};
 
@@ -91,7 +93,7 @@ impl Draft {
     }
 
     /// Its nodes and edges, with the fields in `data` if it is for the wire.
-    pub fn graph(mut self, is_wire: bool) -> (Json, Json) {
+    pub fn graph(mut self, format: &Format) -> (Json, Json) {
         // The first edge of a node is its way on, whatever its handle.
         self.edges.sort_by_key(|(tail, _)| (tail.from, matches!(tail.handle.as_deref(), Some(FAILURE | TIMEOUT))));
         let edge = |(Tail { from, handle, label }, to): (Tail, usize)| json!({ "source": self.nodes[from].id, "target": self.nodes[to].id, "sourceHandle": handle, "label": label });
@@ -99,7 +101,9 @@ impl Draft {
         let node = |Node { id, node_type, fields }| {
             let mut node = json!({ "id": id, "type": node_type.kind().id });
             match fields {
-                Json::Object(fields) if !is_wire => fields.into_iter().for_each(|(name, value)| node[name] = value),
+                Json::Object(fields) if *format != WIRE => {
+                    fields.into_iter().for_each(|(name, value)| node[name] = value)
+                }
                 fields => node["data"] = fields,
             }
             node

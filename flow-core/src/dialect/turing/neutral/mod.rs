@@ -56,7 +56,7 @@ impl Translator for Turing {
     }
 
     fn write(&self, flow: Flow, to: &Format, scribe: &mut Scribe<'_>) -> Result<Json, TooLarge> {
-        write::flow(flow, *to == super::convert::WIRE, scribe)
+        write::flow(flow, to, scribe)
     }
 
     fn bundle(&self, mut parts: Vec<Part>) -> Vec<Part> {

@@ -37,7 +37,7 @@ impl<'w> Writer<'w, '_> {
                     self.save_reply(&mut fields);
                 }
                 let asked = self.question(tail, step, node_type, fields);
-                self.leave(Some(Tail::of(asked)), exit, true);
+                self.take_exit(Some(Tail::of(asked)), exit);
             }
             _ if step.is_decided_by_data() => {
                 let asked = self.question(tail, step, NodeType::AiQuestion, json!({ "aiInstruction": instruction }));
@@ -124,10 +124,11 @@ impl<'w> Writer<'w, '_> {
             json!({ "label": "Which answer?", "switchVariable": slot, "switchOptions": Json::from_iter(rows) });
         let switch = self.add_own(Some(Tail::of(asked)), "route", NodeType::Switch, fields);
         for (index, (exit, _)) in options.into_iter().enumerate() {
-            self.leave(Some(Tail::at(switch, &id(index))), exit, false);
+            self.leave(Some(Tail::at(switch, &id(index))), exit);
         }
         match wildcard {
-            Some(exit) => self.leave(Some(Tail::wildcard(switch)), &step.exits[exit], main.is_some()),
+            Some(exit) if main.is_some() => self.take_exit(Some(Tail::wildcard(switch)), &step.exits[exit]),
+            Some(exit) => self.leave(Some(Tail::wildcard(switch)), &step.exits[exit]),
             None => self.draft.edges.push((Tail::wildcard(switch), asked)),
         }
     }

@@ -3,12 +3,14 @@
 use super::conditions::{self, Slot};
 use super::draft::{Draft, Tail};
 use crate::check::names::listed;
+use crate::convert::Format;
 use crate::convert::neutral::{
     Call, Exit, Flow, Kind, Known, Names, Pace, Reading, Scribe, Step, Text, TooLarge, When, Word, humanised,
     identifier,
 };
 use crate::dialect::positions;
 use crate::dialect::turing::catalog::NodeType;
+use crate::dialect::turing::convert::WIRE;
 use crate::dialect::turing::routing::{FAILURE, NO, YES};
 use crate::digraph::Digraph;
 use crate::document::Document;
@@ -43,7 +45,7 @@ pub struct Writer<'w, 'd> {
     is_named: bool,
 }
 
-pub fn flow(mut flow: Flow, is_wire: bool, scribe: &mut Scribe<'_>) -> Result<Json, TooLarge> {
+pub fn flow(mut flow: Flow, format: &Format, scribe: &mut Scribe<'_>) -> Result<Json, TooLarge> {
     flow.prune_constants(scribe);
     flow.fill_in_constants(MOST_CONSTANTS)?;
     flow.spread_global_exits(scribe)?;
@@ -81,8 +83,8 @@ pub fn flow(mut flow: Flow, is_wire: bool, scribe: &mut Scribe<'_>) -> Result<Js
             .note(format!("Turing calls tools by name, so your agent needs these: {}.", listed(tools.iter().copied())));
     }
     made["slots"] = slots.into_values().collect();
-    let (nodes, edges) = draft.graph(is_wire);
-    if !is_wire {
+    let (nodes, edges) = draft.graph(format);
+    if *format != WIRE {
         (made["nodes"], made["edges"]) = (nodes, edges);
         return Ok(made);
     }
@@ -232,7 +234,7 @@ impl<'w> Writer<'w, '_> {
 
             for exit in &step.exits {
                 let tail = if exit.when == When::Failed { Tail::at(called.from, FAILURE) } else { called.clone() };
-                self.leave(Some(tail), exit, false);
+                self.leave(Some(tail), exit);
             }
         } else if is_silent {
             let tail = self.guidance(tail.clone(), step).or(tail);
@@ -291,7 +293,7 @@ impl<'w> Writer<'w, '_> {
             for (index, exit) in step.exits.iter().enumerate() {
                 self.scribe.approximate(&exit.origin, "A switch also takes an answer that is only close to its label.");
                 let tail = if index < options.len() { Tail::at(switch, &id(index)) } else { Tail::wildcard(switch) };
-                self.leave(Some(tail), exit, false);
+                self.leave(Some(tail), exit);
             }
             return;
         }
@@ -299,7 +301,7 @@ impl<'w> Writer<'w, '_> {
             let (label, expression) = (self.outcome(exit), self.condition(exit, step));
             let fields = json!({ "label": format!("{label}?"), "conditionExpression": expression });
             let condition = self.add_own(tail, "check", NodeType::Condition, fields);
-            self.leave(Some(Tail::at(condition, YES)), exit, false);
+            self.leave(Some(Tail::at(condition, YES)), exit);
             tail = Some(Tail::at(condition, NO));
         }
         let is_opposite = matches!((others, &last.when), ([Exit { when: When::Holds(one), .. }], When::Holds(other))
@@ -307,7 +309,7 @@ impl<'w> Writer<'w, '_> {
         if !others.is_empty() && !is_opposite && last.when != When::Otherwise {
             self.scribe.approximate(&last.origin, "It is the last exit, so it is taken whenever no other is.");
         }
-        self.leave(tail, last, false);
+        self.leave(tail, last);
     }
 
     fn condition(&mut self, exit: &Exit, step: &Step) -> String {
@@ -328,16 +330,19 @@ impl<'w> Writer<'w, '_> {
         }
     }
 
-    /// Asks for what the exit saves unless `has_asked`, does what it does, and leads to its step.
-    pub fn leave(&mut self, mut tail: Option<Tail>, exit: &Exit, has_asked: bool) {
+    /// Asks for what the exit saves, and then takes it.
+    pub fn leave(&mut self, tail: Option<Tail>, exit: &Exit) {
+        let tail = self.follow_up(tail.clone(), exit).or(tail);
+        self.take_exit(tail, exit);
+    }
+
+    /// Does what the exit does, and leads to its step. What it saves has been asked for.
+    pub fn take_exit(&mut self, mut tail: Option<Tail>, exit: &Exit) {
         let from = self.ids[self.at].clone();
         self.scribe.became(&exit.origin, "Edge", &format!("the way from {from} to {}", self.ids[exit.to]));
         self.scribe.excuse(&exit.words.origin, "Nothing is decided by these words any more.");
         if let Some(name) = &exit.name {
             self.scribe.excuse(&name.origin, "Turing's edges have no names.");
-        }
-        if !has_asked {
-            tail = self.follow_up(tail.clone(), exit).or(tail);
         }
         for assignment in &exit.sets {
             let (slot, value) = (self.named_slot(&assignment.variable), self.template(&assignment.value));
