@@ -18,6 +18,7 @@ pub use lines::Lines;
 pub use print::print;
 pub(crate) use print::print_prose;
 pub(crate) use rewrite::rewrite;
+pub use typescript::PACKAGE as MODULE_PACKAGE;
 pub(crate) use typescript::enclose as enclose_module;
 pub(crate) use yaml::last_of_each;
 

@@ -7,7 +7,7 @@ use flow_core::check::settings::FILENAME;
 use flow_core::filenames::MODULE_ENDINGS;
 use std::path::{Component, Path, PathBuf};
 
-pub const DSL: &str = "@viglet/turing-flow-dsl";
+pub const DSL: &str = flow_core::syntax::MODULE_PACKAGE;
 
 /// The files that a flow may import.
 pub struct Project {

@@ -23,7 +23,7 @@ use super::Fault;
 use crate::check::reading::{COMPUTED_MODULE, INVALID_MODULE};
 
 /// The package whose two helpers give back what they are given.
-const PACKAGE: &str = "@viglet/turing-flow-dsl";
+pub const PACKAGE: &str = "@viglet/turing-flow-dsl";
 const DEFINE_FLOW: &str = "defineFlow";
 const DEFINE_BUNDLE: &str = "defineBundle";
 
