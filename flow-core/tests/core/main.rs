@@ -16,6 +16,7 @@ mod flows;
 mod form;
 mod gate;
 mod generate;
+mod invariants;
 mod layout;
 mod limits;
 mod merge;
