@@ -1,7 +1,7 @@
 use crate::failure::{Failure, Outcome, because, print, printable, tell};
 use crate::report::{Fault, Input, render};
 use flow_core::tools::ToolsError;
-use flow_core::view::Flow;
+use flow_core::view::{Flow, View};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ impl Tools {
             Failure::Reported
         };
         let document = document.map_err(|fault| list(vec![fault]))?;
-        let flows = self.flows_asked_for(document.view().flows())?;
+        let flows = self.flows_asked_for(document.view())?;
         let node = self.node.as_deref().and_then(|id| flows[0].node_named(id));
         // First, so that nobody is asked to choose a flow or node of a format that has no tools.
         let tools = match document.tools(flows[0], node) {
@@ -44,11 +44,12 @@ impl Tools {
     }
 
     /// At least one.
-    fn flows_asked_for<'v>(&self, all: &'v [Flow]) -> Outcome<Vec<&'v Flow>> {
+    fn flows_asked_for<'v>(&self, view: &'v View) -> Outcome<Vec<&'v Flow>> {
+        let all = view.flows();
         match self.flow.as_deref() {
             _ if all.is_empty() => Err(Failure::Fault("this file holds no flow".into())),
             None => Ok(all.iter().collect()),
-            Some(id) => match all.iter().find(|flow| flow.id == id).or(all.iter().find(|flow| flow.name == id)) {
+            Some(id) => match view.flow_called(id) {
                 Some(flow) => Ok(vec![flow]),
                 None => Err(Failure::Usage(format!("this file has no flow `{id}`, only {}", names(all)))),
             },
@@ -57,6 +58,6 @@ impl Tools {
 }
 
 fn names<'v>(flows: impl IntoIterator<Item = &'v Flow>) -> String {
-    let name = |flow: &Flow| format!("`{}`", if flow.id.is_empty() { flow.name.as_str() } else { flow.id.as_str() });
+    let name = |flow: &Flow| format!("`{}`", flow.id_or_name());
     flows.into_iter().map(name).collect::<Vec<_>>().join(", ")
 }

@@ -153,8 +153,7 @@ impl Recovery {
 fn asked_for(document: &Document) -> (Key, Selection) {
     let flows = document.view().flows();
     let (flow, node) = (crate::query("flow"), crate::query("node"));
-    let named =
-        flow.and_then(|id| flows.iter().find(|flow| flow.id == id).or(flows.iter().find(|flow| flow.name == id)));
+    let named = flow.and_then(|id| document.view().flow_called(&id));
     let holding = || flows.iter().find(|flow| node.as_ref().is_some_and(|id| flow.node_named(id).is_some()));
     let Some(flow) = named.or_else(holding).or(flows.first()) else { return (Key::ROOT, Selection::Nothing) };
     let node = node.and_then(|id| flow.node_named(&id));

@@ -174,7 +174,7 @@ fn FlowPicker() -> impl IntoView {
 }
 
 fn remember_in_address(session: Session) -> Option<()> {
-    let id = session.peek(|_, flow| if flow.id.is_empty() { flow.name.clone() } else { flow.id.to_string() })?;
+    let id = session.peek(|_, flow| flow.id_or_name().to_owned())?;
     let address = format!("?flow={}", js_sys::encode_uri_component(&id));
     window().history().ok()?.replace_state_with_url(&JsValue::NULL, "", Some(&address)).ok()
 }

@@ -38,11 +38,6 @@ pub struct Owner {
     pub id: String,
 }
 
-/// What findings and settings call a flow.
-pub(super) fn id_of(flow: &Flow) -> &str {
-    if flow.id.is_empty() { &flow.name } else { &flow.id }
-}
-
 impl Document {
     pub(crate) fn locate(&self, mut found: Diagnostics) -> Result<Vec<Finding>, WriteError> {
         if found.0.is_empty() {
@@ -110,7 +105,7 @@ impl Place<'_> {
     }
 
     pub fn flow_owner(&self) -> Owner {
-        Owner { key: self.flow.key, id: id_of(self.flow).into() }
+        Owner { key: self.flow.key, id: self.flow.id_or_name().into() }
     }
 
     pub fn node_owner(&self) -> Option<Owner> {

@@ -1,6 +1,5 @@
 //! Waivers by id, as the `[lint]` table of `turnwise.toml` holds them.
 
-use super::finding::id_of;
 use super::{Rule, Waiver, reading};
 use crate::document::Document;
 use crate::tree::Key;
@@ -130,8 +129,8 @@ impl<'d> Names<'d> {
         let view = self.view;
         let (flow, node) = match (view.node(key), view.flow(key)) {
             _ if key == Key::ROOT => (None, None),
-            (Some((flow, node)), _) => ((self.flows.len() > 1).then(|| id_of(flow)), Some(&*node.id)),
-            (_, Some(flow)) => (Some(id_of(flow)), None),
+            (Some((flow, node)), _) => ((self.flows.len() > 1).then(|| flow.id_or_name()), Some(&*node.id)),
+            (_, Some(flow)) => (Some(flow.id_or_name()), None),
             (None, None) => return None,
         };
         let fitting = self.fitting(flow, node);
@@ -154,7 +153,7 @@ impl<'d> Names<'d> {
 
     /// Each node with that id, or else each flow with that id or name, or else the file: its flow, and its key.
     fn fitting(&mut self, flow: Option<&str>, node: Option<&str>) -> Vec<(Key, Key)> {
-        let fits = |candidate: &Flow| flow.is_none_or(|flow| flow == id_of(candidate) || flow == candidate.name);
+        let fits = |candidate: &Flow| flow.is_none_or(|flow| flow == candidate.id_or_name() || flow == candidate.name);
         let Some(node) = node else {
             if self.flows.is_empty() && flow.is_none() {
                 return vec![(Key::ROOT, Key::ROOT)];

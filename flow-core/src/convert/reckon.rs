@@ -194,9 +194,7 @@ impl<'d> Reckoner<'d, '_> {
                 path: shown(&paths.of(at)),
                 position: lines.position(tree.get(at.key()).unwrap_or(tree.root()).span().start as usize),
                 module: None,
-                flow: place.map(|Place { flow, .. }| {
-                    owner(flow.key, Subject::Flow, if flow.id.is_empty() { &flow.name } else { &flow.id })
-                }),
+                flow: place.map(|Place { flow, .. }| owner(flow.key, Subject::Flow, flow.id_or_name())),
                 node: place.and_then(|place| place.node).map(|node| owner(node.key, Subject::Node, &node.id)),
                 edge: place.and_then(|place| Some(place.edge?.key)),
                 edge_label: place

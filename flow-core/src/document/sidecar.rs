@@ -79,7 +79,7 @@ impl Document {
 
     fn flow_names(&self) -> impl Iterator<Item = (String, &Flow)> {
         let flows = self.view.flows().iter();
-        told_apart(flows.map(|flow| (if flow.id.is_empty() { flow.name.as_str() } else { flow.id.as_str() }, flow)))
+        told_apart(flows.map(|flow| (flow.id_or_name(), flow)))
     }
 }
 

@@ -9,7 +9,6 @@ use crate::document::Document;
 use crate::filenames::{safe_stem, stem_of};
 use crate::geometry::Point;
 use crate::tree::Key;
-use crate::view::Flow;
 use look::Palette;
 use serde::{Deserialize, Serialize};
 
@@ -53,15 +52,6 @@ pub struct Diagram {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("this file has no flow `{wanted}`; it has {known}")]
-pub struct NoSuchFlow {
-    wanted: String,
-    known: String,
-}
-
-const MOST_FLOWS_NAMED: usize = 20;
-
 impl Document {
     /// A flow with faults is drawn as it stands.
     pub fn draw(&self, drawing: &Drawing) -> Diagram {
@@ -83,20 +73,6 @@ impl Document {
                 Diagram { file: File { name: stem + ".svg", text }, extent, notes: Vec::new() }
             }
         }
-    }
-
-    /// The flow with that id, or else with that name.
-    pub fn flow_called(&self, wanted: &str) -> Result<Key, NoSuchFlow> {
-        let flows = self.view().flows();
-        let found =
-            flows.iter().find(|flow| flow.id == wanted).or_else(|| flows.iter().find(|flow| flow.label() == wanted));
-        found.map(|flow| flow.key).ok_or_else(|| {
-            let name = |flow: &Flow| format!("`{:.80}`", if flow.id.is_empty() { flow.label() } else { &flow.id });
-            let mut names: Vec<String> = flows.iter().take(MOST_FLOWS_NAMED).map(name).collect();
-            names.extend((flows.len() > MOST_FLOWS_NAMED).then(|| "and more".into()));
-            let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-            NoSuchFlow { wanted: wanted.into(), known }
-        })
     }
 }
 

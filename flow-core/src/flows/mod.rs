@@ -1,8 +1,10 @@
 //! Files that hold several flows: adding, renaming, removing, extracting and combining them.
 
+mod choosing;
 mod combine;
 mod enclose;
 
+pub use choosing::NoSuchFlow;
 pub use combine::combine;
 
 use crate::document::Document;

@@ -69,12 +69,17 @@ fn place(change: &mut Transaction<'_>, flow: &Flow, node: Key, corner: Point) ->
 /// Asked while an edge is being drawn, and again when it is dropped.
 pub fn may_connect(flow: &Flow, to: &Node) -> Result<(), Refusal> {
     if !to.role.has_input() {
-        Err(Refusal(format!("Nothing can lead into “{}”", to.title)))
-    } else if to.id.is_empty() || flow.node_named(&to.id).is_none_or(|named| named.key != to.key) {
-        Err(Refusal(format!("Give “{}” an id of its own first", to.title)))
-    } else {
-        Ok(())
+        return Err(Refusal(format!("Nothing can lead into “{}”", to.title)));
     }
+    require_own_id(flow, to)
+}
+
+/// An edge can name a node only by an id that leads to no other.
+pub(crate) fn require_own_id(flow: &Flow, node: &Node) -> Result<(), Refusal> {
+    if node.id.is_empty() || flow.node_named(&node.id).is_none_or(|named| named.key != node.key) {
+        return Err(Refusal(format!("Give “{}” an id of its own first", node.title)));
+    }
+    Ok(())
 }
 
 pub(super) fn connect(

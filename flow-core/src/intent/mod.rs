@@ -19,6 +19,7 @@ use serde_json::Value as Json;
 
 pub use exits::swappable;
 pub use graph::may_connect;
+pub(crate) use graph::require_own_id;
 pub use rewiring::{Rewiring, may_splice};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -47,7 +47,7 @@ pub fn reconcile(old: &Document, new: &Document, keys: &mut KeyMaker) -> Vec<Key
 pub(crate) fn same_flows<'d>(old: &'d Document, new: &'d Document) -> Vec<(&'d Flow, &'d Flow)> {
     match (old.view().flows(), new.view().flows()) {
         ([old], [new]) => vec![(old, new)],
-        (old, new) => unique_pairs(old, new, |flow| if flow.id.is_empty() { &*flow.name } else { &*flow.id }),
+        (old, new) => unique_pairs(old, new, Flow::id_or_name),
     }
 }
 

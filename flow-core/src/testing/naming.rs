@@ -4,10 +4,6 @@ use crate::run::Place;
 use crate::tree::Key;
 use crate::view::{Flow, Node, View};
 
-pub(super) fn flow_name(flow: &Flow) -> &str {
-    if flow.id.is_empty() { &flow.name } else { &flow.id }
-}
-
 /// The names of one test.
 #[derive(Clone, Copy)]
 pub(super) struct Names<'v> {
@@ -17,11 +13,7 @@ pub(super) struct Names<'v> {
 
 impl<'v> Names<'v> {
     pub fn of(view: &'v View, flow: Option<&str>) -> Option<Self> {
-        let flows = || view.flows().iter();
-        let home = match flow {
-            Some(name) => flows().find(|flow| flow.id == name).or_else(|| flows().find(|flow| flow.name == name)),
-            None => flows().next(),
-        };
+        let home = flow.map_or(view.flows().first(), |name| view.flow_called(name));
         Some(Self { view, home: home? })
     }
 
@@ -29,7 +21,7 @@ impl<'v> Names<'v> {
         // The node may have been renamed since it was visited.
         let id = self.view.node(place.node).map_or(&place.id, |(_, node)| &node.id);
         match self.view.flow(place.flow).filter(|flow| flow.key != self.home.key) {
-            Some(flow) => format!("{}/{id}", flow_name(flow)),
+            Some(flow) => format!("{}/{id}", flow.id_or_name()),
             None => id.to_string(),
         }
     }
@@ -40,7 +32,7 @@ impl<'v> Names<'v> {
     }
 
     pub fn node(self, name: &str) -> Option<&'v Node> {
-        let within = |flow: &'v Flow| flow.node_named(name.strip_prefix(flow_name(flow))?.strip_prefix('/')?);
+        let within = |flow: &'v Flow| flow.node_named(name.strip_prefix(flow.id_or_name())?.strip_prefix('/')?);
         let flows = || self.view.flows().iter();
         let elsewhere = || flows().find_map(within).or_else(|| flows().find_map(|flow| flow.node_named(name)));
         self.home.node_named(name).or_else(elsewhere)

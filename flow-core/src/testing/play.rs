@@ -1,6 +1,6 @@
 //! Holding a test's conversation, without judging it.
 
-use super::naming::{Names, flow_name};
+use super::naming::Names;
 use super::{Failure, Runner, Test, TestStep};
 use crate::check::names::{did_you_mean, listed, nearest, quoted};
 use crate::run::{
@@ -197,7 +197,8 @@ impl<'d> Runner<'d> {
     fn setup(&self, test: &Test) -> Result<(Names<'d>, Setup), String> {
         let view = self.document.view();
         let names = Names::of(view, test.flow.as_deref()).ok_or_else(|| {
-            let (name, known) = (test.flow.as_deref().unwrap_or_default(), view.flows().iter().map(flow_name));
+            let (name, known) =
+                (test.flow.as_deref().unwrap_or_default(), view.flows().iter().map(|flow| flow.id_or_name()));
             format!("The test runs the flow {}, which is not in the file{}", quoted(name), ending(nearest(name, known)))
         })?;
         let node = |name: &String| {

@@ -1,7 +1,7 @@
 //! Making a test of a conversation, and bringing one up to date.
 
 use super::judge::{first_failure, holds, is_said};
-use super::naming::{Names, flow_name};
+use super::naming::Names;
 use super::play::{CLOCK, Played, has_ended};
 use super::suite::values_of;
 use super::{Decided, Failure, Runner, Test, TestStep};
@@ -95,7 +95,7 @@ fn transcribed(name: &str, document: &Document, secrets: &Secrets, setup: &Setup
     let home = start.map(|(flow, _)| flow).or_else(|| view.flow(setup.flow?)).or(view.flows().first());
     let mut test = Test { name: name.trim().into(), variables: setup.variables.clone(), ..Test::default() };
     let Some(names) = home.map(|home| Names { view, home }) else { return test };
-    test.flow = (view.flows().len() > 1).then(|| flow_name(names.home).into());
+    test.flow = (view.flows().len() > 1).then(|| names.home.id_or_name().into());
     test.start = start.map(|(_, node)| node.id.to_string());
     test.expect.ended = Some(has_ended(steps.iter()));
     for Step { event, effects } in steps {

@@ -1,6 +1,6 @@
 //! Having tests and mocks follow what is renamed in the flow.
 
-use super::naming::{Names, flow_name};
+use super::naming::Names;
 use super::suite::values_of;
 use super::{Test, TestStep};
 use crate::edit::Transaction;
@@ -153,13 +153,13 @@ fn node_names(test: &mut Test) -> impl Iterator<Item = &mut String> {
 
 /// What tests call each flow.
 pub(crate) fn flow_names(view: &View) -> Vec<(Key, String)> {
-    view.flows().iter().map(|flow| (flow.key, flow_name(flow).into())).collect()
+    view.flows().iter().map(|flow| (flow.key, flow.id_or_name().into())).collect()
 }
 
 /// Many intents can change what a flow is called, so this follows each of them. `view` is from after it.
 pub(crate) fn follow_flows(change: &mut Transaction<'_>, view: &View, before: &[(Key, String)]) -> Result<(), Refusal> {
     for ((key, from), flow) in before.iter().zip(view.flows()) {
-        let to = flow_name(flow);
+        let to = flow.id_or_name();
         // While two flows have one name, their tests cannot be told apart.
         let is_shared = || before.iter().any(|(other, name)| other != key && (name == from || name == to));
         if *key == flow.key && from != to && !is_shared() {

@@ -155,6 +155,11 @@ impl Flow {
         [&self.name, self.id.as_str()].into_iter().find(|text| !text.is_empty()).unwrap_or("Unnamed flow")
     }
 
+    /// What findings, tests, layouts and addresses call it.
+    pub fn id_or_name(&self) -> &str {
+        if self.id.is_empty() { &self.name } else { &self.id }
+    }
+
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }

@@ -89,6 +89,11 @@ impl View {
         self.linkings
     }
 
+    /// The flow with that id, or else with that name.
+    pub fn flow_called(&self, wanted: &str) -> Option<&Flow> {
+        self.flows.iter().find(|flow| flow.id == wanted).or_else(|| self.flows.iter().find(|flow| flow.name == wanted))
+    }
+
     pub fn flow(&self, key: Key) -> Option<&Flow> {
         self.flows.iter().find(|flow| flow.key == key)
     }

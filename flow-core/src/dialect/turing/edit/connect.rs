@@ -3,7 +3,7 @@ use crate::dialect::turing::catalog::NodeType;
 use crate::dialect::turing::file::Form;
 use crate::dialect::turing::routing::BLANK;
 use crate::edit::Transaction;
-use crate::intent::Refusal;
+use crate::intent::{Refusal, require_own_id};
 use crate::tree::{At, Key};
 use crate::view::{Flow, Node};
 use serde_json::{Map, Value as Json, json};
@@ -16,9 +16,7 @@ pub fn connect(
     handle: &str,
     to: &Node,
 ) -> Result<Key, Refusal> {
-    if from.id.is_empty() || flow.node_named(&from.id).is_none_or(|named| named.key != from.key) {
-        return Err(Refusal(format!("Give “{}” an id of its own first", from.title)));
-    }
+    require_own_id(flow, from)?;
     let edges = list_of(change, flow, form, "edges")?;
     let sibling = flow.edges().last().map(|edge| change.at(edge.key)).transpose()?;
     let mut edge = blank_like(sibling, form);
