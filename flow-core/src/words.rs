@@ -26,7 +26,7 @@ pub fn shortened(text: &str, most: usize) -> String {
 pub fn series<S: Borrow<str>>(items: &[S], joint: &str) -> String {
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} {joint} {}", rest.join(", "), last.borrow()),
-        _ => items.concat(),
+        _ => items.join(", "),
     }
 }
 
