@@ -1,49 +1,18 @@
 //! The `turnwise` command: arguments, files and terminal output.
 
-mod access;
-mod advice;
-mod backup;
-mod build;
-mod by_lines;
-mod chat;
-mod completions;
-mod config;
-mod convert;
-mod deploy;
-mod diff;
-mod draw;
-mod edit;
-mod excerpt;
-mod exchange;
+mod commands;
 mod failure;
-mod generate;
-mod init;
-mod keeping;
-mod lint;
-mod llm;
-mod logging;
-mod merge;
-mod mode;
-mod modules;
-mod operating;
-mod rates;
-mod replace;
-mod report;
-mod restore;
-mod rules;
-mod schema;
-mod serve;
-mod single_sign_on;
-mod stopping;
-mod storage;
-mod test;
-mod tools;
-#[cfg(test)]
-mod variables;
-mod webhook;
+mod faults;
+mod files;
+mod flags;
+mod server;
+mod threads;
 
 use clap::{Parser, Subcommand};
+use commands::{access, backup, build, chat, completions, convert, deploy, diff, draw, edit, exchange, generate};
+use commands::{init, lint, merge, restore, rules, schema, serve, test, tools};
 use failure::Outcome;
+use files::modules;
 use std::process::ExitCode;
 
 /// A self-hosted studio for chat and voice conversation flows. With no command, it serves the editor.

@@ -1,0 +1,11 @@
+//! The parts of a server that its flags set up.
+
+pub mod deploy_target;
+pub mod keeping;
+pub mod logging;
+pub mod operating;
+pub mod rates;
+pub mod single_sign_on;
+pub mod stopping;
+pub mod storage;
+pub mod webhook;
