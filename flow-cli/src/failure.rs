@@ -9,7 +9,9 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 pub enum Failure {
     /// Faults in the input, which have been printed.
     Reported,
+    /// In a file, a server or the surroundings.
     Fault(String),
+    /// An argument or a setting is wrong or missing.
     Usage(String),
 }
 
@@ -39,6 +41,11 @@ pub fn print(text: impl Display) -> Outcome {
 /// Writes a line for people to standard error.
 pub fn tell(line: impl Display) {
     writeln!(std::io::stderr(), "{line}").ok();
+}
+
+/// Something worth knowing that stops nothing.
+pub fn note(text: impl AsRef<str>) {
+    tell(format_args!("note: {}", printable(text.as_ref())));
 }
 
 /// Text from a file, with nothing in it that a terminal would act on.

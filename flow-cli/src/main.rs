@@ -5,6 +5,7 @@ mod failure;
 mod faults;
 mod files;
 mod flags;
+mod help;
 mod server;
 mod threads;
 
@@ -15,9 +16,9 @@ use failure::Outcome;
 use files::modules;
 use std::process::ExitCode;
 
-/// A self-hosted studio for chat and voice conversation flows. With no command, it serves the editor.
+/// A self-hosted studio for chat and voice conversation flows: Viglet Turing, SuperDialog and VFDL
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version, args_conflicts_with_subcommands = true, override_usage = "turnwise [COMMAND] [OPTIONS]")]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -27,7 +28,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve the editor, and print a link that signs you in
+    /// Serve the editor for you or your team, and print a sign-in link
     Serve(Box<serve::Serve>),
     /// Print another one-time sign-in link
     LoginLink(access::LoginLink),
@@ -35,13 +36,13 @@ enum Command {
     ResetLink(access::ResetLink),
     /// Print a new bearer token for the HTTP API
     Token(access::Token),
-    /// Write everything in a server's database to one file, even while it runs
+    /// Write a server's whole database to one file, even while it runs
     Backup(backup::Backup),
     /// Fill an empty database, SQLite or PostgreSQL, from a backup
     Restore(restore::Restore),
-    /// Transpile a folder of Turing flows, in TypeScript, JavaScript or JSON, to the files that Turing imports
+    /// Transpile Turing flows, in code or JSON, to the files that Turing imports
     Build(build::Build),
-    /// Hold a conversation with a flow or a playbook, in the terminal or from a script
+    /// Hold a conversation with a flow or a playbook
     Chat(chat::Chat),
     /// Write a flow in another format
     Convert(convert::Convert),
@@ -51,13 +52,13 @@ enum Command {
     Diff(diff::Diff),
     /// Draw a flow as a Mermaid diagram or an SVG picture
     Draw(draw::Draw),
-    /// Open the editor on a flow file, or a folder of them, and save to the files themselves
+    /// Edit a flow file, or a folder of them, in place
     Edit(edit::Edit),
     /// Have a model write a flow from a description
     Generate(generate::Generate),
     /// List the faults of flow files
     Lint(lint::Lint),
-    /// Merge two changed copies of a flow file into OURS, as a git merge driver
+    /// Merge two changed copies of a flow file, as a git merge driver
     Merge(merge::Merge),
     /// List the rules of the checker, or explain one
     Rules(rules::Rules),
@@ -69,18 +70,18 @@ enum Command {
     Tools(tools::Tools),
     /// Set up a project: an example, settings, git's drivers and a CI recipe
     Init(init::Init),
-    /// Send flow files, with their tests and layout, to their drafts on a team server
+    /// Send flow files and their tests to their drafts on a team server
     Push(exchange::Push),
     /// Take in what has been published on a team server
     Pull(exchange::Pull),
-    /// Print a format's JSON Schema, or the TypeScript declarations of Turing's DSL
+    /// Print a format's JSON Schema or TypeScript declarations
     Schema(schema::Schema),
     /// Print a script with which a shell completes these commands
     Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| refuse(&error));
+    let arguments = help::parse().unwrap_or_else(|error| refuse(&error));
     let outcome = match arguments.command.unwrap_or(Command::Serve(arguments.serve.into())) {
         Command::Serve(command) => with_runtime(command.run()),
         Command::LoginLink(command) => with_runtime(command.run()),

@@ -1,7 +1,9 @@
 use crate::failure::{Failure, Outcome, because, tell};
+use crate::files::output::is_same_file;
 use crate::server::stopping::Signals;
 use crate::server::storage::{Storage, logs_of};
 use api_server::store::{BackupError, Tally, back_up};
+use flow_core::words::counted;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
@@ -69,7 +71,7 @@ impl Backup {
         let mut own = self.storage.file()?.into_iter().flat_map(|file| logs_of(&file).into_iter().chain([file]));
         let why = if !path.is_file() {
             "is not an ordinary file. Name the file to write, or - for standard output"
-        } else if own.any(|file| same_file::is_same_file(file, &path).unwrap_or(false)) {
+        } else if own.any(|file| is_same_file(&file, &path)) {
             "is part of the database itself. Name another file"
         } else if self.force {
             return Ok(path);
@@ -82,6 +84,6 @@ impl Backup {
 
 pub fn contents(Tally { flows, versions, people, .. }: Tally) -> String {
     let [flows, versions, people] = [(flows, "flow"), (versions, "version"), (people, "account")]
-        .map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+        .map(|(count, noun)| counted(count as usize, noun));
     format!("{flows}, {versions} and {people}")
 }

@@ -1,9 +1,9 @@
-use crate::failure::{Failure, Outcome, because, print, printable, tell};
+use crate::failure::{Failure, Outcome, note, print, tell};
 use crate::faults::render;
 use crate::files::input::Input;
+use crate::files::output::{self, is_same_file, make_folder_of, names_folder, on_disk};
 use flow_core::draw::{Drawing, Notation, Theme};
-use std::fs;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Draw {
@@ -19,7 +19,7 @@ pub struct Draw {
     #[arg(long, ignore_case = true, default_value = "light")]
     theme: Colours,
     /// Write to this file, or into this folder, instead of standard output
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, alias = "output", value_name = "OUT")]
     out: Option<PathBuf>,
 }
 
@@ -39,11 +39,13 @@ enum Colours {
 
 impl Draw {
     pub fn run(self) -> Outcome {
-        let out = self.out.as_deref().filter(|out| *out != Path::new("-"));
+        let out = on_disk(self.out.as_deref());
         let extension = out.and_then(Path::extension).unwrap_or_default().to_string_lossy().to_lowercase();
         let notation = match (self.format, &*extension) {
             (_, "png" | "jpg" | "jpeg" | "pdf") => {
-                let message = format!("this writes Mermaid or SVG, not .{extension}: the editor's Export makes a PNG");
+                let message = format!(
+                    "this writes Mermaid or SVG, not .{extension}: name a .svg file. The editor's Export makes a PNG"
+                );
                 return Err(Failure::Usage(message));
             }
             (Some(Format::Svg), _) | (None, "svg") => Notation::Svg,
@@ -64,7 +66,7 @@ impl Draw {
         let file = diagram.file;
         match out {
             None => print(&file.text)?,
-            Some(out) if out.is_dir() || out.to_string_lossy().ends_with(is_separator) => {
+            Some(out) if names_folder(out) => {
                 self.save(&out.join(&file.name), &file.text)?;
             }
             Some(out) if extension == "md" && notation == Notation::Mermaid => {
@@ -72,19 +74,16 @@ impl Draw {
             }
             Some(out) => self.save(out, &file.text)?,
         }
-        diagram.notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+        diagram.notes.iter().for_each(note);
         Ok(())
     }
 
     fn save(&self, target: &Path, text: &str) -> Outcome {
-        let shown = printable(&target.to_string_lossy());
-        let cannot = || because(format!("cannot write {shown}"));
-        target.parent().map_or(Ok(()), fs::create_dir_all).map_err(cannot())?;
-        if same_file::is_same_file(target, &self.file).unwrap_or(false) {
-            return Err(Failure::Usage(format!("this would replace {shown}, the input: write elsewhere")));
+        // First, since a path through a missing folder cannot be compared with the input.
+        make_folder_of(target)?;
+        if is_same_file(target, &self.file) {
+            return Err(Failure::Usage(format!("this would replace {}, the input: write elsewhere", target.display())));
         }
-        fs::write(target, text).map_err(cannot())?;
-        tell(format_args!("Wrote {shown}"));
-        Ok(())
+        output::save(target, text)
     }
 }

@@ -52,7 +52,8 @@ impl Edit {
         let unopened = format!("cannot edit {}", self.path.display());
         let checkout = Checkout::new(&self.path, Files).map_err(because(&unopened))?;
         let outside = Outside { model: served_model(&self.model).await?, ..Outside::default() };
-        let listener = self.listen().await.map_err(because("cannot listen; choose another port with --port"))?;
+        let listener =
+            self.listen().await.map_err(because("cannot listen on that port, so choose another with --port"))?;
         let listening = listener.local_addr().map_err(because("cannot listen"))?;
         let site = Site { listening, host: HOST.into(), public_url: None };
         let url = site.url();

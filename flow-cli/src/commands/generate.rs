@@ -1,9 +1,9 @@
 //! A flow from a description.
 
-use crate::commands::convert::syntax_named;
-use crate::failure::{Failure, Outcome, because, print, printable, tell};
-use crate::faults::{Fault, render};
+use crate::failure::{Failure, Outcome, because, note, print, printable, tell};
+use crate::faults::{Fault, report};
 use crate::files::input::read_bytes;
+use crate::files::output::{names_folder, syntax_of};
 use crate::files::replace::replace;
 use crate::flags::llm::ModelFlags;
 use clap::builder::{PossibleValue, PossibleValuesParser};
@@ -15,6 +15,8 @@ use flow_core::words::counted;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+const NO_DESCRIPTION: &str =
+    "give a description, as in `turnwise generate 'Book a table'`, or name its file with --from";
 const NO_MODEL: &str = "generating needs a model, and none is set up. Name one with --llm or TURNWISE_LLM, such as \
     openai/gpt-5.1 (with OPENAI_API_KEY), anthropic/claude-haiku-4-5 (with ANTHROPIC_API_KEY), ollama/llama3.2, or \
     vllm/NAME@http://localhost:8000/v1 for a server of your own";
@@ -31,7 +33,7 @@ pub struct Generate {
     #[arg(value_parser = PossibleValuesParser::new(formats().map(|format| PossibleValue::new(format.id).help(format.help))))]
     to: String,
     /// The file to write, or - for standard output [default: flow.json, or as the format has it]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, alias = "out", value_name = "FILE")]
     output: Option<PathBuf>,
     /// Replace that file if it exists
     #[arg(long)]
@@ -47,13 +49,14 @@ impl Generate {
         let usual = format.syntaxes.first().copied().unwrap_or(Syntax::Json);
         let output =
             self.output.clone().unwrap_or_else(|| format!("flow{}.{}", format.suffix, usual.extension()).into());
-        let syntax = output.extension().and_then(|ending| syntax_named(ending.to_str()?)).unwrap_or(usual);
+        let syntax = syntax_of(&output).unwrap_or(usual);
         if !format.syntaxes.contains(&syntax) {
-            return Err(Failure::Usage(format!("`{}` cannot be written as {}", format.id, syntax.extension())));
+            let (id, wanted, usual) = (format.id, syntax.extension(), usual.extension());
+            return Err(Failure::Usage(format!("`{id}` cannot be written as {wanted}: name a .{usual} file")));
         }
         let output = Some(output).filter(|output| output != Path::new("-"));
-        let model = self.model.model().await?.ok_or_else(|| Failure::Fault(NO_MODEL.into()))?;
-        model.ready().map_err(|failure| Failure::Fault(failure.message))?;
+        let model = self.model.model().await?.ok_or_else(|| Failure::Usage(NO_MODEL.into()))?;
+        model.ready().map_err(|failure| Failure::Usage(failure.message))?;
         output.iter().try_for_each(|output| self.require_room(output))?;
 
         tell(format_args!("Generating flow using {}...", model.info().name));
@@ -86,18 +89,18 @@ impl Generate {
                 let text = syntax::text_of(&bytes).map_err(because(&what))?.trim_start_matches('\u{feff}');
                 text.replace("\r\n", "\n").replace('\r', "\n")
             }
-            None => self.prompt.clone().unwrap_or_default(),
+            None => self.prompt.clone().ok_or_else(|| Failure::Usage(NO_DESCRIPTION.into()))?,
         };
         match objection_to(&text) {
             None => Ok(text),
-            Some(why) => Err(Failure::Fault(format!("give a description as PROMPT, or with --from FILE. {why}"))),
+            Some(why) => Err(Failure::Fault(format!("that description cannot be used. {why}"))),
         }
     }
 
     /// Before the model is paid for.
     fn require_room(&self, output: &Path) -> Outcome {
         let name = output.display();
-        if output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator) {
+        if names_folder(output) {
             return Err(Failure::Fault(format!("{name} is a folder: name a file with --output")));
         }
         if output.symlink_metadata().is_ok() && !self.force {
@@ -134,9 +137,9 @@ fn show_findings(made: &Made, file: &Path) {
     let findings = made.findings.iter().filter(|found| found.severity != Severity::Hint);
     let faults: Vec<Fault> = findings.cloned().map(Fault::from).collect();
     if !faults.is_empty() {
-        tell(render(&file.to_string_lossy(), &made.document.source().text, &faults, &io::stderr()).trim_end());
+        report(&file.to_string_lossy(), &made.document.source().text, &faults);
     }
-    made.notes.iter().for_each(|note| tell(format_args!("note: {}", printable(note))));
+    made.notes.iter().for_each(note);
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -1,5 +1,5 @@
 use crate::failure::{Failure, Outcome, because, printable, tell};
-use crate::faults::render;
+use crate::faults::report;
 use crate::files::by_lines;
 use crate::files::input::Input;
 use crate::files::replace::replace;
@@ -70,6 +70,6 @@ impl Merge {
     /// Says why if it does not open.
     fn opened(&self, Input { name, text, document }: Input, side: &str) -> Option<Document> {
         let name = format!("{} ({side})", self.path.as_ref().map_or(name, |path| path.display().to_string()));
-        document.map_err(|fault| tell(render(&name, &text, &[fault], &std::io::stderr()).trim_end())).ok()
+        document.map_err(|fault| report(&name, &text, &[fault])).ok()
     }
 }

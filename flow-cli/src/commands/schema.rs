@@ -1,8 +1,8 @@
-use crate::failure::{Outcome, because, print, printable, tell};
+use crate::failure::{Outcome, print};
+use crate::files::output::{names_folder, on_disk, save};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use flow_core::schema::schemas;
-use std::fs;
-use std::path::{PathBuf, is_separator};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Schema {
@@ -10,27 +10,24 @@ pub struct Schema {
     #[arg(value_parser = PossibleValuesParser::new(schemas().map(|it| PossibleValue::new(it.id).help(it.help))))]
     format: Option<String>,
     /// Write to this file, or into this folder, instead of standard output
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, alias = "output", value_name = "OUT")]
     out: Option<PathBuf>,
 }
 
 impl Schema {
     pub fn run(self) -> Outcome {
-        let out = self.out.filter(|out| out.as_os_str() != "-");
+        let out = on_disk(self.out.as_deref());
         for schema in schemas().filter(|schema| self.format.as_deref().is_none_or(|format| format == schema.id)) {
-            let path = match (&out, &self.format) {
+            let path = match (out, &self.format) {
                 (None, None) => {
                     print(format_args!("{:<12} {}\n", schema.id, schema.help))?;
                     continue;
                 }
                 (None, Some(_)) => return print((schema.write)()),
-                (Some(out), Some(_)) if !out.is_dir() && !out.to_string_lossy().ends_with(is_separator) => out.clone(),
+                (Some(out), Some(_)) if !names_folder(out) => out.into(),
                 (Some(folder), _) => folder.join(schema.filename),
             };
-            let written = path.parent().map_or(Ok(()), fs::create_dir_all);
-            let written = written.and_then(|()| fs::write(&path, (schema.write)()));
-            written.map_err(because(format!("cannot write {}", path.display())))?;
-            tell(format_args!("Wrote {}", printable(&path.to_string_lossy())));
+            save(&path, &(schema.write)())?;
         }
         Ok(())
     }

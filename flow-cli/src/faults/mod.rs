@@ -4,7 +4,7 @@ mod advice;
 mod excerpt;
 mod render;
 
-pub use render::{render, render_masked};
+pub use render::{render, render_masked, report};
 
 use flow_core::check::{Certainty, Finding, Rule, Severity, reading};
 use flow_core::document::Module;

@@ -1,12 +1,18 @@
 use super::Fault;
 use super::excerpt::{excerpt, with_column};
-use crate::failure::printable;
+use crate::failure::{Failure, printable, tell};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::stream::RawStream;
 use flow_core::check::Severity;
 use flow_core::limits::Excess;
 use flow_core::secrets::mask_file;
 use std::collections::{BTreeSet, HashMap};
+
+/// Shows the faults that stop a command, on standard error.
+pub fn report(name: &str, text: &str, faults: &[Fault]) -> Failure {
+    tell(render(name, text, faults, &std::io::stderr()).trim_end());
+    Failure::Reported
+}
 
 /// Each fault with the line that it is on, its secrets masked, in colour if `stream` takes it.
 pub fn render(name: &str, text: &str, faults: &[Fault], stream: &impl RawStream) -> String {

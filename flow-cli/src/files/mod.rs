@@ -4,6 +4,7 @@ pub mod by_lines;
 pub mod config;
 pub mod input;
 pub mod modules;
+pub mod output;
 pub mod pairs;
 pub mod replace;
 pub mod search;

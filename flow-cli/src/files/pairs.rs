@@ -1,6 +1,8 @@
 //! Which file of tests goes with which flow file.
 
+use crate::files::input::plainly;
 use crate::files::modules::is_flow_module;
+use crate::files::output::is_same_file;
 use crate::files::search::{STDIN, Search};
 use api_server::checkout::Beside;
 use flow_core::testing::{flow_stem, is_suite_name, suite_name};
@@ -28,7 +30,7 @@ pub fn find(paths: &[PathBuf], with_untested: bool) -> Vec<Pair> {
     let (mut pairs, mut seen, mut untested) = (Vec::new(), HashSet::new(), Vec::new());
     for file in Search::of(paths, Path::new(STDIN)).files {
         let (is_named, is_suite) = (file.found_in.is_none(), is_suite_name(&name_of(&file.path)));
-        let missing = || file.path.metadata().err().map(|error| error.to_string());
+        let missing = || file.path.metadata().err().map(|error| plainly(&error));
         if let Some(why) = file.obstacle.clone().or_else(missing) {
             pairs.push(Pair::Unreadable { path: file.path, why });
             continue;
@@ -81,7 +83,7 @@ pub fn suites_of(flow: &Path) -> Vec<PathBuf> {
     let is_own = |suite: &PathBuf| {
         let read = std::fs::read_to_string(suite).ok().and_then(|text| flow_core::testing::Suite::read(&text).ok());
         match read.and_then(|read| read.file) {
-            Some(file) => same_file::is_same_file(suite.with_file_name(file), flow).unwrap_or(false),
+            Some(file) => is_same_file(&suite.with_file_name(file), flow),
             None => fits(flow, &name_of(suite)),
         }
     };

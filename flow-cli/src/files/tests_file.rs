@@ -1,7 +1,7 @@
 //! The tests beside the flow: their mocks and engine, and adding to them.
 
-use crate::failure::{Failure, Outcome, tell};
-use crate::faults::{render, unreadable};
+use crate::failure::Outcome;
+use crate::faults::{report, unreadable};
 use crate::files::input::read_bytes;
 use crate::files::pairs::suites_of;
 use crate::files::replace::replace;
@@ -34,12 +34,9 @@ impl TestsFile {
     }
 
     pub fn suite(&self) -> Outcome<Suite> {
-        let report = |text: &str, fault| {
-            tell(render(&self.source().to_string_lossy(), text, &[fault], &std::io::stderr()).trim_end());
-            Failure::Reported
-        };
-        let text = self.text().map_err(|why| report("", unreadable(why)))?.unwrap_or_default();
-        Suite::read(&text).map_err(|error| report(&text, error.into()))
+        let name = self.source().to_string_lossy();
+        let text = self.text().map_err(|why| report(&name, "", &[unreadable(why)]))?.unwrap_or_default();
+        Suite::read(&text).map_err(|error| report(&name, &text, &[error.into()]))
     }
 
     /// The file is read afresh, since it may have been edited meanwhile.

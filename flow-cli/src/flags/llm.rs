@@ -1,5 +1,6 @@
 //! The flags that pick a model. Its name is read as plain text, since clap would print a value that it refused.
 
+use super::filled;
 use crate::failure::{Failure, Outcome};
 use api_server::{Model, ModelError, ModelPatience};
 use std::time::Duration;
@@ -17,12 +18,13 @@ pub struct ModelFlags {
 
 impl ModelFlags {
     pub async fn model(&self) -> Outcome<Option<Model>> {
-        // A container's settings often hold a variable that is empty.
-        let Some(name) = self.llm.as_deref().filter(|name| !name.trim().is_empty()) else { return Ok(None) };
+        let Some(name) = filled(self.llm.clone()) else { return Ok(None) };
         let patience = ModelPatience::of(Duration::from_secs(self.llm_timeout));
-        Model::named(name, |variable| std::env::var(variable).ok(), patience).await.map(Some).map_err(|why| match why {
-            ModelError::Client => Failure::Fault(why.to_string()),
-            _ => Failure::Usage(why.to_string()),
-        })
+        Model::named(&name, |variable| std::env::var(variable).ok(), patience).await.map(Some).map_err(
+            |why| match why {
+                ModelError::Client => Failure::Fault(why.to_string()),
+                _ => Failure::Usage(why.to_string()),
+            },
+        )
     }
 }

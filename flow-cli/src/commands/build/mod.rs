@@ -4,8 +4,9 @@ mod outputs;
 mod source;
 mod watch;
 
-use crate::failure::{Failure, Outcome, because, print, printable, tell};
+use crate::failure::{Failure, Outcome, because, note, print, printable, tell};
 use crate::files::modules::{flow_stem, is_flow_module};
+use crate::files::output::make_folder;
 use rayon::prelude::*;
 use source::Source;
 use std::fs;
@@ -16,7 +17,7 @@ pub struct Build {
     /// The folder with the *.flow.ts, *.flow.js, *.flow.mjs and *.flow.json files
     dir: PathBuf,
     /// The folder for the *.chat-flow.json files
-    #[arg(short, long, value_name = "DIR", default_value = "dist")]
+    #[arg(short, long, alias = "output", value_name = "DIR", default_value = "dist")]
     out: PathBuf,
     /// Build again whenever a flow, or a file that it imports, changes
     #[arg(long)]
@@ -44,7 +45,11 @@ impl Build {
 
     /// Writes what can be written, and says how each file fared.
     fn write(&self, sources: &[Source]) -> Outcome {
-        fs::create_dir_all(&self.out).map_err(because(format!("cannot make the folder {}", self.out.display())))?;
+        if sources.is_empty() {
+            let folder = self.dir.display();
+            note(format!("no file directly in {folder} ends in .flow.ts, .flow.js, .flow.mjs or .flow.json"));
+        }
+        make_folder(&self.out)?;
         let (mut failed, mut done) = (0, String::new());
         for (source, outcome) in sources.iter().zip(outputs::write(sources, &self.out)) {
             let name = printable(&source.path.to_string_lossy());

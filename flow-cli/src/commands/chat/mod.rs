@@ -8,8 +8,8 @@ mod screen;
 mod script;
 mod talk;
 
-use crate::failure::{Failure, Outcome, because, tell};
-use crate::faults::render;
+use crate::failure::{Failure, Outcome, because};
+use crate::faults;
 use crate::files::input::Input;
 use crate::files::tests_file::TestsFile;
 use crate::flags::llm::ModelFlags;
@@ -76,10 +76,7 @@ impl Chat {
         let file = self.take_file()?;
         let model = self.model.model().await?;
         let Input { name, text, document } = Input::read(&file);
-        let report = |fault| {
-            tell(render(&name, &text, &[fault], &std::io::stderr()).trim_end());
-            Failure::Reported
-        };
+        let report = |fault| faults::report(&name, &text, &[fault]);
         let tests = TestsFile::beside(&file);
         let stage = match document {
             Ok(document) => {

@@ -1,15 +1,15 @@
 mod coverage;
 
-use crate::failure::{Failure, Outcome, because, print, printable, tell};
+use crate::failure::{Failure, Outcome, because, note, print, tell};
 use crate::faults::{Fault, render};
 use crate::files::input::Input;
+use crate::files::output::{is_same_file, make_folder_of, names_folder, on_disk, save, syntax_named, syntax_of};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use flow_core::convert::{ConvertError, Converted, Fate, File, formats};
 use flow_core::syntax::Syntax;
 use flow_core::words::counted;
 use std::ffi::OsStr;
-use std::fs;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Convert {
@@ -22,10 +22,10 @@ pub struct Convert {
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(["json", "yaml"]).try_map(|name| syntax_named(&name).ok_or("unknown syntax")))]
     syntax: Option<Syntax>,
     /// Write to this file, or into this folder, instead of standard output
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, alias = "output", value_name = "OUT")]
     out: Option<PathBuf>,
     /// Write the whole coverage report to this file as JSON, or to standard output for -
-    #[arg(long, value_name = "JSON")]
+    #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     /// List every place where something is approximated or dropped, not only the first few
     #[arg(short, long)]
@@ -51,15 +51,6 @@ impl TypedValueParser for FormatName {
     }
 }
 
-pub fn syntax_named(name: &str) -> Option<Syntax> {
-    match name.to_lowercase().as_str() {
-        "json" => Some(Syntax::Json),
-        "yaml" | "yml" => Some(Syntax::Yaml),
-        "ts" => Some(Syntax::TypeScript),
-        _ => None,
-    }
-}
-
 impl Convert {
     pub fn run(self) -> Outcome {
         let Input { name, text, document } = Input::read(&self.file);
@@ -67,11 +58,11 @@ impl Convert {
             tell(render(&name, &text, &faults, &std::io::stderr()) + "Nothing was written.");
             Failure::Reported
         };
-        let out = self.out.as_deref().filter(|out| *out != Path::new("-"));
+        let out = on_disk(self.out.as_deref());
         if out.is_none() && self.report.as_deref() == Some(Path::new("-")) {
             return Err(Failure::Usage("the result and the report cannot share standard output: add -o OUT".into()));
         }
-        let syntax = self.syntax.or_else(|| syntax_named(out?.extension()?.to_str()?));
+        let syntax = self.syntax.or_else(|| syntax_of(out?));
         let converted = document.map_err(|fault| list(vec![fault]))?.convert(&name, &self.to, syntax);
         let converted = converted.map_err(|error| match error {
             ConvertError::Faults(findings) => list(findings.into_iter().map(Fault::from).collect()),
@@ -80,7 +71,7 @@ impl Convert {
         })?;
         self.write(&converted, out)?;
         converted.coverage.iter().for_each(|coverage| tell(coverage::render(&name, coverage, self.verbose)));
-        converted.notes.iter().for_each(|note| tell(format_args!("note: {}", printable(note))));
+        converted.notes.iter().for_each(note);
         let losses = converted.coverage.iter().flat_map(|coverage| coverage.losses());
         match losses.filter(|item| item.fate == Fate::Unmapped).count() {
             0 => Ok(()),
@@ -91,24 +82,21 @@ impl Convert {
     }
 
     fn write(&self, converted: &Converted, out: Option<&Path>) -> Outcome {
-        let (files, report) = (&converted.files[..], self.report.as_deref().filter(|path| *path != Path::new("-")));
-        let is_folder = |out: &Path| out.is_dir() || out.to_string_lossy().ends_with(is_separator);
-        let is_file = |out: &Path| out.is_file() || out.extension().and_then(|e| syntax_named(e.to_str()?)).is_some();
+        let (files, report) = (&converted.files[..], on_disk(self.report.as_deref()));
+        let is_file = |out: &Path| out.is_file() || syntax_of(out).is_some();
         let targets: Vec<PathBuf> = match (files, out) {
             ([], _) => return Err(Failure::Fault("this file holds no flow to convert".into())),
             ([_], None) => Vec::new(),
-            ([_], Some(out)) if !is_folder(out) => vec![out.into()],
-            (_, Some(out)) if is_folder(out) || !is_file(out) => files.iter().map(|f| out.join(&f.name)).collect(),
+            ([_], Some(out)) if !names_folder(out) => vec![out.into()],
+            (_, Some(out)) if names_folder(out) || !is_file(out) => files.iter().map(|f| out.join(&f.name)).collect(),
             _ => {
                 let message = format!("this gives {} files, one a flow: name a folder with -o DIR", files.len());
                 return Err(Failure::Usage(message));
             }
         };
         // First, since a path through a missing folder cannot be compared with the input.
-        for folder in targets.iter().map(PathBuf::as_path).chain(report).filter_map(Path::parent) {
-            fs::create_dir_all(folder).map_err(because(format!("cannot make the folder {}", folder.display())))?;
-        }
-        let is_input = |target: &&PathBuf| same_file::is_same_file(target, &self.file).unwrap_or(false);
+        targets.iter().map(PathBuf::as_path).chain(report).try_for_each(make_folder_of)?;
+        let is_input = |target: &&PathBuf| is_same_file(target, &self.file);
         if let Some(target) = targets.iter().find(is_input).filter(|_| !self.force) {
             let message =
                 format!("this would replace {}, the input: write elsewhere, or add --force", target.display());
@@ -131,15 +119,11 @@ impl Convert {
 
 /// Neither need exist yet, but their folders must.
 fn is_same(one: &Path, other: &Path) -> bool {
-    let is_one_file = |one: &Path, other: &Path| same_file::is_same_file(one, other).unwrap_or(false);
     let folder = |path: &Path| Path::new(".").join(path.parent().unwrap_or(path));
-    is_one_file(one, other) || one.file_name() == other.file_name() && is_one_file(&folder(one), &folder(other))
+    is_same_file(one, other) || one.file_name() == other.file_name() && is_same_file(&folder(one), &folder(other))
 }
 
 /// In a file, or else on standard output.
 fn put(target: Option<&Path>, text: &str) -> Outcome {
-    let Some(target) = target else { return print(text) };
-    fs::write(target, text).map_err(because(format!("cannot write {}", target.display())))?;
-    tell(format_args!("Wrote {}", printable(&target.to_string_lossy())));
-    Ok(())
+    target.map_or_else(|| print(text), |target| save(target, text))
 }

@@ -1,8 +1,8 @@
 //! The flow files that the arguments stand for.
 
 use super::output::NOTHING_SENT;
-use crate::failure::{Failure, Outcome, because, printable, tell};
-use crate::faults::render;
+use crate::failure::{Failure, Outcome, because, note, tell};
+use crate::faults::report;
 use crate::files::input::Input;
 use flow_core::check::reading;
 use flow_core::convert::stem_of;
@@ -41,7 +41,7 @@ pub fn read(arguments: &[PathBuf]) -> Outcome<Vec<Source>> {
             Ok(document) => note(format!("{name} is a {} flow, so it is left out.", document.dialect().label())),
             Err(fault) if !is_meant && fault.code == reading::NOT_A_FLOW.code => {}
             Err(fault) if is_meant || fault.code == reading::UNREADABLE.code || resembles_flow(&text) => {
-                tell(render(&name, &text, &[fault], &std::io::stderr()).trim_end());
+                report(&name, &text, &[fault]);
                 is_faulty = true;
             }
             Err(_) => {}
@@ -53,7 +53,8 @@ pub fn read(arguments: &[PathBuf]) -> Outcome<Vec<Source>> {
     }
     if sources.is_empty() {
         let folders: Vec<String> = arguments.iter().map(|path| path.display().to_string()).collect();
-        return Err(Failure::Fault(format!("no Turing flow is directly in {}", folders.join(" or "))));
+        let folders = folders.join(" or ");
+        return Err(Failure::Fault(format!("no Turing flow is directly in {folders}: name the folder that has them")));
     }
     Ok(without_built_copies(&sources))
 }
@@ -104,8 +105,4 @@ fn rank(name: &str) -> usize {
 
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn note(sentence: String) {
-    tell(format_args!("note: {}", printable(&sentence)));
 }

@@ -4,7 +4,7 @@ mod files;
 mod output;
 mod settings;
 
-use crate::failure::{Failure, Outcome, print, printable, tell};
+use crate::failure::{Failure, Outcome, note, print, printable, tell};
 use flow_core::deploy::{Destination, Options, Release};
 use std::path::PathBuf;
 
@@ -37,7 +37,7 @@ impl Deploy {
         }
 
         print(output::lines(&report, self.dry_run))?;
-        report.notes.iter().for_each(|note| tell(format_args!("note: {}", printable(note))));
+        report.notes.iter().for_each(note);
         let Some(failure) = &report.failure else { return print(output::total(&report, self.dry_run)) };
         Failure::Fault(failure.clone()).report();
         tell(match report.flows.is_empty() || self.dry_run {

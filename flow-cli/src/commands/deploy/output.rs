@@ -2,7 +2,7 @@
 
 use crate::commands::diff;
 use crate::failure::{Failure, printable, tell};
-use crate::faults::render;
+use crate::faults;
 use flow_core::deploy::{Action, Deployed, Fault, Progress, Report, Source};
 
 pub const NOTHING_SENT: &str = "No flow was sent.";
@@ -10,8 +10,8 @@ pub const NOTHING_SENT: &str = "No flow was sent.";
 pub fn faults(sources: &[Source], faults: Vec<Fault>) -> Failure {
     for in_file in faults.chunk_by(|one, next| one.source == next.source) {
         let Source { name, document } = &sources[in_file[0].source];
-        let shown: Vec<crate::faults::Fault> = in_file.iter().map(|fault| fault.finding.clone().into()).collect();
-        tell(render(name, &document.source().text, &shown, &std::io::stderr()).trim_end());
+        let shown: Vec<faults::Fault> = in_file.iter().map(|fault| fault.finding.clone().into()).collect();
+        faults::report(name, &document.source().text, &shown);
     }
     tell(NOTHING_SENT);
     Failure::Reported

@@ -3,8 +3,8 @@
 mod markdown;
 pub mod text;
 
-use crate::failure::{Failure, Outcome, because, print, printable, tell};
-use crate::faults::render;
+use crate::failure::{Failure, Outcome, because, print, printable};
+use crate::faults::report;
 use crate::files::by_lines;
 use crate::files::input::Input;
 use flow_core::Document;
@@ -19,7 +19,7 @@ use std::thread;
 #[derive(clap::Args)]
 #[command(override_usage = "turnwise diff [OPTIONS] <OLD> <NEW>")]
 pub struct Diff {
-    /// The old file and the new one, of which one may be - for standard input; or what git gives an external diff
+    /// The old file and the new one, of which one may be - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// How to print the changes
@@ -79,7 +79,7 @@ impl Diff {
     fn show(&self, old: &Path, new: &Path) -> Outcome<bool> {
         let inputs: [Input; 2] = rayon::join(|| Input::read(old), || Input::read(new)).into();
         let [old, new] = inputs.map(|Input { name, text, document }| {
-            let told = |fault| tell(render(&name, &text, &[fault], &std::io::stderr()).trim_end());
+            let told = |fault| report(&name, &text, &[fault]);
             document.map_err(told).map(|document| (name, document))
         });
         let (Ok((old_name, old)), Ok((new_name, new))) = (old, new) else {
@@ -88,7 +88,9 @@ impl Diff {
         let [was, is] = [&old, &new].map(|document| document.dialect().label());
         if was != is {
             let formats = format!("{old_name} is a {was} flow and {new_name} is a {is} flow");
-            return Err(Failure::Fault(format!("{formats}; only flows of one format can be compared")));
+            return Err(Failure::Fault(format!(
+                "{formats}; only flows of one format can be compared, so convert one first"
+            )));
         }
         let comparison = compared(old, new);
         print(match self.format {

@@ -119,7 +119,7 @@ impl Client {
         let unreached = |error: reqwest::Error| {
             let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
             let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-            Trouble::Server(format!("cannot reach {server}: {cause}"))
+            Trouble::Server(format!("cannot reach {server}: {cause}. Check the address, and that it is running"))
         };
         let reply = patiently(request).await.map_err(unreached)?;
         let (status, body) = (reply.status(), reply.bytes().await.map_err(unreached)?);
@@ -130,7 +130,9 @@ impl Client {
             _ if status.is_redirection() => Trouble::Server(format!(
                 "{server} redirects elsewhere, where your token is not sent: give the server's own address"
             )),
-            (StatusCode::UNAUTHORIZED, _) => Trouble::Server(format!("{server} does not take this token")),
+            (StatusCode::UNAUTHORIZED, _) => {
+                Trouble::Server(format!("{server} does not take this token: make a new one on its Account page"))
+            }
             (_, Ok(problem)) if problem.code == "stale-revision" => Trouble::Stale,
             (_, Ok(problem)) if problem.code == "compacted" => Trouble::File(format!(
                 "{server} no longer has the draft that this file was pulled from, so your changes cannot be told \
@@ -143,12 +145,14 @@ impl Client {
                 problem.detail
             )),
             (_, Ok(problem)) => Trouble::File(problem.detail),
-            (_, Err(_)) => Trouble::Server(format!("{server} answered {status}, and not as a Turnwise server does")),
+            (_, Err(_)) => {
+                Trouble::Server(format!("{server} answered {status}, and not as Turnwise does: check the address"))
+            }
         })
     }
 
     fn stranger(&self) -> Trouble {
-        Trouble::Server(format!("{} does not answer as a Turnwise server does", self.server))
+        Trouble::Server(format!("{} does not answer as Turnwise does: check the address", self.server))
     }
 }
 

@@ -28,7 +28,7 @@ struct Options {
     /// The team server's address [default: `url` under [server] in turnwise.toml]
     #[arg(long, env = "TURNWISE_SERVER", value_name = "URL", hide_env_values = true)]
     server: Option<String>,
-    /// An API token, from your account page or `turnwise token`
+    /// An API token, from your Account page or `turnwise token`
     #[arg(long, env = "TURNWISE_TOKEN", hide_env_values = true, allow_hyphen_values = true)]
     token: Option<String>,
     /// Say what would happen, and change nothing
@@ -44,7 +44,7 @@ impl Options {
     /// `flow_server` is where the address of a flow that the user gave leads.
     fn connect(&self, near: &Path, flow_server: Option<reqwest::Url>) -> Outcome<Client> {
         let token = self.token.as_deref().map(str::trim).filter(|token| !token.is_empty());
-        let lacking = "a token is needed: make one on your account page, and set TURNWISE_TOKEN or give --token";
+        let lacking = "a token is needed: make one on your Account page, and set TURNWISE_TOKEN or give --token";
         let token = token.ok_or_else(|| Failure::Usage(lacking.into()))?;
         Client::new(address::choose(self.server.as_deref(), flow_server, near)?, token)
     }

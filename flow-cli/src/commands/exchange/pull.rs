@@ -3,13 +3,14 @@ use super::files::{File, Files, differing, flows_in, require_known};
 use super::link::{Base, Link, is_plain};
 use super::{Attempt, Options, Tally, Trouble, address, new_keys};
 use crate::failure::{Failure, Outcome};
+use crate::files::output::names_folder;
 use crate::threads::Threads;
 use flow_core::Document;
 use flow_core::check::{did_you_mean, nearest};
 use flow_core::exchange::{Checkout, Exchange};
 use flow_core::merge::Whose;
 use flow_core::sync::FlowSummary;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Pull {
@@ -200,8 +201,7 @@ async fn find(client: &Client, wanted: &str) -> Attempt<FlowSummary> {
 
 /// In a folder, the server's name for the file is taken, but only as the name of a visible file there.
 fn destination(place: &Path, flow: &FlowSummary) -> PathBuf {
-    let is_folder = place.is_dir() || place.to_string_lossy().ends_with(is_separator);
-    if !is_folder && (place.exists() || place.extension().is_some()) {
+    if !names_folder(place) && (place.exists() || place.extension().is_some()) {
         return place.into();
     }
     let name = flow.filename.rsplit(['/', '\\', ':']).next().unwrap_or_default().trim_start_matches('.');

@@ -20,7 +20,8 @@ pub struct Push {
 impl Push {
     pub async fn run(self) -> Outcome {
         let flows = flows_in(&self.options.paths());
-        let first = flows.first().ok_or_else(|| Failure::Fault("no flow file was found".into()))?;
+        let none = "no flow file was found: name one, or a folder that has some";
+        let first = flows.first().ok_or_else(|| Failure::Fault(none.into()))?;
         let (client, mut tally) = (self.options.connect(&first.path, None)?, Tally::default());
         for found in &flows {
             tally.add(&found.path, self.push(&client, found).await)?;

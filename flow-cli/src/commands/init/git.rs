@@ -1,6 +1,6 @@
 //! Having git merge and compare flows by their meaning.
 
-use crate::failure::{Failure, Outcome, because, tell};
+use crate::failure::{Failure, Outcome, because, note};
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -43,7 +43,7 @@ pub fn set_up(folder: &Path, done: &mut Vec<String>) -> Outcome {
         require(git(&["init", "--quiet"])?)?;
         done.push("Made a git repository".into());
     } else if !within.stdout.trim_ascii().is_empty() && !done.is_empty() {
-        tell("note: GitHub runs only the workflows at the top of a repository, so move flows.yml there");
+        note("GitHub runs only the workflows at the top of a repository, so move flows.yml there");
     }
     for (name, value) in SETTINGS {
         if !git(&["config", "--get", name])?.status.success() {

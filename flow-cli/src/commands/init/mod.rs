@@ -5,6 +5,7 @@ mod starter;
 
 use crate::commands::exchange::flows_in;
 use crate::failure::{Failure, Outcome, because, print};
+use crate::files::output::make_folder;
 use api_server::templates::{TEMPLATES, Template};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use flow_core::Document;
@@ -35,7 +36,7 @@ fn offer(template: &Template) -> PossibleValue {
 
 impl Init {
     pub fn run(self) -> Outcome {
-        fs::create_dir_all(&self.dir).map_err(because(format!("cannot make the folder {}", self.dir.display())))?;
+        make_folder(&self.dir)?;
         let mut flows = flows_in(&[self.dir.join(FLOWS)]);
         flows.retain(|flow| !flow.is_named);
         let in_use =

@@ -26,7 +26,7 @@ pub struct Lint {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to print the faults
-    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[arg(long, ignore_case = true, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// Make the sure fixes in the files, then list what is left. For -, print the fixed text
     #[arg(long)]

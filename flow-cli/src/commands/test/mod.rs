@@ -5,8 +5,8 @@ mod junit;
 mod suite;
 mod text;
 
-use crate::failure::{Failure, Outcome, because, print};
-use crate::files::pairs;
+use crate::failure::{Failure, Outcome, print};
+use crate::files::{output, pairs};
 use crate::flags::mode;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
@@ -19,7 +19,7 @@ pub struct Test {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to print the results
-    #[arg(long, value_enum, default_value_t = Format::Text)]
+    #[arg(long, ignore_case = true, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// Also write the results to this file, as JUnit XML
     #[arg(long, value_name = "FILE")]
@@ -40,8 +40,11 @@ pub struct Test {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
+    /// For people
     Text,
+    /// An array with an entry for each file
     Json,
+    /// JUnit XML, for CI
     Junit,
 }
 
@@ -52,11 +55,7 @@ impl Test {
         let reports: Vec<Report> = pairs.par_iter().with_max_len(1).filter_map(|pair| self.report(pair)).collect();
         self.require_mode_used(&reports)?;
         if let Some(path) = &self.junit {
-            let written = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-            let xml = junit::xml(&reports)?;
-            written
-                .and_then(|()| std::fs::write(path, xml))
-                .map_err(because(format!("cannot write {}", path.display())))?;
+            output::write(path, &junit::xml(&reports)?)?;
         }
         match self.format {
             Format::Text => print(text::all(&reports)),
