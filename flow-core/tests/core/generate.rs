@@ -45,6 +45,25 @@ fn run<T: Task>(task: T, answers: &[&str]) -> (Result<T::Made, ModelFailure>, Ve
     (rounds.finish(None), asked)
 }
 
+#[test]
+fn a_program_gets_a_repaired_flow_or_the_reason_why_not() {
+    use flow_core::superdialog::{CreateError, LoadError, create_dialog_flow};
+    let starting_at = |start: &str| {
+        let nodes = json!([{ "id": "bye", "name": "Bye", "static_text": "Bye.", "is_final": true }]);
+        let flow = json!({ "system_prompt": "Sell tea.", "initial_node": start, "nodes": nodes });
+        Ok(Said { text: flow.to_string(), is_cut_off: false })
+    };
+    let mut starts = ["elsewhere", "bye"].into_iter();
+    let flow = create_dialog_flow("Sell tea.", |_| starting_at(starts.next().unwrap())).unwrap();
+    assert_eq!((&flow.to_value()["initial_node"], starts.next()), (&json!("bye"), None));
+
+    let unmended = create_dialog_flow("Sell tea.", |_| starting_at("elsewhere"));
+    assert!(matches!(unmended, Err(CreateError::Flow(LoadError::Faults(faults))) if faults[0].code == "no-start"));
+    let rambling = create_dialog_flow("Sell tea.", |_| Ok(Said { text: "Gladly.".into(), is_cut_off: false }));
+    assert!(matches!(rambling, Err(CreateError::Model(_))));
+    assert!(matches!(create_dialog_flow(" ", |_| unreachable!()), Err(CreateError::Prompt(_))));
+}
+
 fn describing(format: &str) -> Describing {
     Describing::new(&format!("Sell tea. The API has password={SECRET}"), dialect_writing(format).unwrap(), None)
 }

@@ -11,7 +11,7 @@ use crate::secrets::Secrets;
 use crate::syntax::ReadError;
 use crate::tree::At;
 
-const PLAYBOOK: Mode = Mode {
+pub const PLAYBOOK: Mode = Mode {
     id: "playbook",
     label: "Playbook",
     help: "Compiles a SuperDialog flow to a playbook, and runs that",

@@ -161,6 +161,17 @@ fn a_machine_runs_a_set_and_keeps_its_memory_only_if_asked() {
 }
 
 #[test]
+fn a_machine_runs_a_flow_as_a_playbook_if_asked() {
+    let nodes = [Node::new("ask").static_text("Which size?"), Node::new("bye").static_text("Bye.").terminal(true)];
+    let flow = Flow::new(nodes, [Edge::new("ask", "bye", "Names one")]).unwrap();
+    let mut machine = DialogMachine::on_playbook(flow, Desk).unwrap();
+    assert!(machine.engine_name().contains("playbook"));
+    assert!(machine.turn("Large").unwrap().asked.is_some());
+    let last = machine.answer(chose("ask_to_bye", json!({}))).unwrap();
+    assert_eq!((last.node.as_deref(), last.is_complete), (Some("bye"), true));
+}
+
+#[test]
 fn a_machine_starts_itself_and_runs_every_shape_to_its_end() {
     for text in EVERY_FORM {
         let mut machine = DialogMachine::new(Flow::load(text).unwrap(), Desk).unwrap();

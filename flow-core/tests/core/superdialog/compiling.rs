@@ -47,6 +47,15 @@ fn a_faulty_playbook_is_refused_with_lines() {
 }
 
 #[test]
+fn a_flow_loads_as_its_playbook_or_is_refused_with_its_own_lines() {
+    let text =
+        "system_prompt: Hi.\ninitial_node: bye\nnodes:\n  - {id: bye, name: Bye, static_text: Bye., is_final: true}\n";
+    assert_eq!(json!(Playbook::load(text).unwrap()), json!(Playbook::load(&converted(text, "playbook").0).unwrap()));
+    let faults = Playbook::load(&text.replace("name: Bye", "name: 3")).unwrap_err().0;
+    assert_eq!((faults[0].position.line, faults[0].code.as_str()), (4, "wrong-type"));
+}
+
+#[test]
 fn ten_thousand_routers_compile_or_are_refused() {
     let action = json!({"id": "a", "name": "A", "method": "GET", "url": "https://example.com"});
     for (strides, has_tools) in [

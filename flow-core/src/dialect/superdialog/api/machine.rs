@@ -1,9 +1,10 @@
-//! One conversation on the graph runtime.
+//! One conversation on either engine.
 
-use super::FlowSet;
+use super::{Flow, FlowSet};
+use crate::dialect::superdialog::modes::PLAYBOOK;
 use crate::document::Document;
 use crate::run::{
-    Answer, Asked, Conversation, Effect, Event, Fault, Host, Message, Program, Progress, Setup, Standing, Status,
+    Answer, Asked, Conversation, Effect, Event, Fault, Host, Message, Mode, Program, Progress, Setup, Standing, Status,
     Unrunnable, Variables, Voice,
 };
 
@@ -60,15 +61,23 @@ pub struct TurnResult {
 }
 
 impl<H: Host> DialogMachine<H> {
-    /// It fails for a flow that SuperDialog would not run.
+    /// On the graph engine. It fails for a flow that SuperDialog would not run.
     pub fn new(flows: impl Into<FlowSet>, host: H) -> Result<Self, Unrunnable> {
-        let flows: FlowSet = flows.into();
+        Self::on(&Mode::FLOW, &flows.into(), host)
+    }
+
+    /// Compiles the flow, and runs it on the playbook engine.
+    pub fn on_playbook(flow: Flow, host: H) -> Result<Self, Unrunnable> {
+        Self::on(&PLAYBOOK, &flow.into(), host)
+    }
+
+    fn on(mode: &Mode, flows: &FlowSet, host: H) -> Result<Self, Unrunnable> {
         if flows.names().next().is_none() {
             return Err(Unrunnable { why: "The set has no flows.".into(), key: None });
         }
         let document = Document::open(&flows.to_value().to_string());
         let document = document.map_err(|error| Unrunnable { why: error.message, key: None })?;
-        Ok(Self { program: Program::of(&document)?, host, conversation: None })
+        Ok(Self { program: Program::on(&document, mode)?, host, conversation: None })
     }
 
     /// Enters the first node, runs its actions and gives its greeting. A second call starts afresh.
@@ -112,6 +121,10 @@ impl<H: Host> DialogMachine<H> {
         let conversation = self.conversation.as_mut().ok_or_else(|| Fault::new("Nothing waits for an answer."))?;
         let progress = conversation.answer(answer, &mut self.host)?;
         Ok(self.result(progress))
+    }
+
+    pub fn engine_name(&self) -> &str {
+        self.program.engine_name()
     }
 
     pub fn variables(&self) -> Variables {

@@ -18,6 +18,7 @@
 //! # Ok::<(), flow_core::superdialog::LoadError>(())
 //! ```
 
+mod create;
 mod flow;
 mod flow_set;
 mod machine;
@@ -27,6 +28,7 @@ mod playbook;
 pub use super::playbook::PlaybookError;
 pub use super::playbook::model::Playbook;
 pub use crate::dialect::opening::LoadError;
+pub use create::{CreateError, create_dialog_flow};
 pub use flow::{Flow, FlowBuilder};
 pub use flow_set::FlowSet;
 pub use machine::{DialogMachine, TurnResult};

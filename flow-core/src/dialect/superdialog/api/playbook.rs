@@ -1,13 +1,14 @@
 //! Compiling a flow to a playbook, and what that leaves out.
 
 use super::Flow;
+use crate::check::Finding;
 use crate::convert::{Coverage, Ledger};
 use crate::dialect::opening::{LoadError, refusal};
 use crate::dialect::superdialog::loaded::Loaded;
 use crate::dialect::superdialog::playbook::compile::{Bucket, Compiler, Note};
 use crate::dialect::superdialog::playbook::model::Playbook;
-use crate::dialect::superdialog::playbook::{PlaybookError, read, write};
-use crate::syntax::Syntax;
+use crate::dialect::superdialog::playbook::{PlaybookError, is_playbook, read, write};
+use crate::syntax::{ReadError, Syntax};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use serde_json::json;
@@ -78,9 +79,16 @@ pub fn coverage_report(flow: &Flow, playbook: &Playbook) -> Result<CoverageRepor
 }
 
 impl Playbook {
-    /// Reads YAML or JSON, whichever the text is, and refuses what SuperDialog would.
+    /// Reads YAML or JSON, whichever the text is, and refuses what SuperDialog would. A flow is compiled.
     pub fn load(text: &str) -> Result<Self, PlaybookError> {
-        read(text)
+        match (!is_playbook(text)).then(|| compile_flow(&Flow::load(text)?)) {
+            Some(Ok(compiled)) => Ok(compiled),
+            Some(Err(LoadError::Faults(faults))) => {
+                let as_read = |Finding { code, message, position, .. }| ReadError { code, message, position };
+                Err(PlaybookError(faults.into_iter().map(as_read).collect()))
+            }
+            _ => read(text),
+        }
     }
 
     /// With long prompts as block text.
