@@ -31,30 +31,30 @@ pub struct Serve {
     /// The address that people open, if they reach the server through a proxy or by another name
     #[arg(long, env = "TURNWISE_PUBLIC_URL", value_name = "URL")]
     public_url: Option<PublicUrl>,
-    #[command(flatten)]
-    webhook: WebhookFlags,
-    #[command(flatten)]
-    model: ModelFlags,
-    #[command(flatten)]
-    target: TargetFlags,
-    #[command(flatten)]
-    single_sign_on: SingleSignOnFlags,
-    #[command(flatten)]
-    keeping: KeepFlags,
-    #[command(flatten)]
-    stopping: StopFlags,
-    #[command(flatten)]
-    rates: RateFlags,
-    #[command(flatten)]
-    log: LogFlags,
-    #[command(flatten)]
-    operating: OperatingFlags,
     /// Print no sign-in link, as where the output is kept in a log. `turnwise login-link` gives one
     #[arg(long, env = "TURNWISE_NO_LINK", value_parser = FalseyValueParser::new())]
     no_link: bool,
     /// Do not open a browser
     #[arg(long, env = "TURNWISE_NO_OPEN", value_parser = FalseyValueParser::new())]
     no_open: bool,
+    #[command(flatten, next_help_heading = "Webhook")]
+    webhook: WebhookFlags,
+    #[command(flatten, next_help_heading = "Model")]
+    model: ModelFlags,
+    #[command(flatten, next_help_heading = "Deploying to Turing")]
+    target: TargetFlags,
+    #[command(flatten, next_help_heading = "Single sign-on")]
+    single_sign_on: SingleSignOnFlags,
+    #[command(flatten, next_help_heading = "Looking after the database")]
+    keeping: KeepFlags,
+    #[command(flatten, next_help_heading = "Stopping")]
+    stopping: StopFlags,
+    #[command(flatten, next_help_heading = "Rate limits")]
+    rates: RateFlags,
+    #[command(flatten, next_help_heading = "Log and metrics")]
+    log: LogFlags,
+    #[command(flatten)]
+    operating: OperatingFlags,
 }
 
 impl Serve {

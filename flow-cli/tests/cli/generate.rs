@@ -11,8 +11,11 @@ const SOUND: &str = r#"{"system_prompt": "Sell tea.", "initial_node": "bye",
 #[test]
 fn a_repaired_flow_is_saved_and_replaced_only_when_asked() {
     let mock = MockModel::start([Line::CutOff("{\"system_prompt\": \"Sell"), Line::Say(ASTRAY), Line::Say(SOUND)]);
-    let folder =
-        Folder::with(&[("wish.txt", "\u{feff}Sell tea,\r\nwith token=k7Qp2mXv9Lr4Tz8w"), ("old.yaml", "mine")]);
+    let folder = Folder::with(&[
+        ("wish.txt", "\u{feff}Sell tea,\r\nwith token=k7Qp2mXv9Lr4Tz8w"),
+        ("old.yaml", "mine"),
+        ("blank.txt", "\n"),
+    ]);
     let generate = |rest: &str| folder.run(&format!("generate --llm {} {rest}", mock.name()));
 
     let ran = generate("ignored --from wish.txt");
@@ -25,9 +28,11 @@ fn a_repaired_flow_is_saved_and_replaced_only_when_asked() {
     generate("tea").fails(1, "flow.json exists");
     generate("tea --output old.yaml").fails(1, "old.yaml exists");
     generate("--from missing.txt").fails(1, "cannot read missing.txt");
-    generate("--to vfdl").fails(1, "give a description");
+    generate("--to vfdl").fails(2, "give a description");
+    generate("--from blank.txt").fails(1, "Say in words");
     generate("tea --to turing -o new.yaml").fails(2, "cannot be written as yaml");
-    folder.run("generate tea -o new.json").fails(1, "--llm or TURNWISE_LLM");
+    folder.run("generate tea -o new.json").fails(2, "--llm or TURNWISE_LLM");
+    folder.run("generate tea --out new.json --llm openai/gpt-5.1").fails(2, "Set OPENAI_API_KEY");
     assert_eq!((mock.received().len(), &*folder.read("old.yaml")), (3, "mine"));
 
     assert_eq!(generate("tea --output old.yaml --force").code, 0);
