@@ -14,10 +14,12 @@ mod engines;
 mod exchange;
 mod fix;
 mod generate;
+mod help;
 #[cfg(unix)]
 mod init;
 mod limits;
 mod lint;
+mod manual;
 mod merge;
 #[path = "../../../api-server/tests/api/mock_model.rs"]
 pub mod mock_model;
