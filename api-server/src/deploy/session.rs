@@ -70,7 +70,10 @@ impl Session {
             sending = sending.header(CONTENT_TYPE, "application/json").body(body.to_string());
         }
 
-        let failed = |why: reqwest::Error| Trouble::from(format!("{asked} failed: {}", cause_of(&why)));
+        let failed = |why: reqwest::Error| {
+            let advice = if why.is_connect() { " (check the address, and that Turing is running)" } else { "" };
+            Trouble::from(format!("{asked} failed: {}{advice}", cause_of(&why)))
+        };
         let mut response = sending.send().await.map_err(failed)?;
         self.keep_cookies(&response);
         let (status, mut bytes) = (response.status(), Vec::new());

@@ -5,10 +5,10 @@ use crate::faults::{Fault, report};
 use crate::files::input::read_bytes;
 use crate::files::output::{names_folder, syntax_of};
 use crate::files::replace::replace;
+use crate::flags::format;
 use crate::flags::llm::ModelFlags;
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::PossibleValuesParser;
 use flow_core::check::Severity;
-use flow_core::convert::formats;
 use flow_core::generate::{Describing, Made, Told, dialect_writing, objection_to};
 use flow_core::syntax::{self, Syntax};
 use flow_core::words::counted;
@@ -30,7 +30,7 @@ pub struct Generate {
     from: Option<PathBuf>,
     /// The format to write
     #[arg(long, value_name = "FORMAT", default_value = "superdialog")]
-    #[arg(value_parser = PossibleValuesParser::new(formats().map(|format| PossibleValue::new(format.id).help(format.help))))]
+    #[arg(value_parser = PossibleValuesParser::new(format::choices()))]
     to: String,
     /// The file to write, or - for standard output [default: flow.json, or as the format has it]
     #[arg(short, long, alias = "out", value_name = "FILE")]

@@ -28,7 +28,8 @@ impl Rules {
     pub fn run(self) -> Outcome {
         print(match self.code {
             Some(code) => {
-                let Rule { code, severity, title, about } = Rule::asked_for(&code).map_err(Failure::Usage)?;
+                let unknown = |why| Failure::Usage(format!("{why} (`turnwise rules` lists them all)"));
+                let Rule { code, severity, title, about } = Rule::asked_for(&code).map_err(unknown)?;
                 format!("{}[{code}]: {title}\n\n{about}\n", severity.name())
             }
             None if self.markdown => reference(),

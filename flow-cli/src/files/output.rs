@@ -3,6 +3,7 @@
 use crate::failure::{Outcome, because, printable, tell};
 use flow_core::syntax::Syntax;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, is_separator};
 
 /// None for `-`, which is standard output.
@@ -30,7 +31,11 @@ pub fn syntax_of(out: &Path) -> Option<Syntax> {
 }
 
 pub fn make_folder(folder: &Path) -> Outcome {
-    fs::create_dir_all(folder).map_err(because(format!("cannot make the folder {}", folder.display())))
+    let made = fs::create_dir_all(folder).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => "a file has that name".into(),
+        _ => error.to_string(),
+    });
+    made.map_err(because(format!("cannot make the folder {}", folder.display())))
 }
 
 pub fn make_folder_of(file: &Path) -> Outcome {

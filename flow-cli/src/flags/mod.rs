@@ -1,5 +1,6 @@
 //! Flags that several commands have.
 
+pub mod format;
 pub mod llm;
 pub mod mode;
 #[cfg(test)]

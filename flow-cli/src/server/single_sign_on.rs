@@ -57,7 +57,8 @@ impl SingleSignOnFlags {
             (Some(issuer), Some(client_id)) => (issuer.into(), client_id.into()),
             (None, None) if !self.no_passwords && join_rules.is_empty() => return Ok(None),
             _ => {
-                let why = "single sign-on needs both --oidc-issuer and --oidc-client-id, and --no-passwords needs it";
+                let why = "single sign-on needs both --oidc-issuer and --oidc-client-id. Give them, or leave out \
+                           --no-passwords and the other --oidc flags";
                 return Err(Failure::Usage(why.into()));
             }
         };

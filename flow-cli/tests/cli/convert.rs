@@ -47,6 +47,7 @@ fn every_fault_is_listed_with_its_place_and_nothing_is_written() {
     assert_eq!(folder.read("out.json"), "precious");
     folder.run("convert missing.json --to turing").fails(1, "missing.json");
     folder.run("convert tea.json --to bpmn").fails(2, "a Turing flow converts to `turing`, `turing-spec`");
+    folder.run("convert tea.json --to vfdl -o new.json").fails(2, "cannot be written as json, only as yaml");
     folder.run("convert tea.json").fails(2, "--to");
 }
 

@@ -30,4 +30,5 @@ fn rules_are_listed_and_explained() {
     assert!(Rule::all().all(|rule| list.contains(&format!("  {} ", rule.code))), "{list}");
     assert!(folder.run("rules not-a-flow").out.starts_with("error[not-a-flow]: Not a flow\n\nThe file holds"));
     folder.run("rules unknown-targte").fails(2, "did you mean `unknown-target`?");
+    folder.run("rules zzz").fails(2, "`turnwise rules` lists them");
 }

@@ -105,7 +105,9 @@ impl Document {
         };
         let syntax = syntax.or(format.syntaxes.first().copied()).unwrap_or(Syntax::Json);
         if !format.syntaxes.contains(&syntax) {
-            return Err(ConvertError::Unsupported(format!("`{to}` cannot be written as {}", syntax.extension())));
+            let others = Vec::from_iter(format.syntaxes.iter().map(|syntax| syntax.extension())).join(" or ");
+            let message = format!("`{to}` cannot be written as {}, only as {others}", syntax.extension());
+            return Err(ConvertError::Unsupported(message));
         }
         let other = DIALECTS.iter().find(|other| other.id() != dialect.id() && other.formats().contains(format));
         let Conversion { parts, mut notes, mut ledger } = match other {

@@ -4,8 +4,9 @@ use crate::failure::{Failure, Outcome, because, note, print, tell};
 use crate::faults::{Fault, render};
 use crate::files::input::Input;
 use crate::files::output::{is_same_file, make_folder_of, names_folder, on_disk, save, syntax_named, syntax_of};
+use crate::flags::format;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use flow_core::convert::{ConvertError, Converted, Fate, File, formats};
+use flow_core::convert::{ConvertError, Converted, Fate, File};
 use flow_core::syntax::Syntax;
 use flow_core::words::counted;
 use std::ffi::OsStr;
@@ -47,7 +48,7 @@ impl TypedValueParser for FormatName {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        Some(Box::new(formats().map(|format| PossibleValue::new(format.id).help(format.help))))
+        Some(Box::new(format::choices()))
     }
 }
 

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Deploy {
-    /// Folders, of which the flow files directly inside are taken, or files
+    /// Flow files, or folders that have them directly inside
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]

@@ -8,12 +8,12 @@ mod totals;
 use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::files::config;
 use crate::files::search::{STDIN, Search};
+use clap::builder::RangedU64ValueParser;
 use file::Options;
 use flow_core::check::{Severity, reading};
 use formats::Format;
 use rayon::prelude::*;
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use totals::Totals;
 
@@ -35,8 +35,8 @@ pub struct Lint {
     #[arg(long)]
     strict: bool,
     /// The most faults of one file that text output shows
-    #[arg(long, value_name = "N", default_value = "100")]
-    max_shown: NonZeroUsize,
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    max_shown: usize,
     /// The name to give standard input, in findings and for its settings
     #[arg(long, value_name = "PATH", default_value = STDIN, hide_default_value = true)]
     stdin_filename: PathBuf,
@@ -59,7 +59,7 @@ impl Lint {
         };
         let Search { files, mut empty_folders } = Search::of(&self.paths, &self.stdin_filename);
         let configs = self.config.for_each(files.iter().map(|file| &*file.name))?;
-        let options = Options { format: self.format, fix: self.fix, max_shown: self.max_shown.get(), is_filter };
+        let options = Options { format: self.format, fix: self.fix, max_shown: self.max_shown, is_filter };
 
         let mut totals = Totals::default();
         let mut show = |report: file::Report| {
