@@ -2,7 +2,7 @@
 
 use crate::Arguments;
 use clap::builder::StyledStr;
-use clap::error::{ContextKind, ContextValue};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Command, CommandFactory, FromArgMatches};
 use std::path::Path;
 
@@ -94,6 +94,7 @@ fn with_examples(command: Command) -> Command {
 /// Someone who names a file in place of a command most likely wants to open it.
 fn with_tip(mut error: clap::Error) -> clap::Error {
     if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && error.kind() == ErrorKind::InvalidSubcommand
         && Path::new(word).exists()
     {
         let tip = StyledStr::from(format!("to open it in the editor, run 'turnwise edit {word}'"));

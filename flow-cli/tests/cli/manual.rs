@@ -64,7 +64,7 @@ fn every_link_leads_to_a_file_and_a_heading_and_every_page_is_linked() {
         for link in page.links.iter().filter(|link| !link.contains("://")) {
             let (path, anchor) = link.split_once('#').unwrap_or((link, ""));
             let target = if path.is_empty() { Ok(file.clone()) } else { file.with_file_name(path).canonicalize() };
-            let has_anchor = |target| pages.get(target).is_some_and(|page: &Page| page.anchors.contains(anchor));
+            let has_anchor = |target: &PathBuf| pages.get(target).is_some_and(|page| page.anchors.contains(anchor));
             match &target {
                 Ok(target) if anchor.is_empty() || has_anchor(target) => {
                     unlinked.retain(|page| *page != target || target == file);
@@ -88,7 +88,7 @@ fn the_commands_and_flags_are_those_of_the_binary() {
             let command = words.split(' ').next().filter(|word| word.starts_with(|c: char| c.is_ascii_lowercase()));
             let command = command.unwrap_or("serve");
             let help = helps.entry(command).or_insert_with(|| folder.run(&format!("{command} --help")).out);
-            let is_known = |flag| flag == "--version" || flags_in(help).any(|known| known == flag);
+            let is_known = |flag: &str| flag == "--version" || flags_in(help).any(|known| known == flag);
             if help.is_empty() || !flags_in(words).all(is_known) {
                 faults.push(format!("{}: `{call}` is wrong usage", file.display()));
             }
