@@ -7,7 +7,7 @@ use crate::report::{Fault, render};
 use flow_core::Document;
 use flow_core::check::settings::{FILENAME, Grant, Settings};
 use flow_core::check::{Waiver, did_you_mean, nearest, reading};
-use flow_core::syntax::{Lines, Position};
+use flow_core::syntax::{Lines, NO_BREAK_SPACE, Position};
 use globset::{GlobBuilder, GlobSet};
 use serde::{Deserialize, Deserializer, de};
 use std::collections::{BTreeSet, HashMap};
@@ -94,7 +94,12 @@ impl Config {
 
     pub fn parse(file: &Path, text: &str) -> Result<Self, (String, Position)> {
         let tables = toml::from_str(text).map_err(|error| {
-            (explain(error.message()), Lines::new(text).position(error.span().unwrap_or_default().start))
+            let at = error.span().unwrap_or_default().start;
+            let message = match text.get(at..).is_some_and(|rest| rest.starts_with('\u{a0}')) {
+                true => NO_BREAK_SPACE.into(),
+                false => explain(error.message()),
+            };
+            (message, Lines::new(text).position(at))
         })?;
         let mut folder = absolute(file);
         folder.pop();
@@ -128,7 +133,9 @@ fn explain(message: &str) -> String {
             let guess = did_you_mean(nearest(key, keys.iter().copied()));
             format!("`{key}` is not a key here, where there can be `{}`{guess}", keys.join("`, `"))
         }
-        None => message.replace("expected a sequence", "expected a list in [brackets]"),
+        None => message
+            .replace("expected a sequence", "expected a list in [brackets]")
+            .replace("expected a nonzero usize", "expected a whole number from 1, without quotes"),
     }
 }
 

@@ -45,7 +45,8 @@ impl Link {
 
     pub fn read(text: &str) -> Result<Self, String> {
         let (mut flow, mut published, mut draft, mut pushes) = (None, None, None, BTreeMap::new());
-        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (line, number) in lines.zip(1..) {
             let wrong = || format!("line {number} is not as push and pull write it");
             let revision = |word: &str| word.parse::<Revision>().map_err(|_| wrong());
             match line.split_whitespace().collect::<Vec<_>>()[..] {

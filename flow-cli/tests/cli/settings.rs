@@ -119,6 +119,8 @@ fn a_mistake_in_the_settings_is_shown_with_its_line_and_nothing_is_checked() {
         ("[lint]\nsilence = ['invalid-json']", ":2:12", "cannot be silenced"),
         ("[lint]\nsupplied = 'name'", ":2:12", "a list in [brackets]"),
         ("[[lint.within]]\nfiles = ['a[']", ":2:9", "`a[` is not a glob"),
+        ("[lint]\nsupplied =\u{a0}['a']", ":2:11", "no-break space"),
+        ("[[lint.within]]\nnth = '1'", ":2:7", "a whole number from 1"),
         ("[lint]\n[lint", ":2:", "invalid-settings"),
     ] {
         let ran = Folder::with(&[("turnwise.toml", settings), ("a.json", FLOW), ("b.json", &faulty())]).run("lint .");

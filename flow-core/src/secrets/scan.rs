@@ -74,7 +74,7 @@ impl Scan<'_> {
         let (value, is_quoted) = value(text, from);
         let starts_line = || {
             let last = text[..name.start].trim_end_matches([' ', '\t', '-']).chars().next_back();
-            last.is_none_or(|last| "\n{,\"'".contains(last))
+            last.is_none_or(|last| "\r\n{,\"'".contains(last))
         };
         let ends_line =
             || text[value.end..].trim_start_matches(' ').chars().next().is_none_or(|c| "\r\n#,}\"'".contains(c));

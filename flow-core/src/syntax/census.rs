@@ -15,9 +15,12 @@ pub fn admit(text: &str) -> Result<(), ReadError> {
     if text.len() > MAX_FILE_BYTES {
         return Err(Excess::Bytes.at("", 0));
     }
-    if text.len() < WORTH_COUNTING {
-        return Ok(());
-    }
+    if text.len() < WORTH_COUNTING { Ok(()) } else { count(text) }
+}
+
+/// Public so that a fuzzer can reach it with a short text.
+#[doc(hidden)]
+pub fn count(text: &str) -> Result<(), ReadError> {
     let (embedded, holders) = (&dialect::embedded_names(), &dialect::node_holders());
     let mut census = Census { is_module: typescript::is_module(text), embedded, holders, values: 1, listed: 0 };
     let counted = if census.is_module { census.brackets(text, 0, "").map(drop) } else { census.lines(text) };

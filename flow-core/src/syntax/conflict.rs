@@ -1,19 +1,17 @@
 //! The markers that git leaves in a file after a failed merge.
 
-use super::{Fault, bom_length};
+use super::Fault;
+use super::lines::{line_end, lines_opening};
 use crate::check::reading;
 
 /// Git writes them at the margin, so an indented look-alike in a prompt is not one.
 pub(super) fn refuse_markers(text: &str) -> Result<(), Fault> {
-    let mut offset = bom_length(text);
-    for line in text[offset..].split_inclusive('\n') {
-        if is_marker(line) {
-            let message = "this file has git conflict markers; resolve the conflict and try again";
-            return Err(Fault::new(offset, reading::CONFLICT_MARKERS.code, message));
-        }
-        offset += line.len();
+    let first_of = |signs| lines_opening(text, signs).find(|&at| is_marker(&text[at..line_end(text, at)]));
+    let message = "this file has git conflict markers; resolve the conflict and try again";
+    match ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].into_iter().filter_map(first_of).min() {
+        Some(offset) => Err(Fault::new(offset, reading::CONFLICT_MARKERS.code, message)),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 fn is_marker(line: &str) -> bool {

@@ -56,6 +56,12 @@ pub(super) fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind(BREAKS).map_or(bom_length(text).min(offset), |at| at + 1)
 }
 
+/// Where each line starts that begins with `opening`. A search is much quicker than a look at every line.
+pub(super) fn lines_opening<'t>(text: &'t str, opening: &'t str) -> impl Iterator<Item = usize> {
+    let found = text.contains(opening).then(|| text.match_indices(opening)).into_iter().flatten();
+    found.map(|(at, _)| at).filter(|&at| at == bom_length(text) || text[..at].ends_with(BREAKS))
+}
+
 /// The break that ends the first line.
 pub(super) fn line_break(text: &str) -> &'static str {
     match text.as_bytes()[line_end(text, 0)..] {

@@ -13,7 +13,7 @@ mod rewrite;
 mod typescript;
 mod yaml;
 
-pub use census::admit;
+pub use census::{admit, count};
 pub use lines::Lines;
 pub use print::print;
 pub(crate) use print::print_prose;
@@ -210,6 +210,9 @@ fn parse(text: &str, embedded: &[&str]) -> Result<(Parsed, Tree), Fault> {
     if text.bytes().take(2).any(|byte| byte == 0) {
         return Err(Fault::new(0, reading::NOT_UTF8.code, UTF16));
     }
+    if content.is_empty() {
+        return Err(Fault::empty());
+    }
     if content.starts_with("```") {
         let message = "this starts with a Markdown code fence; delete the first and last lines, which have the ```";
         return Err(Fault::new(text.len() - content.len(), reading::CODE_FENCE.code, message));
@@ -252,10 +255,15 @@ fn is_meant_as_json(content: &str) -> bool {
 /// Whether no line at the margin is an entry such as `states:`.
 fn is_prose(content: &str) -> bool {
     let is_word = |name: &str| !name.trim_end().contains(' ');
-    !content.lines().any(|line| line.starts_with('-') || line.split_once(':').is_some_and(|(name, _)| is_word(name)))
+    !content
+        .split(lines::BREAKS)
+        .any(|line| line.starts_with('-') || line.split_once(':').is_some_and(|(name, _)| is_word(name)))
 }
 
 pub const MODULE_ENDINGS: [&str; 4] = ["ts", "mts", "js", "mjs"];
+
+/// It looks like any other, so a message must name it.
+pub const NO_BREAK_SPACE: &str = "this is a no-break space, as from a web page; type an ordinary one in its place";
 
 const UTF16: &str = "this file is saved as UTF-16; save it as UTF-8 and try again";
 

@@ -1,5 +1,6 @@
 //! Backing up and restoring, on and between both databases.
 
+mod damage;
 mod refusals;
 mod stored;
 

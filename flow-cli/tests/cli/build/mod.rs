@@ -1,6 +1,7 @@
 //! `turnwise build`, and flows that are computed by code.
 
 mod commands;
+mod damage;
 mod examples;
 mod faults;
 mod language;

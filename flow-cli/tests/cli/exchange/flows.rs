@@ -43,6 +43,16 @@ fn a_push_with_each_side_unchanged_changed_and_conflicting() {
 }
 
 #[test]
+fn a_link_is_read_with_any_line_ends() {
+    let team = Team::linked();
+    let link = team.here.read(LINK);
+    for line_end in ["\r\n", "\r"] {
+        team.write(LINK, &link.replace('\n', line_end));
+        team.says("push", "nothing to push");
+    }
+}
+
+#[test]
 fn a_pull_with_each_side_unchanged_changed_and_conflicting() {
     let team = Team::linked();
     team.reword_draft("soon", "later");

@@ -20,6 +20,7 @@ pub(super) use splice::splice;
 pub(super) use tokens::comment_length;
 
 use super::Fault;
+use super::lines::lines_opening;
 use crate::check::reading::{COMPUTED_MODULE, INVALID_MODULE};
 
 /// The package whose two helpers give back what they are given.
@@ -48,5 +49,5 @@ fn computed(offset: usize, what: &str) -> Fault {
 
 /// Inside a template a conflict is valid code, and would be read as part of the prompt.
 fn has_marker(text: &str) -> bool {
-    text.contains(MARKER) && text.lines().any(|line| line.starts_with(MARKER))
+    lines_opening(text, MARKER).next().is_some()
 }

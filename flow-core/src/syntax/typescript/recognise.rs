@@ -1,6 +1,7 @@
 //! Telling a module from JSON and YAML.
 
 use super::tokens::{Kind, Tokens};
+use crate::syntax::lines::lines_opening;
 
 const OPENINGS: [&str; 9] = ["import", "export", "const", "let", "var", "type", "interface", "function", "enum"];
 const EXPORTS: [&str; 3] = ["export default ", "export const ", "export {"];
@@ -16,5 +17,5 @@ pub fn is_module(text: &str) -> bool {
     let is_code = tokens.kind == Kind::Text || ["{", "[", "*", "=", "<"].contains(&tokens.written);
     let is_typed = first == "const" && tokens.written == ":" && text.contains("export ");
     OPENINGS.contains(&first) && (is_code || is_typed)
-        || text[crate::syntax::bom_length(text)..].lines().any(|line| EXPORTS.iter().any(|it| line.starts_with(it)))
+        || EXPORTS.iter().any(|it| lines_opening(text, it).next().is_some())
 }

@@ -4,8 +4,8 @@ use super::outline::{Form, Id, Label, Node, Outline};
 use super::{invalid, typing};
 use crate::check::reading;
 use crate::limits::{ALIAS_BYTES, ALIAS_BYTES_PER_BYTE, MAX_DEPTH, MAX_FILE_BYTES};
-use crate::syntax::lines::{BREAKS, line_end};
-use crate::syntax::{Fault, bom_length};
+use crate::syntax::lines::{BREAKS, line_end, line_start};
+use crate::syntax::{Fault, NO_BREAK_SPACE, bom_length};
 use crate::tree::{Name, Value};
 use granit_parser::{
     ErrorKind, Event, Parser, ScalarKind, ScalarStyle, ScanError, Span, StrInput, StructureStyle, Tag,
@@ -82,6 +82,11 @@ impl<'t> Reader<'t> {
     fn document(&mut self) -> Result<(), Fault> {
         self.next()?;
         let (Event::DocumentStart { explicit, .. }, span) = self.next()? else { return Err(Fault::empty()) };
+        // The parser passes over one, as YAML 1.2 allows.
+        let first = self.peek()?;
+        if self.is_sign_at(first, "...") {
+            return Err(invalid(first, "`...` ends a document, but none has begun; a file may start with `---`"));
+        }
         if explicit {
             self.cursor = self.range(&span).end;
         }
@@ -104,6 +109,9 @@ impl<'t> Reader<'t> {
 
     fn unreadable(&self, error: &ScanError) -> Fault {
         let offset = self.base + error.marker().byte_offset().unwrap_or(0);
+        if let Some(at) = no_break_space_near(self.text, offset) {
+            return invalid(at, NO_BREAK_SPACE);
+        }
         match error.kind() {
             ErrorKind::RecursionLimitExceeded => Fault::too_deep(offset),
             ErrorKind::TabNotAllowed
@@ -140,6 +148,12 @@ impl<'t> Reader<'t> {
             }
         }
         Ok(self.text.len())
+    }
+
+    /// Whether `sign` stands there alone, and is not the start of a text.
+    fn is_sign_at(&self, at: usize, sign: &str) -> bool {
+        let rest = self.text[at..].strip_prefix(sign);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t', '\r', '\n']))
     }
 
     /// Passes `sign` if it is the next token.
@@ -227,7 +241,7 @@ impl<'t> Reader<'t> {
 
     fn name(&mut self, (event, span): Spanned<'t>, level: Level) -> Result<Head, Fault> {
         let start = self.peek()?;
-        let is_announced = self.text[start..].strip_prefix('?').is_some_and(|rest| rest.starts_with([' ', '\r', '\n']));
+        let is_announced = self.is_sign_at(start, "?");
         if is_announced {
             self.cursor = start + 1;
         } else if span.is_empty() && self.text[start..].starts_with(':') {
@@ -392,6 +406,17 @@ impl<'t> Reader<'t> {
         }
         Ok(())
     }
+}
+
+/// One in a margin or after a name's colon makes text of the line, which shows only on that line or the next.
+fn no_break_space_near(text: &str, offset: usize) -> Option<usize> {
+    let own = line_start(text, text.floor_char_boundary(offset));
+    let above = line_start(text, text[..own].trim_ascii_end().len());
+    [above, own].into_iter().find_map(|start| {
+        let line = text[start..].trim_start_matches([' ', '-']);
+        let after_name = line.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').strip_prefix(':');
+        Some(after_name.unwrap_or(line)).filter(|rest| rest.starts_with('\u{a0}')).map(|rest| text.len() - rest.len())
+    })
 }
 
 /// How much of `rest` is a `|` or `>` scalar, without the blank lines after it that are not part of its `value`.

@@ -42,7 +42,13 @@ fn broken_json_is_refused_even_where_yaml_would_take_it() {
 #[test]
 fn bad_yaml_is_refused_with_its_cause() {
     refused("a: 1\n---\nb: 2\n", "2:1 several-documents", "second");
+    refused("# top\n...\na: 1\n", "2:1 invalid-yaml", "none has begun");
+    refused("...\n---\na: 1\n", "1:1 invalid-yaml", "none has begun");
     refused("a:\n\tb: 1\n", "2:2 invalid-yaml", "tab");
+    refused("id:\u{a0}tea\n\nstates: {}\n", "1:4 invalid-yaml", "no-break space");
+    refused("a: 1\nb:\u{a0}2\nc: 3\n", "2:3 invalid-yaml", "no-break space");
+    refused("a:\n  b: 1\n \u{a0}c: 2\n", "3:2 invalid-yaml", "no-break space");
+    refused("a: Prix\u{a0}: 5\n", "1:9 invalid-yaml", "a colon cannot");
     refused("a: b\tc\n", "1:5 invalid-yaml", "tab");
     refused("a: [why?]\n", "1:8 invalid-yaml", "`?`");
     refused("a: !mine 1\n", "1:10 invalid-yaml", "`!mine`");
@@ -79,6 +85,15 @@ fn conflict_markers_are_refused_but_not_their_look_alikes() {
 }
 
 #[test]
+fn a_carriage_return_alone_ends_a_line() {
+    refused("a: 1\r<<<<<<< HEAD\rb: 2\r", "2:1 conflict-markers", "conflict");
+    refused("export default { a: `\r<<<<<<< HEAD\r` }", "2:1 conflict-markers", "conflict");
+    refused("# The plan\ra: b: c\r", "2:5 invalid-yaml", "colon");
+    refused("go();\rexport default {};\r", "1:1 computed-module", "computes");
+    assert_eq!(flow_core::secrets::mask_file("a: [\rpassword: hunter-two\r"), "a: [\rpassword: **********\r");
+}
+
+#[test]
 fn depth_and_aliases_are_limited() {
     assert!(read(&("[".repeat(128) + &"]".repeat(128)), &[]).is_ok());
     refused(&"[".repeat(100_000), "1:129 too-deep", "128");
@@ -112,6 +127,14 @@ fn names_are_typed_and_may_repeat() {
     let (_, tree) = read("on: 1\n'on': 2\na: 3\na: 4\n", &[]).unwrap();
     let names: Vec<Name> = tree.root().entries().filter_map(|at| at.full_name().cloned()).collect();
     assert_eq!(names, [Name::NotText { written: "on".into() }, "on".into(), "a".into(), "a".into()]);
+}
+
+#[test]
+fn a_question_mark_announces_a_name_whatever_space_follows() {
+    refused("a: 1\n?\t\n", "2:2 invalid-yaml", "tab");
+    let (_, tree) = read("a: 1\n?", &[]).unwrap();
+    let span = tree.root().last_child().unwrap().span();
+    assert_eq!((span.start, span.end), (5, 6));
 }
 
 #[test]
