@@ -41,12 +41,22 @@ impl Listing {
     }
 }
 
-/// None if an older flow has changed too, as by being published or moved to the bin.
+/// None if the checksum shows a change that has left no trace, such as a flow that is gone for ever.
 async fn revise(store: &Store, known: &Flows, since: i64) -> Result<Option<Flows>, StoreError> {
     let (recent, others) = store.flows_changed_since(since).await?;
-    let changed: HashSet<&str> = recent.iter().map(|flow| flow.id.as_str()).collect();
-    let older = known.iter().filter(|flow| flow.updated_at < since && !changed.contains(flow.id.as_str()));
-    let older: Flows = older.cloned().collect();
-    let is_true = older.iter().map(|flow| checksum(flow)).sum::<i64>() == others;
-    Ok(is_true.then(|| recent.into_iter().map(Arc::new).chain(older).collect()))
+    let is_true = |older: &Flows| older.iter().map(|flow| checksum(flow)).sum::<i64>() == others;
+    let mut older = without(known.iter().filter(|flow| flow.updated_at < since), &recent);
+    if !is_true(&older) {
+        // Publishing and the bin leave `updated_at` as it is.
+        let handled = store.older_flows_handled_since(since).await?;
+        older = without(older.iter(), &handled);
+        older.extend(handled.into_iter().filter(|flow| flow.deleted_at.is_none()).map(Arc::new));
+        older.sort_by(|a, b| b.updated_at.cmp(&a.updated_at).then_with(|| a.id.cmp(&b.id)));
+    }
+    Ok(is_true(&older).then(|| recent.into_iter().map(Arc::new).chain(older).collect()))
+}
+
+fn without<'f>(flows: impl Iterator<Item = &'f Arc<FlowSummary>>, these: &[FlowSummary]) -> Flows {
+    let ids: HashSet<&str> = these.iter().map(|flow| flow.id.as_str()).collect();
+    flows.filter(|flow| !ids.contains(flow.id.as_str())).cloned().collect()
 }

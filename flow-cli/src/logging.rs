@@ -76,7 +76,8 @@ impl LogFlags {
     }
 }
 
-/// Flat, so that one query on `request_id` finds a request and the cause of its failure.
+/// Flat, so that one query on `request_id` finds a request and the cause of its failure. The JSON of
+/// `tracing-subscriber` can only nest a span's fields, and `json-subscriber` would add two crates to spare thirty lines.
 struct JsonLines;
 
 impl FormatEvent<Registry, DefaultFields> for JsonLines {

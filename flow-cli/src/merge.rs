@@ -1,12 +1,17 @@
 use crate::by_lines;
 use crate::failure::{Failure, Outcome, because, printable, tell};
 use crate::replace::replace;
-use crate::report::{Input, render};
+use crate::report::{Input, read_bytes, render};
 use flow_core::Document;
 use flow_core::check::reading;
+use flow_core::limits::Excess;
 use flow_core::merge::{Markers, Workers, merge};
-use std::path::PathBuf;
+use flow_core::syntax::{admit, text_of};
+use std::path::{Path, PathBuf};
 use std::thread;
+
+/// Smaller files than this take little memory even when all three are opened at once.
+const LARGE_BYTES: u64 = 8 << 20;
 
 #[derive(clap::Args)]
 pub struct Merge {
@@ -49,6 +54,11 @@ impl Merge {
         let untouched = |why: &dyn std::fmt::Display| {
             Failure::Fault(format!("{name} was not merged: {why}. It is still our version, without their changes"))
         };
+        let sides = [(&self.base, "base"), (&self.ours, "ours"), (&self.theirs, "theirs")];
+        if let Some((input, side)) = sides.into_iter().find_map(|(path, side)| Some((past_a_limit(path)?, side))) {
+            self.opened(input, side);
+            return Err(untouched(&"one of its versions is past a limit"));
+        }
         let (base, (ours, theirs)) = Threads.join(
             || Input::parse(&self.base),
             || Threads.join(|| Input::parse(&self.ours), || Input::parse(&self.theirs)),
@@ -87,4 +97,12 @@ impl Merge {
         let name = format!("{} ({side})", self.path.as_ref().map_or(name, |path| path.display().to_string()));
         document.map_err(|fault| tell(render(&name, &text, &[fault], &std::io::stderr()).trim_end())).ok()
     }
+}
+
+/// Counts a large file without opening it.
+fn past_a_limit(path: &Path) -> Option<Input> {
+    path.metadata().ok().filter(|file| file.len() > LARGE_BYTES)?;
+    let refusal = text_of(&read_bytes(path).ok()?).and_then(admit).err()?;
+    let name = path.display().to_string();
+    Excess::is_of_whole_file(&refusal.code).then(|| Input { name, text: "".into(), document: Err(refusal.into()) })
 }

@@ -9,7 +9,7 @@ use crate::single_sign_on::SingleSignOnFlags;
 use crate::stopping::{Signals, StopFlags};
 use crate::storage::{Storage, UNUSABLE};
 use crate::webhook::WebhookFlags;
-use api_server::store::Store;
+use api_server::store::{Outage, Store, StoreError};
 use api_server::{Asset, Drain, Model, Outside, PublicUrl, Site};
 use clap::builder::FalseyValueParser;
 use std::io::ErrorKind;
@@ -78,19 +78,18 @@ impl Serve {
         let store = self.storage.open().await?.with_patience(self.keeping.patience());
         let site = Site { listening, host: self.host, public_url: self.public_url };
         let url = site.url();
-        let start = async {
-            store.set_served_at(&url).await?;
-            api_server::router_with(store.clone(), site, ASSETS, outside).await
-        };
-        let router = start.await.map_err(because(UNUSABLE))?;
-
+        unless_full(store.set_served_at(&url).await)?;
+        let router = api_server::router_with(store.clone(), site, ASSETS, outside).await.map_err(because(UNUSABLE))?;
         let kept_in = self.storage.description()?;
         tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listening, database = kept_in.as_str(), "listening");
         // JSON is for a collector, which often takes standard output too.
         if !self.no_link && !self.log.is_json() {
-            let link = api_server::sign_in_link(&store, &url).await.map_err(because(UNUSABLE))?;
+            let way_in = match unless_full(api_server::sign_in_link(&store, &url).await)? {
+                Some(link) => format!("Sign in with this link, which works once:\n\n  {link}"),
+                None => format!("Once its disk has room, `turnwise login-link` signs you in to:\n\n  {url}"),
+            };
             print(format_args!(
-                "Turnwise is ready. Sign in with this link, which works once:\n\n  {link}\n\n\
+                "Turnwise is ready. {way_in}\n\n\
                  It listens on {listening} and keeps flows in {kept_in}. Press Ctrl+C to stop.\n"
             ))?;
         }
@@ -129,6 +128,17 @@ impl Serve {
     }
 }
 
+/// A full disk does not stop the start, since people can still read and agents still fetch.
+fn unless_full<T>(written: Result<T, StoreError>) -> Outcome<Option<T>> {
+    match written {
+        Err(error) if matches!(error.outage(), Some(Outage::Full | Outage::Unwritable)) => {
+            tracing::warn!("nothing can be stored for now: {error}");
+            Ok(None)
+        }
+        written => written.map(Some).map_err(because(UNUSABLE)),
+    }
+}
+
 /// One that cannot answer yet is only warned of, since the rest of the editor works without it.
 pub async fn served_model(flags: &ModelFlags) -> Outcome<Option<Model>> {
     let model = flags.model().await?;
@@ -140,7 +150,7 @@ pub async fn served_model(flags: &ModelFlags) -> Outcome<Option<Model>> {
 
 /// With a link of its own, so that the printed one still works in another browser.
 pub async fn open_browser(store: &Store, url: &str) -> Outcome {
-    let link = api_server::sign_in_link(store, url).await.map_err(because(UNUSABLE))?;
+    let link = unless_full(api_server::sign_in_link(store, url).await)?.unwrap_or_else(|| url.into());
     if open::that_detached(link).is_err() {
         tell("No browser could be opened: open the link yourself.");
     }

@@ -134,7 +134,10 @@ impl Services {
                 // It was meant for the wait that is over, and must not release the next one.
                 Some(due) if matches!(event, Event::Approve(_) | Event::Resume(_)) => {
                     self.keep_due(&runner.flow_id, summary, turn, due).await?;
-                    return Err(ApiError::NotNow("too-late", "The wait timed out before this arrived.".into()));
+                    return Err(ApiError::NotNow(
+                        "too-late",
+                        "The wait timed out before this arrived. Fetch the conversation to see where it stands.".into(),
+                    ));
                 }
                 due => turn.send(due.unwrap_or(conversation), event.clone()).await?,
             };
@@ -221,9 +224,10 @@ impl Services {
     async fn earlier(&self, once: Option<&Idempotency>) -> ApiResult<Option<ConversationStep>> {
         let Some(once) = once else { return Ok(None) };
         match self.store.step_under(&once.key_hash).await? {
-            Some((request_hash, _)) if request_hash != once.request_hash => {
-                Err(ApiError::NotNow("key-reused", "That idempotency key has been used for something else.".into()))
-            }
+            Some((request_hash, _)) if request_hash != once.request_hash => Err(ApiError::NotNow(
+                "key-reused",
+                "That idempotency key has been used for something else. Make up a new one.".into(),
+            )),
             found => Ok(found.map(|(_, step)| step)),
         }
     }

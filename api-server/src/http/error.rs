@@ -59,7 +59,7 @@ pub enum ApiError {
     #[error("{0}")]
     ProviderDown(String),
     /// Its noun.
-    #[error("There is no such {0}.")]
+    #[error("There is no such {0}. It may have been removed, or the address may be wrong.")]
     NoSuch(&'static str),
     #[error(
         "This server does not answer to the name `{0}`. If it should, start it with --public-url and the address that people open."
@@ -69,11 +69,11 @@ pub enum ApiError {
         "This server takes no requests from pages at `{0}`. If that is its own address, start it with --public-url and that address."
     )]
     ForeignOrigin(String),
-    #[error("There is nothing at this address.")]
+    #[error("There is nothing at this address. The API's routes are listed at /api/openapi.json.")]
     NotFound,
     #[error("There is no such flow. It may have been deleted for ever.")]
     NoSuchFlow,
-    #[error("This address does not take that method.")]
+    #[error("This address does not take that method. The `Allow` header lists those that it takes.")]
     WrongMethod,
     #[error("This flow is in the bin. Restore it to change it.")]
     InBin,
@@ -81,7 +81,7 @@ pub enum ApiError {
     NotInBin,
     #[error("The change was not saved: {0}.")]
     Conflict(Conflict),
-    #[error("The flow has changed in the meantime, and is now at revision {0}.")]
+    #[error("The flow has changed in the meantime, and is now at revision {0}. Fetch it again, and try once more.")]
     Stale(Revision),
     #[error("{}", too_large(*.0))]
     TooLarge(usize),
@@ -103,7 +103,7 @@ pub enum ApiError {
     Stopping,
     #[error("That revision is so old that the edits made since are no longer kept one by one. Open the flow again.")]
     Compacted,
-    #[error("Something went wrong in the server. Its log has the cause.")]
+    #[error("Something went wrong in the server. Try again; its log has the cause.")]
     Internal,
 }
 
@@ -244,7 +244,8 @@ pub async fn as_problem(response: Response) -> Response {
             ([(ALLOW, head.headers[ALLOW].clone())], ApiError::WrongMethod).into_response()
         }
         status if status.is_server_error() => ApiError::internal(reason).into_response(),
-        _ => ApiError::BadRequest(reason).into_response(),
+        _ => ApiError::BadRequest(format!("The request is not as /api/openapi.json describes it. {reason}."))
+            .into_response(),
     }
 }
 

@@ -4,20 +4,12 @@ use super::cookies::Jar;
 use super::error::{ApiError, ApiResult};
 use crate::App;
 use crate::accounts::Client;
-use crate::drafts::{heavy, heavy_on};
-use crate::limits::{LARGE_BYTES, MAX_JSON_BYTES, read_body};
 use crate::store::{Token, TokenKind};
-use axum::body::Bytes;
-use axum::extract::{FromRequest, FromRequestParts, Path, Request};
+use axum::extract::{FromRequestParts, Path};
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
-use flow_core::limits::MAX_FILE_BYTES;
 use flow_core::sync::FlowSummary;
 use flow_core::team::{Person, Role};
-use serde::de::DeserializeOwned;
-
-/// A body this small is parsed sooner than another thread could be woken.
-const PARSED_AT_ONCE_BYTES: usize = 16 << 10;
 
 /// Anyone in the team.
 #[derive(Clone)]
@@ -95,36 +87,4 @@ impl FromRequestParts<App> for FlowAccess {
         let flow = app.store.flow(&id).await?.ok_or(ApiError::NoSuchFlow)?;
         app.rates.visit(&who, &flow, parts.uri.path()).map(|()| Self(flow))
     }
-}
-
-/// A body of any content type. One that announces too great a length is refused unread.
-pub struct Upload<const LIMIT: usize = MAX_FILE_BYTES>(pub Bytes);
-
-impl<const LIMIT: usize> FromRequest<App> for Upload<LIMIT> {
-    type Rejection = ApiError;
-
-    async fn from_request(request: Request, app: &App) -> ApiResult<Self> {
-        read_body(app, request, LIMIT).await.map(Self)
-    }
-}
-
-/// A JSON body, whatever its content type says.
-pub struct JsonBody<T, const LIMIT: usize = MAX_JSON_BYTES>(pub T);
-
-impl<T: DeserializeOwned + Send + 'static, const LIMIT: usize> FromRequest<App> for JsonBody<T, LIMIT> {
-    type Rejection = ApiError;
-
-    async fn from_request(request: Request, app: &App) -> ApiResult<Self> {
-        let Upload::<LIMIT>(bytes) = Upload::from_request(request, app).await?;
-        if bytes.len() <= PARSED_AT_ONCE_BYTES {
-            return serde_json::from_slice(&bytes).map(Self).map_err(misread);
-        }
-        let (length, parse) = (bytes.len(), move || serde_json::from_slice(&bytes));
-        let parsed = if length > LARGE_BYTES { heavy_on(length, parse).await? } else { heavy(parse).await? };
-        parsed.map(Self).map_err(misread)
-    }
-}
-
-pub fn misread(why: serde_json::Error) -> ApiError {
-    ApiError::BadRequest(format!("The body is not the JSON expected here: {why}."))
 }

@@ -34,7 +34,8 @@ impl FromRequestParts<App> for FetchesVersion {
         let number = named(parts, "number").await.and_then(|number| number.parse().ok()).ok_or(NO_SUCH_VERSION)?;
         let flow = match fetcher {
             Fetcher::Agent(flow) if !app.store.has_been_published(&flow.id, number).await? => {
-                let why = "A fetch token opens only the versions that have been published.";
+                let why =
+                    "A fetch token opens only the versions that have been published. Use an API token for the others.";
                 return Err(ApiError::Forbidden("never-published", why.into()));
             }
             Fetcher::Agent(flow) | Fetcher::Member(flow) => flow,
@@ -69,7 +70,10 @@ pub(super) async fn own_flow(
     let Some((id, token)) = app.store.use_flow_token(secret, purpose).await? else { return Ok(None) };
     app.rates.agent(secret)?;
     if named(parts, "id").await.as_ref() != Some(&id) {
-        return Err(ApiError::Forbidden("other-flow", "This token was made for another flow.".into()));
+        return Err(ApiError::Forbidden(
+            "other-flow",
+            "This token was made for another flow. Make one on this flow's Published page.".into(),
+        ));
     }
     Ok(Some((app.store.flow(&id).await?.ok_or(ApiError::NoSuchFlow)?, token)))
 }

@@ -1,5 +1,6 @@
 //! What every route shares: refusals, guards, headers and extractors.
 
+pub mod body;
 pub mod compress;
 pub mod cookies;
 pub mod error;

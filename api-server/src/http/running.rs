@@ -33,7 +33,9 @@ impl Runner {
             },
             Pass::RunToken(secret) => {
                 let found = app.store.use_flow_token(secret, TokenPurpose::Run).await?;
-                found.map(drop).ok_or(ApiError::NotAdmitted("signed-out", "This run token has been revoked."))
+                found
+                    .map(drop)
+                    .ok_or(ApiError::NotAdmitted("signed-out", "This run token has been revoked. Ask for a new one."))
             }
         }
     }

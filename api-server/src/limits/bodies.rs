@@ -22,8 +22,13 @@ pub(super) fn announced_length(headers: &HeaderMap) -> Option<u64> {
     headers.get(CONTENT_LENGTH)?.to_str().ok()?.parse().ok()
 }
 
-/// One that announces too great a length is refused unread.
-pub async fn read_body(app: &App, request: Request, limit: usize) -> ApiResult<Bytes> {
+/// One that announces too great a length is refused unread. `inspect` sees each part, and may refuse it.
+pub async fn read_body(
+    app: &App,
+    request: Request,
+    limit: usize,
+    mut inspect: impl FnMut(&[u8]) -> ApiResult<()>,
+) -> ApiResult<Bytes> {
     let (parts, body) = request.into_parts();
     let expected = announced_length(&parts.headers).unwrap_or(limit as u64);
     if expected > limit as u64 {
@@ -31,6 +36,11 @@ pub async fn read_body(app: &App, request: Request, limit: usize) -> ApiResult<B
     }
     let (mut incoming, mut bytes) = (Incoming::new(body, limit, app.rates.patience), Vec::new());
     while let Some(part) = incoming.next().await? {
+        if let Err(refusal) = inspect(&part) {
+            drop(bytes);
+            incoming.discard().await;
+            return Err(refusal);
+        }
         if bytes.len() <= LARGE_BYTES && incoming.received > LARGE_BYTES {
             if let Some(Err(refusal)) = parts.extensions.get::<SignedIn>().map(|who| app.rates.heavy(who)) {
                 incoming.discard().await;
@@ -64,11 +74,13 @@ impl Incoming {
         let earned = Duration::from_secs((self.received / LEAST_BYTES_A_SECOND) as u64);
         let left = (self.patience + earned).saturating_sub(self.since.elapsed()).min(self.patience);
         let part = timeout(left, self.parts.next()).await.map_err(|_| ApiError::Stalled)?;
-        let part = part.transpose().map_err(|_| ApiError::BadRequest("The body was cut short.".into()))?;
+        let part =
+            part.transpose().map_err(|_| ApiError::BadRequest("The body was cut short. Send it again.".into()))?;
         self.received += part.as_ref().map_or(0, Bytes::len);
         if self.received > self.limit { Err(ApiError::TooLarge(self.limit)) } else { Ok(part) }
     }
 
+    /// A client that is cut off while it sends does not hear why.
     pub async fn discard(mut self) {
         while let Ok(Some(_)) = self.next().await {}
     }

@@ -1,11 +1,13 @@
 //! What keeps one caller from taking the server from the rest. docs/limits.md has the figures.
 
 mod bodies;
+mod carried;
 mod connections;
 mod rates;
 pub mod work;
 
 pub(crate) use bodies::read_body;
+pub(crate) use carried::{Carrier, LongestText, Measured, admit_carried};
 pub use connections::serve_within;
 pub use rates::Allowances;
 pub(crate) use rates::Rates;
@@ -39,7 +41,7 @@ pub const LARGE_BYTES: usize = 1 << 20;
 pub const LARGE_NODES: u32 = 2_000;
 /// Of all the large bodies in memory, and again of all the large files being worked on.
 pub const ROOM_BYTES: usize = 2 * MAX_FILE_BYTES;
-/// For a request's headers, and for each part of its body.
+/// For a request's headers, and for each part of its body and of its answer.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 /// What a body must average, once that much time has passed.
 pub const LEAST_BYTES_A_SECOND: usize = 32 << 10;
@@ -50,7 +52,7 @@ pub(crate) async fn meter(State(app): State<App>, request: Request, next: Next) 
     let (path, announced) = (parts.uri.path(), bodies::announced_length(&parts.headers));
     let is_typing = path.ends_with("/edits") && announced.is_some_and(|length| length <= LARGE_BYTES as u64);
     let may_be_heavy = path.starts_with("/api/flows/") && !is_typing;
-    // A client that is cut off while it sends does not hear how long to wait.
+    // Here, since an extractor that refuses cannot discard the body.
     if announced.is_some_and(|length| length > MAX_FORM_BYTES as u64)
         && let Err(refusal @ ApiError::RateLimited(_)) = SignedIn::from_request_parts(&mut parts, &app).await
         && parts.extensions.get::<SignedIn>().is_some()

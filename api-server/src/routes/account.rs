@@ -3,9 +3,10 @@
 use super::people::RowId;
 use crate::App;
 use crate::accounts::{self, SignInName, label};
+use crate::http::body::JsonBody;
 use crate::http::cookies::Jar;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{JsonBody, SignedIn};
+use crate::http::extract::SignedIn;
 use crate::store::{Declined, Entitlement, StoredAccount};
 use axum::Json;
 use axum::extract::State;

@@ -22,7 +22,8 @@ pub struct Wanted {
     person: Option<String>,
     /// The `next` of the page before.
     before: Option<String>,
-    /// From 1 to 200. The default is 50.
+    /// The default is 50.
+    #[param(minimum = 1, maximum = 200)]
     limit: Option<u32>,
 }
 

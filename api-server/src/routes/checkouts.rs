@@ -5,14 +5,14 @@ use super::files::Import;
 use super::flows::{FlowPath, created};
 use crate::App;
 use crate::drafts::{heavy_on, weight};
+use crate::http::body::JsonFiles;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
-use crate::limits::MAX_BATCH_BYTES;
+use crate::http::extract::{CanEdit, FlowAccess};
 use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::response::Response;
-use flow_core::exchange::{Checkout, KeptCheckout};
+use flow_core::exchange::{Checkout, ExchangeError, KeptCheckout};
 use flow_core::sync::{Batch, FlowSummary, Revision};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -36,10 +36,13 @@ async fn import_checkout(
     State(app): State<App>,
     CanEdit(editor): CanEdit,
     Query(import): Query<Import>,
-    JsonBody(checkout): JsonBody<Checkout, MAX_BATCH_BYTES>,
+    JsonFiles(checkout): JsonFiles<Checkout>,
 ) -> ApiResult<Response> {
     let document = heavy_on(checkout.flow.len() + checkout.tests.len(), move || checkout.open()).await?;
-    let document = document.map_err(|why| ApiError::BadRequest(format!("These files cannot be taken: {why}.")))?;
+    let document = document.map_err(|why| match why {
+        ExchangeError::Read(error) => error.into(),
+        why => ApiError::BadRequest(format!("These files cannot be taken: {why}.")),
+    })?;
     created(&app, &editor, app.drafts.create(&editor.id, document, &import.filename, None).await?).await
 }
 
@@ -52,7 +55,7 @@ async fn push(
     CanEdit(editor): CanEdit,
     FlowAccess(flow): FlowAccess,
     Query(guard): Query<Guard>,
-    JsonBody(batch): JsonBody<Batch, MAX_BATCH_BYTES>,
+    JsonFiles(batch): JsonFiles<Batch>,
 ) -> ApiResult<Json<ImportedOver>> {
     require_id(&batch)?;
     import_over(&app, &editor, &flow, batch, &guard).await
@@ -66,7 +69,7 @@ async fn keep_checkout(
     State(app): State<App>,
     CanEdit(_): CanEdit,
     FlowAccess(flow): FlowAccess,
-    JsonBody(checkout): JsonBody<Checkout, MAX_BATCH_BYTES>,
+    JsonFiles(checkout): JsonFiles<Checkout>,
 ) -> ApiResult<Json<KeptCheckout>> {
     Ok(Json(KeptCheckout { hash: app.store.keep_checkout(&flow.id, &checkout).await? }))
 }

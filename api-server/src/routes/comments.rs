@@ -2,8 +2,9 @@
 
 use super::flows::FlowPath;
 use crate::App;
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanReview, FlowAccess, JsonBody, SignedIn};
+use crate::http::extract::{CanReview, FlowAccess, SignedIn};
 use crate::store::{Posted, Posting};
 use axum::Json;
 use axum::extract::{Path, State};
@@ -195,7 +196,9 @@ async fn post(
     let is_new = match app.store.post_comment(&new, start).await? {
         Posted::Added => true,
         Posted::Already => false,
-        Posted::IdTaken => return Err(ApiError::NotNow("id-taken", "Another comment has that id.".into())),
+        Posted::IdTaken => {
+            return Err(ApiError::NotNow("id-taken", "Another comment has that id. Make up a new one.".into()));
+        }
         Posted::NoSuchThread => return Err(ApiError::NoSuch("thread")),
         Posted::ThreadFull => {
             return full(format!("A thread holds at most {MAX_COMMENTS_IN_THREAD} comments. Start another."));

@@ -4,8 +4,9 @@ use super::activity::page_size;
 use super::flows::FlowPath;
 use crate::App;
 use crate::conversations::{MAX_EVENT_BYTES, Opening, converse};
+use crate::http::body::{JsonBody, Upload, parse};
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, JsonBody, Upload, misread};
+use crate::http::extract::{CanEdit, FlowAccess};
 use crate::http::running::{RunsConversation, RunsFlow};
 use axum::Json;
 use axum::extract::ws::WebSocketUpgrade;
@@ -45,7 +46,7 @@ async fn start_conversation(
 ) -> ApiResult<impl IntoResponse> {
     let new = match body.trim_ascii() {
         [] => NewConversation::default(),
-        body => serde_json::from_slice(body).map_err(misread)?,
+        body => parse(body)?,
     };
     let step = app.start_conversation(&runner, &flow, new, idempotency_key(&headers), &mut |_, _| ()).await?;
     Ok((StatusCode::CREATED, [(LOCATION, format!("/api/flows/{}/conversations/{}", flow.id, step.id))], Json(step)))
@@ -55,7 +56,7 @@ async fn start_conversation(
 #[utoipa::path(post, path = "/api/flows/{id}/conversations/{conversation}/events",
     params(FlowPath, ("conversation" = String, Path),
         ("Idempotency-Key" = Option<String>, Header, description = "Makes a retry harmless")),
-    request_body(content = Object, description = "Such as `{\"say\": \"Hello\"}`"),
+    request_body(content = Event, description = "Such as `{\"say\": \"Hello\"}`"),
     security(("token" = ["editor"]), ("run_token" = [])),
     responses((status = OK, description = "What came of it", body = ConversationStep)))]
 async fn send_event(
@@ -84,7 +85,8 @@ async fn get_conversation(
 struct Steps {
     /// The number of the first step wanted. The start is 0.
     from: Option<u32>,
-    /// From 1 to 200. The default is 50.
+    /// The default is 50.
+    #[param(minimum = 1, maximum = 200)]
     limit: Option<u32>,
 }
 
@@ -109,7 +111,8 @@ async fn list_events(
 struct Older {
     /// The `next` of the page before.
     before: Option<String>,
-    /// From 1 to 200. The default is 50.
+    /// The default is 50.
+    #[param(minimum = 1, maximum = 200)]
     limit: Option<u32>,
 }
 

@@ -2,8 +2,9 @@
 
 use super::flows::FlowPath;
 use crate::drafts::{heavy_on, weight};
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanAdminister, FlowAccess, JsonBody};
+use crate::http::extract::{CanAdminister, FlowAccess};
 use crate::store::Duty;
 use crate::{App, Target};
 use axum::Json;

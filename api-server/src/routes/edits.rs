@@ -3,9 +3,9 @@
 use super::flows::FlowPath;
 use crate::App;
 use crate::drafts::{heavy, heavy_on, weight};
+use crate::http::body::{JsonFiles, Upload};
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn, Upload};
-use crate::limits::MAX_BATCH_BYTES;
+use crate::http::extract::{CanEdit, FlowAccess, SignedIn};
 use crate::store::{COMMITS_KEPT, StoreError, StoredDraft};
 use axum::Json;
 use axum::extract::{Query, State};
@@ -78,7 +78,7 @@ pub async fn send_edits(
     FlowAccess(flow): FlowAccess,
     Query(since): Query<Since>,
     Query(made_by): Query<MadeBy>,
-    JsonBody(batch): JsonBody<Batch, MAX_BATCH_BYTES>,
+    JsonFiles(batch): JsonFiles<Batch>,
 ) -> ApiResult<Response> {
     if made_by.author.is_some_and(|author| author != editor.id.0) {
         return Err(ApiError::NotAdmitted("someone-else", "These edits wait until their author signs in again."));
@@ -139,7 +139,7 @@ pub struct ImportedOver {
 /// Replaces the whole text, as one edit, and keeps the draft before and after as versions. Nodes that are still
 /// there keep their keys, and so their comments, positions and silenced rules.
 #[utoipa::path(put, path = "/api/flows/{id}/source", params(FlowPath, Guard),
-    request_body(content = String, content_type = "*/*"),
+    request_body(content = String, description = "The file, with any content type"),
     security(("token" = ["editor"])),
     responses((status = OK, description = "The flow, and the two versions", body = ImportedOver)))]
 pub async fn replace_source(

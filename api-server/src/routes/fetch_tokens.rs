@@ -1,8 +1,9 @@
 //! The tokens with which programs fetch or run one flow.
 
 use super::flows::FlowPath;
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
+use crate::http::extract::{CanEdit, FlowAccess};
 use crate::{App, names};
 use axum::Json;
 use axum::extract::{Path, State};

@@ -3,9 +3,11 @@
 use super::flows::{FlowPath, created};
 use crate::App;
 use crate::drafts::heavy_on;
+use crate::http::body::{JsonFiles, Upload};
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, JsonBody, Upload};
+use crate::http::extract::{CanEdit, FlowAccess};
 use crate::http::headers::{Provenance, attachment};
+use crate::limits::{Carrier, Measured};
 use axum::Json;
 use axum::extract::{Query, State};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, ETAG};
@@ -14,7 +16,7 @@ use flow_core::Document;
 use flow_core::check::{Checked, Finding};
 use flow_core::convert::{File, Report, stem_of};
 use flow_core::flows::combine;
-use flow_core::limits::MAX_FILE_BYTES;
+use flow_core::limits::{Excess, MAX_FILE_BYTES};
 use flow_core::sync::{FlowSummary, Revision};
 use flow_core::syntax::{ReadError, Syntax};
 use serde::{Deserialize, Serialize};
@@ -30,7 +32,7 @@ pub struct Import {
 }
 
 /// Stores a flow file. One with faults is taken; one that cannot be read is refused, with the place.
-#[utoipa::path(post, path = "/api/flows/import", params(Import), request_body(content = String, content_type = "*/*"),
+#[utoipa::path(post, path = "/api/flows/import", params(Import), request_body(content = String, description = "The file, with any content type"),
     security(("token" = ["editor"])),
     responses((status = CREATED, description = "The new flow", body = FlowSummary)))]
 pub async fn import_flow(
@@ -54,6 +56,35 @@ pub struct NamedText {
     text: String,
 }
 
+#[derive(Deserialize)]
+pub struct TogetherOutline {
+    files: Vec<MeasuredText>,
+}
+
+#[derive(Deserialize)]
+struct MeasuredText {
+    filename: String,
+    text: Measured,
+}
+
+impl Carrier for Together {
+    const MAX_BYTES: usize = 2 * MAX_FILE_BYTES;
+    type Outline = TogetherOutline;
+
+    fn admit(TogetherOutline { files }: TogetherOutline) -> ApiResult<()> {
+        if files.iter().map(|file| file.text.bytes).sum::<usize>() > MAX_FILE_BYTES {
+            let why =
+                format!("Together these files are larger than the limit of {}. Import them apart.", Excess::Bytes);
+            return Err(ApiError::Unprocessable(Excess::Bytes.code(), why));
+        }
+        Ok(files.into_iter().try_for_each(|file| file.text.admission.map_err(|error| within(&file.filename, error)))?)
+    }
+}
+
+fn within(filename: &str, error: ReadError) -> ReadError {
+    ReadError { message: format!("in `{filename:.200}`, {}", error.message), ..error }
+}
+
 /// Stores files of one dialect as a single file that holds all their flows, in order.
 #[utoipa::path(post, path = "/api/flows/import-together", request_body = Together,
     security(("token" = ["editor"])),
@@ -61,12 +92,12 @@ pub struct NamedText {
 pub async fn import_together(
     State(app): State<App>,
     CanEdit(editor): CanEdit,
-    JsonBody(Together { files }): JsonBody<Together, { 2 * MAX_FILE_BYTES }>,
+    JsonFiles(Together { files }): JsonFiles<Together>,
 ) -> ApiResult<Response> {
     let filename = files.first().map(|first| first.filename.clone()).unwrap_or_default();
     let open = |NamedText { filename, text }| match Document::open(&text) {
         Ok(document) => Ok((filename, document)),
-        Err(error) => Err(ReadError { message: format!("in `{filename:.200}`, {}", error.message), ..error }),
+        Err(error) => Err(within(&filename, error)),
     };
     let bytes = files.iter().map(|file| file.text.len()).sum();
     let combined = heavy_on(bytes, move || -> ApiResult<Document> {
@@ -89,7 +120,7 @@ pub struct Target {
 /// The draft as a file, with only its edits changed. A conversion that gives several files is a zip archive.
 #[utoipa::path(get, path = "/api/flows/{id}/export", params(FlowPath, Target),
     responses((status = OK, description = "The file", headers(("ETag" = String, description = "The revision, in quotes")),
-        content((String = "application/json"), (String = "application/yaml"), (String = "application/typescript"),
+        content((Value = "application/json"), (Value = "application/yaml"), (String = "application/typescript"),
             ("application/zip")))))]
 pub async fn export_flow(
     State(app): State<App>,

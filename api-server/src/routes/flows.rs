@@ -1,7 +1,8 @@
 //! The list of flows, and the bin.
 
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn};
+use crate::http::extract::{CanEdit, FlowAccess, SignedIn};
 use crate::store::{Contents, NewFlow, Shelf};
 use crate::templates::{TEMPLATES, Template};
 use crate::{App, names};
@@ -69,14 +70,20 @@ pub struct CreateFlow {
     empty: bool,
 }
 
+fn one_of(what: &str, known: Vec<&str>) -> String {
+    format!("The {what} must be one of {}.", known.join(", "))
+}
+
+pub fn unknown_dialect() -> String {
+    one_of("dialect", dialect::DIALECTS.iter().map(|it| it.id()).collect())
+}
+
 impl CreateFlow {
     fn template(&self) -> Result<&'static Template, String> {
-        let one_of = |what: &str, known: Vec<&str>| format!("The {what} must be one of {}.", known.join(", "));
         match (self.template.as_deref(), self.dialect.as_deref()) {
             (None, None) => Err("Give a `template` or a `dialect`.".into()),
             (Some(_), _) if self.empty => Err("Give `template` or `empty`, not both.".into()),
-            (None, Some(dialect)) => Template::first_of(dialect)
-                .ok_or_else(|| one_of("dialect", dialect::DIALECTS.iter().map(|it| it.id()).collect())),
+            (None, Some(dialect)) => Template::first_of(dialect).ok_or_else(unknown_dialect),
             (Some(id), dialect) => match Template::by_id(id) {
                 None => Err(one_of("template", TEMPLATES.iter().map(|it| it.id).collect())),
                 Some(found) if dialect.is_none_or(|wanted| wanted == found.dialect) => Ok(found),

@@ -1,10 +1,11 @@
 //! Flows and changes that the model writes.
 
-use super::flows::FlowPath;
+use super::flows::{FlowPath, unknown_dialect};
 use super::model::{lines, model};
 use crate::drafts::{heavy, heavy_on, weight};
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
+use crate::http::extract::{CanEdit, FlowAccess};
 use crate::{App, Model};
 use axum::extract::State;
 use axum::response::Response;
@@ -28,7 +29,7 @@ pub async fn generate_flow(
     JsonBody(wanted): JsonBody<FlowWanted>,
 ) -> ApiResult<Response> {
     let usual = dialect::by_id(&wanted.dialect).and_then(|dialect| Some((dialect, dialect.formats().first()?)));
-    let format = usual.ok_or_else(|| ApiError::BadRequest(format!("No dialect is called `{}`.", wanted.dialect)))?;
+    let format = usual.ok_or_else(|| ApiError::BadRequest(unknown_dialect()))?;
     let asker = Asker::admit(&app, &editor.id, &wanted.description)?;
     let task = heavy(move || Describing::new(&wanted.description, format, None)).await?;
     Ok(asker.work(task, move |made| async move {

@@ -33,11 +33,12 @@ use crate::http::error::{ApiError, ApiResult};
 use crate::http::extract::SignedIn;
 use axum::Router;
 use axum::http::Uri;
+use axum::routing::get;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub fn all() -> Router<App> {
-    let (api, paths) = OpenApiRouter::new()
+fn described() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
         .routes(routes!(activity::list_activity))
         .routes(routes!(flows::list_flows, flows::create_flow))
         .routes(routes!(flows::get_flow, flows::rename_flow, flows::delete_flow))
@@ -103,10 +104,13 @@ pub fn all() -> Router<App> {
         .merge(single_sign_on::routes())
         .routes(routes!(health::health))
         .routes(routes!(health::readiness))
-        .split_for_parts();
-    api.method_not_allowed_fallback(async |_: SignedIn| ApiError::WrongMethod)
-        .route("/api/openapi.json", openapi::route(paths))
-        .route("/metrics", axum::routing::get(crate::operating::metrics::scrape))
+}
+
+pub fn all() -> Router<App> {
+    Router::from(described())
+        .method_not_allowed_fallback(async |_: SignedIn| ApiError::WrongMethod)
+        .route("/api/openapi.json", get(openapi::describe))
+        .route("/metrics", get(crate::operating::metrics::scrape))
         .merge(assets::routes())
         .fallback(not_found)
 }

@@ -1,6 +1,7 @@
 use super::flows::FlowPath;
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanAdminister, CanReview, FlowAccess, JsonBody, SignedIn};
+use crate::http::extract::{CanAdminister, CanReview, FlowAccess, SignedIn};
 use crate::{App, Model};
 use axum::Json;
 use axum::body::Body;

@@ -2,8 +2,9 @@
 
 use crate::App;
 use crate::accounts::{self, label};
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanAdminister, JsonBody, SignedIn};
+use crate::http::extract::{CanAdminister, SignedIn};
 use crate::store::{Grant, TokenKind};
 use axum::Json;
 use axum::extract::{FromRequestParts, Path, State};

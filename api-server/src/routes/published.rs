@@ -4,8 +4,9 @@ use super::files::{Download, Target};
 use super::flows::FlowPath;
 use crate::App;
 use crate::drafts::{heavy_on, weight};
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, JsonBody};
+use crate::http::extract::{CanEdit, FlowAccess};
 use crate::http::fetching::FetchesPublished;
 use crate::http::headers::{Provenance, attachment, is_held};
 use crate::reviews::Warrant;
@@ -25,7 +26,7 @@ use sha2::{Digest, Sha256};
     responses((status = OK, description = "The file",
         headers(("ETag" = String, description = "To send as `If-None-Match`"),
             ("Turnwise-Version" = u32, description = "The version's number")),
-        content((String = "application/json"), (String = "application/yaml"), (String = "application/typescript"),
+        content((Value = "application/json"), (Value = "application/yaml"), (String = "application/typescript"),
             ("application/zip"))),
         (status = NOT_MODIFIED, description = "The caller has it, by `If-None-Match`")))]
 pub async fn fetch_published(

@@ -2,8 +2,9 @@
 
 use super::flows::FlowPath;
 use crate::App;
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanAdminister, CanEdit, CanReview, FlowAccess, JsonBody, SignedIn};
+use crate::http::extract::{CanAdminister, CanEdit, CanReview, FlowAccess, SignedIn};
 use crate::reviews::{Judgement, LaterEdits, ReviewRequest, Warrant};
 use axum::Json;
 use axum::extract::{Path, State};
@@ -217,7 +218,7 @@ async fn publish_review(
 
 #[derive(Serialize, Deserialize, ToSchema)]
 struct Approvals {
-    /// From 1 to 10.
+    #[schema(minimum = 1, maximum = 10)]
     count: u32,
 }
 

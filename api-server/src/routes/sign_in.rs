@@ -2,9 +2,10 @@
 
 use crate::App;
 use crate::accounts::{self, Client, SignInName, label};
+use crate::http::body::JsonBody;
 use crate::http::cookies::{Jar, SESSION_LIFETIME};
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{JsonBody, SignedIn};
+use crate::http::extract::SignedIn;
 use crate::store::{Declined, Entitlement, Granted, Store, StoreError, Token, TokenKind};
 use axum::Json;
 use axum::extract::{Query, State};
@@ -53,10 +54,13 @@ pub async fn sign_in(
     let holder = app.store.holder(&link).await?;
     if let Some(person) = &holder
         && method == Method::GET
-        && app.store.spend_token(&link).await?
     {
+        // In this order, so that a full disk cannot use the link up for nothing.
         let session = app.store.issue_token(&person.id, TokenKind::Session, Some(SESSION_LIFETIME)).await?;
-        return Ok((jar.keep(&[session]).await?, Redirect::to("/")).into_response());
+        if app.store.spend_token(&link).await? {
+            return Ok((jar.keep(&[session]).await?, Redirect::to("/")).into_response());
+        }
+        app.store.spend_token(&session).await?;
     }
     if signed_in.is_ok() || holder.is_some() {
         return Ok(Redirect::to("/").into_response());
@@ -66,10 +70,8 @@ pub async fn sign_in(
 }
 
 /// Signs in with a password.
-#[utoipa::path(post, path = "/api/sign-in", request_body = Credentials, security(()), responses(
-    (status = OK, description = "The session cookie is set", body = Person),
-    (status = TOO_MANY_REQUESTS, description = "Try again after the seconds in `Retry-After`"),
-))]
+#[utoipa::path(post, path = "/api/sign-in", request_body = Credentials, security(()),
+    responses((status = OK, description = "The session cookie is set", body = Person)))]
 pub async fn sign_in_by_password(
     State(app): State<App>,
     client: Client,

@@ -5,9 +5,10 @@
 
 use super::sign_in::{Form, spent_link};
 use crate::App;
+use crate::http::body::JsonBody;
 use crate::http::cookies::Jar;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanAdminister, JsonBody, SignedIn};
+use crate::http::extract::{CanAdminister, SignedIn};
 use crate::sso::{self, Answer, Attempt, CALLBACK_PATH, Intent, SingleSignOn};
 use crate::store::{Token, TokenKind};
 use axum::Json;
@@ -166,7 +167,7 @@ async fn link_account(
         return Err(ApiError::Forbidden("needs-browser", "Link your account on the Account page.".into()));
     }
     if linked(&app).await?.iter().any(|account| account.person == person.id) {
-        return Err(ApiError::NotNow("already-linked", "Your account is linked already.".into()));
+        return Err(ApiError::NotNow("already-linked", "Your account is linked already. Unlink it first.".into()));
     }
     // Otherwise whoever found an open browser could give themselves a lasting way in.
     if let Some(hash) = working_password(&app, &person.id).await? {

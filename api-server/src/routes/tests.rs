@@ -4,8 +4,9 @@ use super::flows::FlowPath;
 use super::versions::{VersionAccess, VersionPath};
 use crate::App;
 use crate::drafts::{heavy_on, weight};
+use crate::http::body::Upload;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, Upload};
+use crate::http::extract::{CanEdit, FlowAccess};
 use crate::http::headers::{Provenance, attachment};
 use axum::Json;
 use axum::extract::{Query, State};
@@ -38,7 +39,7 @@ async fn download(flow: &FlowSummary, document: Arc<Document>, provenance: Prove
 /// The draft's tests and mocks, as the file to keep beside the flow.
 #[utoipa::path(get, path = "/api/flows/{id}/tests", params(FlowPath),
     responses((status = OK, description = "The file", headers(("ETag" = String, description = "The revision, in quotes")),
-        body = String, content_type = "application/yaml")))]
+        body = Object, content_type = "application/yaml")))]
 async fn export_tests(State(app): State<App>, FlowAccess(flow): FlowAccess) -> ApiResult<Response> {
     let (revision, draft) = app.drafts.document(&flow).await?;
     Ok(([(ETAG, format!("\"{revision}\""))], download(&flow, draft, Provenance::Draft).await?).into_response())
@@ -46,7 +47,7 @@ async fn export_tests(State(app): State<App>, FlowAccess(flow): FlowAccess) -> A
 
 /// A version's tests and mocks, as a file.
 #[utoipa::path(get, path = "/api/flows/{id}/versions/{number}/tests", params(FlowPath, VersionPath),
-    responses((status = OK, description = "The file", body = String, content_type = "application/yaml")))]
+    responses((status = OK, description = "The file", body = Object, content_type = "application/yaml")))]
 async fn export_version_tests(
     State(app): State<App>,
     VersionAccess(flow, version): VersionAccess,
@@ -56,7 +57,7 @@ async fn export_version_tests(
 
 /// The published version's tests and mocks, as a file.
 #[utoipa::path(get, path = "/api/flows/{id}/published/tests", params(FlowPath),
-    responses((status = OK, description = "The file", body = String, content_type = "application/yaml")))]
+    responses((status = OK, description = "The file", body = Object, content_type = "application/yaml")))]
 async fn export_published_tests(State(app): State<App>, FlowAccess(flow): FlowAccess) -> ApiResult<Response> {
     download(&flow, app.version_document(&flow.id, flow.published).await?, Provenance::Published(flow.published)).await
 }
@@ -71,7 +72,7 @@ struct IfAt {
 /// Makes the draft's tests and mocks those of the file, in one edit. Any that it does not name are deleted.
 /// The engine changes only if the file has a `mode`.
 #[utoipa::path(put, path = "/api/flows/{id}/tests", params(FlowPath, IfAt),
-    request_body(content = String, content_type = "*/*"), security(("token" = ["editor"])),
+    request_body(content = String, description = "The file, with any content type"), security(("token" = ["editor"])),
     responses((status = OK, description = "The flow", body = FlowSummary)))]
 async fn replace_tests(
     State(app): State<App>,

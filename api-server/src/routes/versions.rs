@@ -4,8 +4,9 @@ use super::files::{Download, Target};
 use super::flows::FlowPath;
 use crate::drafts::{heavy, heavy_on, weight};
 use crate::history::NO_SUCH_VERSION;
+use crate::http::body::JsonBody;
 use crate::http::error::{ApiError, ApiResult};
-use crate::http::extract::{CanEdit, FlowAccess, JsonBody, SignedIn};
+use crate::http::extract::{CanEdit, FlowAccess, SignedIn};
 use crate::http::fetching::FetchesVersion;
 use crate::http::headers::{Provenance, attachment, is_held};
 use crate::{App, names};
@@ -49,7 +50,7 @@ impl FromRequestParts<App> for VersionAccess {
 pub struct Paging {
     /// Only those with a lower number than this.
     before: Option<u32>,
-    /// How many, from 1 to 500. The default is 100.
+    /// How many. The default is 100, and a page has from 1 to 500 whatever this says.
     limit: Option<u32>,
 }
 
@@ -128,7 +129,7 @@ pub async fn get_version_draft(
 #[utoipa::path(get, path = "/api/flows/{id}/versions/{number}/export", params(FlowPath, VersionPath, Target),
     security(("token" = []), ("fetch_token" = [])),
     responses((status = OK, description = "The file", headers(("ETag" = String, description = "The file's SHA-256, in quotes")),
-        content((String = "application/json"), (String = "application/yaml"), (String = "application/typescript"),
+        content((Value = "application/json"), (Value = "application/yaml"), (String = "application/typescript"),
             ("application/zip"))),
         (status = NOT_MODIFIED, description = "The caller has it, by `If-None-Match`")))]
 pub async fn export_version(

@@ -1,9 +1,9 @@
-use super::{Connection, HeldFlow, Result, Store, random_hex};
+use super::{Connection, HeldFlow, Result, Store, flows, random_hex};
 use flow_core::sync::FlowSummary;
 use flow_core::team::{Activity, ActivityPage, Deed, NamedFlow, Person, PersonId, Role};
 use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// Which part of the log is wanted.
 pub struct Excerpt {
@@ -17,6 +17,15 @@ pub struct Excerpt {
 impl Store {
     pub async fn log(&self, by: &PersonId, flow: Option<&FlowSummary>, deed: Deed) -> Result<Activity> {
         log(&mut self.pool.acquire().await?, by, flow, deed).await
+    }
+
+    /// The flows, in use or in the bin, that the log names from `since` on and whose `updated_at` is earlier.
+    pub async fn older_flows_handled_since(&self, since: i64) -> Result<Vec<FlowSummary>> {
+        let query = sqlx::query(
+            "SELECT * FROM flows WHERE updated_at < $1 AND id IN (SELECT flow_id FROM activity WHERE id >= $2)",
+        );
+        let first_id = id_prefix(Duration::from_millis(since.unsigned_abs()));
+        query.bind(since).bind(first_id).fetch_all(&self.pool).await?.iter().map(flows::summary).collect()
     }
 
     /// What `reader` may see of it, the newest first.
@@ -55,9 +64,14 @@ impl HeldFlow {
     }
 }
 
+/// So that ids sort by time.
+fn id_prefix(since_1970: Duration) -> String {
+    format!("{:014x}", since_1970.as_micros())
+}
+
 async fn log(write: &mut Connection, by: &PersonId, flow: Option<&FlowSummary>, deed: Deed) -> Result<Activity> {
     let since = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-    let (id, at) = (format!("{:014x}{}", since.as_micros(), random_hex::<5>()?), since.as_millis() as i64);
+    let (id, at) = (id_prefix(since) + &random_hex::<5>()?, since.as_millis() as i64);
     let query = sqlx::query(
         "INSERT INTO activity (id, person_id, created_at, flow_id, flow_name, deed_json, private_to)
              VALUES ($1, $2, $3, $4, $5, $6, $7)",

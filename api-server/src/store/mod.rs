@@ -72,7 +72,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    #[error(transparent)]
+    #[error("{0}{advice}", advice = outage::advice(.0))]
     Database(#[from] sqlx::Error),
     #[error(
         "a newer Turnwise has used it, so it has been left as it is. Its tables are at version {0}, and this \

@@ -9,28 +9,38 @@ pub enum Outage {
     Full,
     #[error("The server's disk is full or failing, so it cannot store anything for now.")]
     Unwritable,
-    #[error("The server's database is read-only for now.")]
+    #[error("The server's database is read-only for now. Try again in a moment.")]
     ReadOnly,
     #[error("The server's database is not answering.")]
     Unreachable,
-    #[error("The server's database is too busy to answer.")]
+    #[error("The server's database is too busy to answer. Try again in a moment.")]
     Busy,
 }
 
 impl StoreError {
     pub fn outage(&self) -> Option<Outage> {
-        use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls, WorkerCrashed};
-        match self {
-            Self::Database(Database(error)) => match error.code()? {
-                // SQLite's codes have at most four digits.
-                state if state.len() == 5 => in_postgres(&state),
-                code => in_sqlite(code.parse().ok()?),
-            },
-            Self::Database(Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed | WorkerCrashed) => {
-                Some(Outage::Unreachable)
-            }
-            _ => None,
-        }
+        if let Self::Database(error) = self { behind(error) } else { None }
+    }
+}
+
+/// For the operator, to follow the driver's words. SQLite often calls a full disk an I/O error.
+pub(super) fn advice(error: &sqlx::Error) -> &'static str {
+    match behind(error) {
+        Some(Outage::Full | Outage::Unwritable) => ". Check that its disk has room, and can be written to",
+        _ => "",
+    }
+}
+
+fn behind(error: &sqlx::Error) -> Option<Outage> {
+    use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls, WorkerCrashed};
+    match error {
+        Database(error) => match error.code()? {
+            // SQLite's codes have at most four digits.
+            state if state.len() == 5 => in_postgres(&state),
+            code => in_sqlite(code.parse().ok()?),
+        },
+        Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed | WorkerCrashed => Some(Outage::Unreachable),
+        _ => None,
     }
 }
 

@@ -134,6 +134,7 @@ impl Drop for Connection {
                 State::Silent => false,
             };
             if is_sound {
+                // Hidden from the driver's manual, but merely dropping it would ping a silent database for ever.
                 within(patience, driver.return_to_pool().map(Ok)).await.ok();
             } else {
                 drop(driver.detach());

@@ -11,6 +11,7 @@ mod comments;
 mod compare;
 mod conversations;
 mod deploy;
+mod described;
 mod diagram;
 mod draining;
 mod edits;

@@ -33,6 +33,8 @@ mod conversation;
 mod effect;
 mod engine;
 mod event;
+#[cfg(feature = "openapi")]
+mod event_schema;
 mod host;
 mod mode;
 mod model;

@@ -56,6 +56,7 @@ pub struct Response {
     pub outcome: Outcome,
     /// Of an HTTP call. Without one a success is 200, and a failure never reached its server.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(maximum = 65535))]
     pub status: Option<u16>,
     #[serde(skip_serializing_if = "Variables::is_empty")]
     #[cfg_attr(feature = "openapi", schema(value_type = Object))]

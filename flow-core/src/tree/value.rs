@@ -107,6 +107,7 @@ pub type Subtree = Vec<Row>;
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Row {
     /// Levels below the first row.
+    #[cfg_attr(feature = "openapi", schema(maximum = 255))]
     pub depth: u8,
     pub key: Key,
     #[serde(default, skip_serializing_if = "Option::is_none")]

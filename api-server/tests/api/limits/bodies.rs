@@ -67,6 +67,37 @@ async fn so_are_headers() {
 }
 
 #[tokio::test]
+async fn and_so_is_an_answer_that_is_not_being_read() {
+    let (held, is_let_go) = oneshot::channel::<()>();
+    let held = Arc::new(std::sync::Mutex::new(Some(held)));
+    let answer = async move || {
+        let held = held.lock().unwrap().take();
+        body(stream::repeat(Bytes::from(vec![b' '; 1 << 16])).inspect(move |_| _ = held.as_ref()))
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let mut client = std::net::TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    client.write_all(b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n").unwrap();
+    let router = axum::Router::new().fallback(answer);
+    tokio::spawn(serve_within(Duration::from_millis(100), listener, router, std::future::pending()));
+    assert!(tokio::time::timeout(Duration::from_secs(60), is_let_go).await.is_ok());
+}
+
+#[tokio::test]
+async fn a_text_too_large_for_any_file_is_refused_as_it_arrives_and_an_escape_is_not_held_against_it() {
+    let server = Server::start().await;
+    let flow = server.import(FLOW).await;
+    // It is never closed, so only what arrived can have been judged.
+    let unclosed = |bytes: usize| {
+        let start = Bytes::from(r#"{"id": "a\"\\", "text": "\u00e9\"\n"#);
+        body(stream::iter([start, vec![b'a'; bytes - 3].into()]))
+    };
+    let refusal = server.call("POST", &format!("{flow}/edits"), unclosed(MAX_FILE_BYTES + 1)).await;
+    assert!(refusal.refused(422, "too-large").detail.contains("larger than the limit of 64 MB"));
+    let misread = server.call("POST", &format!("{flow}/push?revision=0"), unclosed(MAX_FILE_BYTES)).await;
+    assert!(misread.refused(400, "bad-request").detail.contains("EOF"));
+}
+
+#[tokio::test]
 async fn only_so_many_large_bodies_are_read_at_once_and_small_ones_pass_them() {
     let server = Server::start().await;
     // Each is of unknown length, so it counts as the largest file. It says when it is asked for its second part.

@@ -44,9 +44,12 @@ async fn a_file_past_a_limit_is_refused_in_the_same_words_by_every_way_in() {
     let mut new = old.clone();
     new.source.text = text.as_str().into();
     let together = serde_json::json!({ "files": [{ "filename": "a.json", "text": text }] }).to_string();
+    let checkout = serde_json::json!({ "flow": text, "tests": "" }).to_string();
     for reply in [
         server.call("POST", "/api/flows/import", text.clone()).await,
         server.call("POST", "/api/flows/import-together", together).await,
+        server.call("POST", "/api/flows/import-checkout", checkout.clone()).await,
+        server.call("POST", &format!("{flow}/checkouts"), checkout).await,
         server.call("PUT", &format!("{flow}/source?revision=0"), text.clone()).await,
         server.edit(&flow, "", "whole", vec![Edit::Replace { old: old.into(), new: new.into() }]).await,
     ] {

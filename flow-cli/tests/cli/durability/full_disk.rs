@@ -67,3 +67,30 @@ async fn a_limit_on_file_sizes_is_met_in_the_same_way() {
     let client = Client::new(&server, &folder.run("token").out);
     assert!(outlasts(&client, || limit("1"), || limit("unlimited")).await.contains("disk is full or failing"));
 }
+
+#[tokio::test]
+async fn a_server_starts_without_room_and_a_sign_in_link_waits_for_it() {
+    let folder = Folder::with(&[]);
+    let first = folder.serve(&[]);
+    let token = folder.run("token").out;
+    let flow = Client::new(&first, &token).import(FLOW).await;
+    let link = first.link.replace(&first.origin, "");
+    // Killed, so its write-ahead log stays, and ends beyond the limit.
+    drop(first);
+
+    let server = Serving::start(folder.command("prlimit").args(["--fsize=65536:", BINARY]));
+    assert_eq!(server.link, server.origin);
+    let client = Client::new(&server, &token);
+    assert_eq!(client.get(&format!("{flow}/published")).await, FLOW);
+    let sign_in = async || client.http.get(format!("{}{link}", server.origin)).send().await.unwrap().status();
+    assert_eq!(sign_in().await, 507);
+    let lift = [format!("--pid={}", server.id()), "--fsize=unlimited:".into()];
+    assert_eq!(Ran::of(folder.command("prlimit").args(lift)).code, 0);
+    assert_eq!(sign_in().await, 303);
+}
+
+#[test]
+fn a_database_that_cannot_even_be_opened_says_to_look_at_the_disk() {
+    let ran = Ran::of(Folder::with(&[]).command("prlimit").args(["--fsize=1:", BINARY, "--port", "0", "--no-open"]));
+    assert!(ran.code == 1 && ran.err.contains("Check that its disk has room"), "{}", ran.err);
+}
