@@ -181,7 +181,7 @@ test("a SuperDialog flow with an action and a global edge is built from nothing"
   await me.click("Add “Saves”");
   const value = me.list("properties");
   await expect(me.box("Name", value)).toBeFocused();
-  await me.box("Required", value).check();
+  await expect(me.box("Required", value)).toBeChecked();
   await me.fill({ Name: "day", Description: "The day of the booking" }, value);
   await me.append("enum", "item", value);
   await me.type("Friday", "Saturday");

@@ -33,7 +33,7 @@ pub fn preview(flow_id: &str, Proposal { comparison, against, .. }: &Proposal) -
         <section class="review-preview">
             <header>
                 <h3>{words::count(count, "change")}<span>{format!(" since the published version {against}")}</span></h3>
-                <a class="link" target="_blank" href=format!("/flows/{flow_id}/compare?from={against}&to=draft")>"See them in full"</a>
+                <a class="link" target="_blank" href=format!("/flows/{flow_id}/compare?from={against}&to=draft")>"Compare in full"</a>
             </header>
             <ul tabindex="0" aria-label="Changes">{comparison.changes.iter().take(MOST).map(row).collect_view()}{remarks.collect_view()}</ul>
         </section>

@@ -21,7 +21,8 @@ pub fn reviewers(status: &ReviewStatus) -> AnyView {
         }
     }
     if people.is_empty() {
-        return view! { <p class="muted">"Nobody was asked by name, so anyone who can approve may."</p> }.into_any();
+        return view! { <p class="muted">"Nobody was asked by name, so it waits for anyone who can approve."</p> }
+            .into_any();
     }
     let (verdicts, is_open) = (review.verdicts(status.against), review.is_open());
     let row = |id: PersonId| {

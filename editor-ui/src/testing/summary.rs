@@ -7,7 +7,7 @@ use super::panel::verdict;
 use crate::inspector::keyed;
 use crate::session::Session;
 use crate::ui::words::count;
-use crate::ui::{button, prose};
+use crate::ui::{button, icon, prose};
 use flow_core::sync::{Revision, Topic};
 use flow_core::team::VersionNumber;
 use flow_core::testing::{Before, FailedTest, TestSummary};
@@ -34,7 +34,10 @@ pub fn summary(session: Session, subject: Subject, against: VersionNumber) -> An
     let content = move || match fetched.get() {
         None => note("Running the tests…".into()),
         Some(Err(error)) => note(format!("The tests could not be run. {error}")),
-        Some(Ok(summary)) if summary.tests == 0 => note("There are no tests.".into()),
+        Some(Ok(summary)) if summary.tests == 0 => {
+            view! { <div class="test-verdict muted">{icon("flask-conical")}<p>"There are no tests."</p></div> }
+                .into_any()
+        }
         Some(Ok(summary)) => untrack(|| told(session, subject, summary)),
     };
     view! { <div class="test-summary" role="group" aria-label="Tests">{content}</div> }.into_any()

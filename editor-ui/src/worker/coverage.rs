@@ -72,7 +72,7 @@ impl Account {
             for item in &group.items {
                 let label = match (item.subject, &item.edge_label) {
                     (Subject::Flow | Subject::Node, _) => format!("The {} itself", item.subject.noun()),
-                    (_, Some(edge)) => format!("{} of {edge}", item.label),
+                    (_, Some(edge)) => format!("“{}” of {edge}", item.label),
                     (_, None) => item.label.clone(),
                 };
                 let place = item.node.as_ref().or(item.flow.as_ref()).and_then(|owner| places.get(&owner.key));

@@ -18,8 +18,8 @@ pub fn first_run_hint() -> impl IntoView {
             view! {
                 <div class="first-run edits" role="note">
                     <p class="truncate">
-                        <span>"Click a card to edit it. Drag from an exit to connect it. "</span>
-                        {caps(&[CTRL, "K"])} " adds or finds anything."
+                        <span>"Click a card to edit it. Drag an exit to connect it. "</span>
+                        {caps(&[CTRL, "K"])} " finds anything."
                     </p>
                     {button("button ghost small", None, "Got it", dismiss)}
                 </div>

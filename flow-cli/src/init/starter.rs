@@ -45,12 +45,16 @@ pub fn setup(dialect: &dyn Dialect) -> Files {
 }
 
 pub fn next_steps(dialect: &dyn Dialect) -> String {
-    let build = code_format(dialect).map(|_| ("turnwise build flows", "writes the files to deploy into dist"));
+    let shipping = [
+        ("turnwise build flows", "writes the files that Turing imports into dist"),
+        ("turnwise deploy flows", "puts them on your Turing server; --dry-run shows what would change"),
+    ];
+    let build = code_format(dialect).into_iter().flat_map(|_| shipping);
     let steps =
         [("turnwise edit flows", "opens the flows on the canvas"), ("turnwise test flows", "replays their tests")];
     let push = ("turnwise push", "sends them to your team's server, with TURNWISE_SERVER and TURNWISE_TOKEN set");
     let lines: String =
-        steps.into_iter().chain(build).chain([push]).map(|(run, what)| format!("  {run:<22}{what}\n")).collect();
+        steps.into_iter().chain(build).chain([push]).map(|(run, what)| format!("  {run:<23}{what}\n")).collect();
     lines
         + "Commit these files, and run `turnwise init` once in each clone. The top of the workflow says what CI needs.\n"
 }

@@ -14,7 +14,7 @@ pub const fn input_schema(label: &'static str, help: &'static str) -> Field {
         .nullable()
         .read(Reading::AnyMap)
         .worded_under(&["description"])
-        .starting_as(r#"{"type": "object", "properties": {"answer": {"type": "string", "description": ""}}}"#)
+        .starting_as(r#"{"type": "object", "properties": {"answer": {"type": "string", "description": ""}}, "required": ["answer"]}"#)
 }
 
 const TYPES: &[Choice] = &[

@@ -73,7 +73,7 @@ impl Dialect for Vfdl {
         &[Format {
             id: "vfdl",
             label: "VFDL flow",
-            help: "Plain YAML, without comments or anchors",
+            help: "Plain YAML, without comments or anchors.",
             suffix: "",
             syntaxes: &[Syntax::Yaml],
         }]

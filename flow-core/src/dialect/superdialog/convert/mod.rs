@@ -18,7 +18,7 @@ use serde_json::Value as Json;
 pub const NATIVE: Format = Format {
     id: "superdialog",
     label: "SuperDialog flow",
-    help: "The form that SuperDialog loads",
+    help: "The form that SuperDialog loads.",
     suffix: "",
     syntaxes: &[Syntax::Json, Syntax::Yaml],
 };
@@ -26,7 +26,7 @@ pub const NATIVE: Format = Format {
 pub const REACT_FLOW: Format = Format {
     id: "react-flow",
     label: "React Flow export",
-    help: "Positioned nodes and a list of edges, for editors built on React Flow",
+    help: "Positioned nodes and a list of edges, for editors built on React Flow.",
     suffix: ".react-flow",
     syntaxes: &[Syntax::Json],
 };

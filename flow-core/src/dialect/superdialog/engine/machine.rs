@@ -101,7 +101,7 @@ impl<'m> Machine<'m, '_> {
             return Ok(false);
         };
         let why =
-            format!("This was turn {} of the {most} that “{}” allows, so it fell back.", self.state.turns, node.title);
+            format!("This was turn {}, and “{}” allows only {most}, so it fell back.", self.state.turns, node.title);
         self.take(exit, why)?;
         if self.node.class == Class::Router || self.node.moves_on {
             self.warn("After a fallback SuperDialog does not move on by itself, so it waits here for the visitor.");

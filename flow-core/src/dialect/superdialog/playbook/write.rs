@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 pub const PLAYBOOK: Format = Format {
     id: "playbook",
     label: "SuperDialog playbook",
-    help: "The flow compiled for SuperDialog's playbook engine",
+    help: "The flow compiled for SuperDialog's playbook engine.",
     suffix: ".playbook",
     syntaxes: &[Syntax::Yaml, Syntax::Json],
 };

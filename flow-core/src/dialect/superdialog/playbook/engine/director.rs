@@ -125,7 +125,7 @@ impl Machine<'_, '_> {
         let spent = checkpoint.turn_budget.filter(|budget| *budget != 0 && turns > *budget && !self.state.has_ended);
         let Some(budget) = spent else { return Ok(()) };
         self.state.visit.note = Some(HURRY.into());
-        let why = format!("This was turn {turns} of the {budget} that “{}” allows", self.stop.title);
+        let why = format!("This was turn {turns}, and “{}” allows only {budget}", self.stop.title);
         match filled(&checkpoint.on_failure).filter(|_| turns > budget.saturating_add(GRACE)) {
             Some(target) => self.go(target, &[], &format!("{why}, so it gave up."))?,
             None => self.note(format!("{why}, so the agent is told to wrap up. That forces no move.")),
