@@ -4,6 +4,7 @@ mod accounts;
 mod activity;
 pub mod checkout;
 mod conversations;
+pub mod demo;
 mod deploy;
 mod drafts;
 mod drain;
@@ -39,6 +40,7 @@ pub use webhook::{Patience, Webhook, WebhookError};
 use axum::{Router, middleware};
 use checkout::{Checkout, CheckoutError};
 use drafts::Drafts;
+use flow_core::team::TourStop;
 use live::Live;
 use std::sync::Arc;
 use store::{Store, StoreError};
@@ -70,6 +72,8 @@ struct Services {
     cookie_name: String,
     /// The files that the drafts are, under `turnwise edit`.
     checkout: Option<Arc<Checkout>>,
+    /// Only a demo has one.
+    tour: Option<Vec<TourStop>>,
 }
 
 type App = Arc<Services>;
@@ -85,6 +89,8 @@ pub struct Outside {
     /// By which whoever runs the server stops it.
     pub drain: Drain,
     pub allowances: limits::Allowances,
+    /// What `demo::fill` gave, if this is a demo.
+    pub tour: Option<Vec<TourStop>>,
 }
 
 pub async fn router(store: Store, site: Site, assets: &'static [Asset]) -> Result<Router, StoreError> {
@@ -103,7 +109,7 @@ pub async fn router_with(
     history::give_first_versions(&app.store).await?;
     history::watch_for_pauses(&app).await;
     operating::rest::when_idle(&app);
-    Ok(guarded(routes::all().with_state(app.clone()), app))
+    Ok(guarded(routes::all().merge(demo::routes(app.tour.clone())).with_state(app.clone()), app))
 }
 
 /// Serves the files of `checkout` in place. `store` must be empty, and can be thrown away afterwards.
@@ -127,12 +133,13 @@ async fn services(
     site: Site,
     assets: &'static [Asset],
     checkout: Option<Arc<Checkout>>,
-    Outside { webhook, model, target, sso, operating, drain, allowances }: Outside,
+    Outside { webhook, model, target, sso, operating, drain, allowances, tour }: Outside,
 ) -> Result<App, StoreError> {
-    let cookie_name = match checkout {
+    let cookie_name = match (&checkout, &tour) {
         // Each run has a new database, whose cookies would pile up in the browser.
-        Some(_) => format!("turnwise_edit_{}", site.listening.port()),
-        None => format!("turnwise_{}", store.instance_id().await?),
+        (Some(_), _) => format!("turnwise_edit_{}", site.listening.port()),
+        (_, Some(_)) => format!("turnwise_demo_{}", site.listening.port()),
+        (None, None) => format!("turnwise_{}", store.instance_id().await?),
     };
     let live = Live::new();
     Ok(Arc::new(Services {
@@ -157,6 +164,7 @@ async fn services(
         operating,
         cookie_name,
         checkout,
+        tour,
     }))
 }
 

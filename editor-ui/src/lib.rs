@@ -7,6 +7,7 @@ pub mod changes;
 pub mod clipboard;
 pub mod comments;
 pub mod conversion;
+pub mod demo;
 pub mod finder;
 pub mod flows;
 pub mod generate;

@@ -19,14 +19,18 @@ export class Server {
   flags: string[] = [];
   /** The URL of a database to use in place of the data folder. */
   database = "";
+  /** Serves the demo, whose temporary folder is then in the data folder. */
+  isDemo = false;
   private process?: ChildProcess;
 
   /** Starting again keeps the port and the data. */
   async start(): Promise<void> {
     const port = this.origin ? new URL(this.origin).port : "0";
-    const storage = this.database ? ["--database", this.database] : ["--data", this.data];
+    const kept = this.database ? ["--database", this.database] : ["--data", this.data];
+    const storage = this.isDemo ? ["--demo"] : kept;
     const child = spawn(BINARY, ["serve", "--port", port, ...storage, "--no-open", "--llm", this.model, ...this.flags], {
       stdio: ["ignore", "pipe", "ignore"],
+      env: this.isDemo ? { ...process.env, TMPDIR: this.data } : process.env,
     });
     this.process = child;
     for await (const line of createInterface(child.stdout)) {

@@ -6,6 +6,7 @@ use crate::lint::search;
 use crate::llm::ModelFlags;
 use crate::logging::LogFlags;
 use crate::report::{Fault, Input};
+use crate::scratch::{hang_up, private_folder};
 use crate::serve::{ASSETS, open_browser, served_model};
 use crate::stopping::Signals;
 use crate::storage::UNUSABLE;
@@ -56,7 +57,7 @@ impl Edit {
         let site = Site { listening, host: HOST.into(), public_url: None };
         let url = site.url();
 
-        let scratch = private_folder().map_err(because("cannot make a temporary folder"))?;
+        let scratch = private_folder("turnwise-edit-")?;
         let store =
             Store::open(&Store::sqlite_url(&scratch.path().join("edit.db"))).await.map_err(because(UNUSABLE))?;
         let router = api_server::router_on_files(store.clone(), site, ASSETS, checkout, outside).await;
@@ -86,23 +87,6 @@ impl Edit {
             bound => bound,
         }
     }
-}
-
-/// Removed when it is dropped.
-fn private_folder() -> std::io::Result<tempfile::TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix("turnwise-edit-").tempdir()
-}
-
-/// The terminal has been closed.
-fn hang_up() -> std::io::Result<impl Future<Output = Option<()>>> {
-    #[cfg(unix)]
-    let mut signal = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
-    #[cfg(windows)]
-    let mut signal = tokio::signal::windows::ctrl_close()?;
-    Ok(async move { signal.recv().await })
 }
 
 /// Files as the other commands read them.

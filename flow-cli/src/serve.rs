@@ -1,3 +1,4 @@
+use crate::demo;
 use crate::deploy::TargetFlags;
 use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::keeping::KeepFlags;
@@ -5,6 +6,7 @@ use crate::llm::ModelFlags;
 use crate::logging::LogFlags;
 use crate::operating::OperatingFlags;
 use crate::rates::RateFlags;
+use crate::scratch::{hang_up, private_folder};
 use crate::single_sign_on::SingleSignOnFlags;
 use crate::stopping::{Signals, StopFlags};
 use crate::storage::{Storage, UNUSABLE};
@@ -13,6 +15,7 @@ use api_server::store::Store;
 use api_server::{Asset, Drain, Model, Outside, PublicUrl, Site};
 use clap::builder::FalseyValueParser;
 use std::io::ErrorKind;
+use std::path::Path;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 
@@ -26,6 +29,9 @@ pub struct Serve {
     /// The port to listen on; 0 picks a free one
     #[arg(long, env = "TURNWISE_PORT", default_value_t = 4680)]
     port: u16,
+    /// Try Turnwise on example flows, with a tour. All that you change is deleted when it stops
+    #[arg(long, env = "TURNWISE_DEMO", value_parser = FalseyValueParser::new())]
+    demo: bool,
     #[command(flatten)]
     storage: Storage,
     /// The address that people open, if they reach the server through a proxy or by another name
@@ -59,12 +65,29 @@ pub struct Serve {
 
 impl Serve {
     pub async fn run(self) -> Outcome {
-        self.log.start();
+        if !self.demo {
+            self.log.start();
+            return self.serve(None).await;
+        }
+        self.log.start_quietly();
+        demo::refuse_any(&self.storage.settings())?;
+        demo::refuse_any(&[
+            ("webhook-url", self.webhook.is_given()),
+            ("turing-url", self.target.is_given()),
+            ("oidc-issuer", self.single_sign_on.is_given()),
+        ])?;
+        let hung_up = hang_up().map_err(because("cannot listen for signals"))?;
+        let folder = private_folder("turnwise-demo-")?;
+        let served = Self { storage: Storage::in_folder(folder.path()), ..self }.serve(Some(folder.path()));
+        tokio::select! { outcome = served => outcome, _ = hung_up => Ok(()) }
+    }
+
+    async fn serve(self, demo_folder: Option<&Path>) -> Outcome {
         let signals = Signals::listen().map_err(because("cannot listen for signals"))?;
         let webhook = self.webhook.start()?;
         let model = served_model(&self.model).await?;
         let drain = Drain::default();
-        let outside = Outside {
+        let mut outside = Outside {
             webhook: webhook.clone(),
             model,
             target: self.target.target()?,
@@ -72,10 +95,18 @@ impl Serve {
             operating: self.operating.operating()?,
             drain: drain.clone(),
             allowances: self.rates.allowances(),
+            tour: None,
         };
         let listener = self.listen().await?;
         let listening = listener.local_addr().map_err(because("cannot listen"))?;
         let store = self.storage.open().await?.with_patience(self.keeping.patience());
+        let kept_in = self.storage.description()?;
+        let mut about = format!("It listens on {listening} and keeps flows in {kept_in}. Press Ctrl+C to stop.\n");
+        if let Some(folder) = demo_folder {
+            let tour = api_server::demo::fill(&store).await.map_err(because("cannot set up the demo"))?;
+            about = demo::welcome(&tour, folder);
+            outside.tour = Some(tour);
+        }
         let site = Site { listening, host: self.host, public_url: self.public_url };
         let url = site.url();
         let start = async {
@@ -84,15 +115,11 @@ impl Serve {
         };
         let router = start.await.map_err(because(UNUSABLE))?;
 
-        let kept_in = self.storage.description()?;
         tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listening, database = kept_in.as_str(), "listening");
         // JSON is for a collector, which often takes standard output too.
         if !self.no_link && !self.log.is_json() {
             let link = api_server::sign_in_link(&store, &url).await.map_err(because(UNUSABLE))?;
-            print(format_args!(
-                "Turnwise is ready. Sign in with this link, which works once:\n\n  {link}\n\n\
-                 It listens on {listening} and keeps flows in {kept_in}. Press Ctrl+C to stop.\n"
-            ))?;
+            print(format_args!("Turnwise is ready. Sign in with this link, which works once:\n\n  {link}\n\n{about}"))?;
         }
         if !self.no_open {
             open_browser(&store, &url).await?;
@@ -113,8 +140,7 @@ impl Serve {
             }
             store.close().await;
         };
-        self.stopping.drain(signals, &drain, finish).await;
-        Ok(())
+        self.stopping.drain(signals, &drain, finish).await
     }
 
     async fn listen(&self) -> Outcome<TcpListener> {

@@ -50,6 +50,10 @@ pub struct SingleSignOnFlags {
 }
 
 impl SingleSignOnFlags {
+    pub fn is_given(&self) -> bool {
+        given(&self.oidc_issuer).is_some()
+    }
+
     pub fn start(&self) -> Outcome<Option<SingleSignOn>> {
         let mut join_rules = rules("--oidc-domain", &self.oidc_domain, JoinRule::domain)?;
         join_rules.extend(rules("--oidc-group", &self.oidc_group, JoinRule::group)?);

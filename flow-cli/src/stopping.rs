@@ -1,9 +1,8 @@
 //! From the signal to the exit.
 
-use crate::failure::tell;
+use crate::failure::{Failure, Outcome, tell};
 use api_server::Drain;
 use std::io;
-use std::process::exit;
 use std::time::Duration;
 use tokio::time::{sleep, timeout};
 
@@ -19,7 +18,7 @@ pub struct StopFlags {
 
 impl StopFlags {
     /// Waits for a signal, and then runs `finish`. What is cut short has not been acknowledged.
-    pub async fn drain(&self, mut signals: Signals, drain: &Drain, finish: impl Future<Output = ()>) {
+    pub async fn drain(&self, mut signals: Signals, drain: &Drain, finish: impl Future<Output = ()>) -> Outcome {
         signals.next().await;
         drain.begin();
         tracing::info!("stopping");
@@ -27,17 +26,16 @@ impl StopFlags {
             sleep(Duration::from_secs(self.drain_delay.into())).await;
             timeout(Duration::from_secs(self.drain_timeout.into()), finish).await
         };
-        // Returning would wait for whatever heavy work is on other threads.
         tokio::select! {
             outcome = drained => if outcome.is_err() {
                 tell(format_args!("warning: stopped with work still under way after {} s", self.drain_timeout));
-                exit(0);
             },
             () = signals.next() => {
                 tell("Stopped at once, on a second signal.");
-                exit(1);
+                return Err(Failure::Reported);
             }
         }
+        Ok(())
     }
 }
 

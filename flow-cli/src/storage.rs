@@ -24,6 +24,15 @@ enum Location<'a> {
 }
 
 impl Storage {
+    pub fn in_folder(folder: &Path) -> Self {
+        Self { data: Some(folder.into()), database: None }
+    }
+
+    /// Each flag without its dashes, and whether it is given.
+    pub fn settings(&self) -> [(&'static str, bool); 2] {
+        [("data", self.data.is_some()), ("database", self.database.is_some())]
+    }
+
     /// Makes the database if it is missing.
     pub async fn open(&self) -> Outcome<Store> {
         self.open_at(&self.url()?).await

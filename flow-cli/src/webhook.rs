@@ -14,6 +14,10 @@ pub struct WebhookFlags {
 }
 
 impl WebhookFlags {
+    pub fn is_given(&self) -> bool {
+        self.webhook_url.as_deref().is_some_and(|url| !url.is_empty())
+    }
+
     pub fn start(&self) -> Outcome<Option<Webhook>> {
         // A container's settings often hold a variable that is empty.
         let given = [&self.webhook_url, &self.webhook_secret].map(|flag| flag.as_deref().filter(|it| !it.is_empty()));

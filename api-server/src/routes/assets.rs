@@ -123,6 +123,9 @@ fn serve_page(app: &App, path: &str, request: &Parts) -> ApiResult<Response> {
     if let Some(checkout) = &app.checkout {
         return Ok((headers, checkout.marked(&page)).into_response());
     }
+    if app.tour.is_some() {
+        return Ok((headers, crate::demo::marked(&page)).into_response());
+    }
     let tag = format!("\"{}\"", app.assets.release);
     let tagged = [(ETAG, format!("W/{tag}"))];
     if is_held(&request.headers, &tag) {

@@ -12,6 +12,7 @@ pub mod shell;
 mod templates;
 mod tile;
 mod together;
+mod tour;
 mod welcome;
 mod with_tests;
 
@@ -74,6 +75,7 @@ fn flows_page() -> AnyView {
         )
     };
     view! {
+        {crate::demo::is_on().then(tour::tour)}
         <div class="home-heading shelves" hidden=is_signed_out>
             <h1>{move || if library.shelf.get() == Shelf::Bin { "Bin" } else { "Flows" }}</h1>
             <div class="segments" role="group" aria-label="Shelf">{tab("Flows", Shelf::Flows)} {tab("Bin", Shelf::Bin)}</div>

@@ -72,6 +72,7 @@ fn controls(current: &'static str) -> AnyView {
     view! {
         <nav class="home-tabs" aria-label="Sections">{SECTIONS.iter().filter(is_offered).map(link).collect_view()}</nav>
         <span class="spacer" />
+        {crate::demo::badge()}
         <ThemeMenu />
         {(!local::is_on()).then(crate::people::user_menu)}
     }

@@ -2,7 +2,7 @@
 
 use super::palette::Dragging;
 use super::panels::{Panels, Side};
-use super::tabs::{INSPECTOR, first_tab};
+use super::tabs::{INSPECTOR, first_tab, offered_sides, offered_tabs};
 use super::views::CANVAS;
 use crate::conversion::Converting;
 use crate::inspector::focus_soon;
@@ -64,6 +64,22 @@ impl Frame {
     /// The frame of the page that this is called in.
     pub fn current() -> Self {
         expect_context()
+    }
+
+    /// Opens what the address names with `?panel=`.
+    pub(super) fn show_asked(self) {
+        let Some(asked) = crate::query("panel") else { return };
+        match asked.as_str() {
+            "problems" => self.shows_problems.set(true),
+            "export" => self.sheet.set(Some(Sheet::Export)),
+            _ => {}
+        }
+        if let Some(tab) = untrack(|| offered_tabs(self)).into_iter().find(|pane| pane.id == asked) {
+            self.show_tab(tab.id);
+        }
+        if let Some(side) = offered_sides().into_iter().find(|pane| pane.id == asked) {
+            self.show_side(side.id);
+        }
     }
 
     pub fn show_view(self, id: &'static str) {

@@ -76,6 +76,7 @@ fn Editor(session: Session) -> impl IntoView {
     }
     crate::preview::mount(session, None, move || frame.show_side(crate::preview::SIDE));
     crate::clipboard::listen(session);
+    frame.show_asked();
     let panels = frame.panels;
     let while_open = move |side, build: fn(Frame) -> AnyView| {
         let is_open = Memo::new(move |_| panels.is_open(side));

@@ -73,10 +73,13 @@ pub(super) fn left_panel(frame: Frame) -> AnyView {
     view! { <aside class="left-panel" aria-label="Tools">{tabs}</aside> }.into_any()
 }
 
-pub(super) fn right_panel(frame: Frame) -> AnyView {
+pub(super) fn offered_sides() -> Vec<&'static Pane> {
     let is_offered = |pane: &&Pane| !crate::local::is_on() || ![comments::TAB, crate::history::SIDE].contains(&pane.id);
-    let offered = Signal::derive(move || SIDES.iter().filter(is_offered).collect());
-    let tabs = tabbed("Details", "side-panel", SIDES, offered, frame.side);
+    SIDES.iter().filter(is_offered).collect()
+}
+
+pub(super) fn right_panel(frame: Frame) -> AnyView {
+    let tabs = tabbed("Details", "side-panel", SIDES, Signal::derive(offered_sides), frame.side);
     view! { <aside class="side" aria-label="Details">{tabs}</aside> }.into_any()
 }
 

@@ -69,7 +69,7 @@ pub fn TopBar() -> impl IntoView {
 
 pub fn home_link() -> impl IntoView {
     let (address, label) = if local::is_one_file() { (None, "Turnwise") } else { (Some("/"), "Flows") };
-    view! { <a class="home-link" href=address><img src="/assets/favicon.svg" alt="" />{label}</a> }
+    view! { <a class="home-link" href=address><img src="/assets/favicon.svg" alt="" />{label}</a> {crate::demo::badge()} }
 }
 
 fn history_button(

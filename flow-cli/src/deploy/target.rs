@@ -29,6 +29,10 @@ pub struct TargetFlags {
 }
 
 impl TargetFlags {
+    pub fn is_given(&self) -> bool {
+        filled(self.turing_url.clone()).is_some()
+    }
+
     pub fn target(&self) -> Outcome<Option<Target>> {
         let given =
             [&self.turing_url, &self.turing_agent, &self.turing_token, &self.turing_username, &self.turing_password];

@@ -5,6 +5,8 @@ mod backup;
 mod build;
 mod chat;
 mod convert;
+#[cfg(unix)]
+mod demo;
 mod deploy;
 mod diff;
 mod draw;

@@ -14,6 +14,7 @@ mod publishing;
 mod reviews;
 mod sentence;
 mod single_sign_on;
+mod tour;
 mod versions;
 
 pub use accounts::*;
@@ -29,6 +30,7 @@ pub use publishing::*;
 pub use reviews::*;
 pub use sentence::*;
 pub use single_sign_on::*;
+pub use tour::*;
 pub use versions::*;
 
 /// Milliseconds since 1970.
