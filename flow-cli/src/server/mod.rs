@@ -1,6 +1,8 @@
 //! The parts of a server that its flags set up.
 
+pub mod demo;
 pub mod deploy_target;
+pub mod scratch;
 pub mod keeping;
 pub mod logging;
 pub mod operating;
