@@ -1,6 +1,7 @@
 /** Gives a whole number below a limit. */
 export type Below = (limit: number) => number;
 
+/** The seed is a whole number from 1. */
 export function seeded(seed: number): Below {
   let state = seed;
   return (limit) => (state = (state * 48271) % 2147483647) % limit;
