@@ -47,8 +47,8 @@ export const REQUESTS: Request[] = [
   reading("problems", "problems", ({ isFaulty }) => (isFaulty ? "unknown-target" : '"findings"')),
   reading("thumbnail", "thumbnail.svg", () => "</svg>"),
   reading("diagram", "diagram?format=svg", () => "</svg>"),
-  // The command line's part has every target. A file for each flow comes as a zip archive.
-  ...TARGETS.filter((target) => !target.includes("-")).map((target) => reading(`export to ${target}`, `export?to=${target}`, ({ last, flows }) => (flows > 1 ? "flow_1" : last), isSound)),
+  // The command line's part has every target.
+  ...TARGETS.filter((target) => !target.includes("-")).map((target) => reading(`export to ${target}`, `export?to=${target}`, ({ last }) => last, isSound)),
   reading("coverage report", "conversion?to=playbook", () => '"carried"', isSound),
   {
     name: "20 edits",

@@ -35,7 +35,8 @@ function spoil(step: Step, at: number, below: Below): void {
   const fault = at > 10 ? below(100) : -1;
   if (fault === 0) step.reads = `answer_${at + 1}`;
   if (step.sets && (at === 11 || fault === 1)) step.hasSlip = true;
-  if (step.exits[1] && (at === 12 || (fault > 1 && fault < 10))) step.exits[1] = step.exits[1].replace("step", "stpe");
+  if (at === 12) step.exits[1] = "nowhere";
+  if (step.exits[1] && fault > 1 && fault < 10) step.exits[1] = step.exits[1].replace("step", "stpe");
 }
 
 function lengthen(step: Step, at: number, below: Below): void {
