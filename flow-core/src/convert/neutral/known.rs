@@ -1,10 +1,12 @@
 //! Which variables surely have a value on arriving at a step.
 
 use super::{Exit, Flow};
+use crate::check::shared::digraph::Digraph;
+use crate::check::shared::ways::Ways;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-/// The variables that are followed through the flow at once.
+/// The variables that dominators do not settle are followed through the flow, so many at once.
 type Batch = u128;
 const BATCH: usize = Batch::BITS as usize;
 
@@ -33,9 +35,19 @@ impl Known {
         let mut ranks = vec![0; order.len()];
         order.iter().enumerate().for_each(|(rank, &step)| ranks[step] = rank);
 
-        let mut known = FxHashSet::default();
-        for batch in 0..readers.len().div_ceil(BATCH) {
-            let bit = |variable: &usize| Batch::from(variable / BATCH == batch) << (variable % BATCH);
+        let (mut known, mut doubtful) = (FxHashSet::default(), Vec::new());
+        let (ways, setters) = ways(flow.start, &leaving, readers.len());
+        for (variable, (name, steps)) in readers.iter().enumerate() {
+            for &step in steps.iter().filter(|&&step| is_reached[step]) {
+                match ways.always_pass(&setters[variable], step) {
+                    Some(is_set) => known.extend(is_set.then(|| (step, (*name).to_owned()))),
+                    None => doubtful.push(variable),
+                }
+            }
+        }
+        doubtful.dedup();
+        for batch in doubtful.chunks(BATCH) {
+            let bit = |variable: &usize| batch.binary_search(variable).map_or(0, |place| Batch::from(true) << place);
             let mut unset: Vec<Batch> = vec![0; order.len()];
             flow.start.into_iter().for_each(|start| unset[start] = Batch::MAX);
             let mut pending: std::collections::BTreeSet<usize> = flow.start.iter().map(|&it| ranks[it]).collect();
@@ -46,7 +58,7 @@ impl Known {
                     pending.extend((added != 0).then_some(ranks[*to]));
                 }
             }
-            for (variable, (name, steps)) in readers.iter().enumerate().skip(batch * BATCH).take(BATCH) {
+            for (variable, (name, steps)) in batch.iter().filter_map(|&it| Some((it, readers.get_index(it)?))) {
                 let sure = steps.iter().filter(|&&step| is_reached[step] && unset[step] & bit(&variable) == 0);
                 known.extend(sure.map(|&step| (step, (*name).to_owned())));
             }
@@ -57,4 +69,19 @@ impl Known {
     pub fn has(&self, step: usize, variable: &str) -> bool {
         self.0.contains(&(step, variable.to_owned()))
     }
+}
+
+/// The ways through the steps, with a further point on each exit, and for each variable the points that set it.
+fn ways(start: Option<usize>, leaving: &[Vec<(usize, Vec<usize>)>], variables: usize) -> (Ways, Vec<Vec<usize>>) {
+    let root = leaving.len();
+    let (mut arcs, mut setters) = (Vec::from_iter(start.map(|start| (root, start))), vec![Vec::new(); variables]);
+    let mut points = root + 1;
+    for (from, exits) in leaving.iter().enumerate() {
+        for (to, given) in exits {
+            arcs.extend([(from, points), (points, *to)]);
+            given.iter().for_each(|&variable| setters[variable].push(points));
+            points += 1;
+        }
+    }
+    (Ways::new(root, &Digraph::new(points, arcs.iter().copied())), setters)
 }

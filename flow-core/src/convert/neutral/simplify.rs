@@ -1,9 +1,11 @@
 //! Taking out the steps that a format has no need of.
 
-use super::{Exit, Flow, Pace, Scribe, Step, When};
+use super::{Exit, Field, Flow, Pace, Scribe, Step, When};
 use std::mem::take;
 
 const FOLDED: &str = "Folded away";
+/// Of one field's choices, over all the exits that save it.
+const MOST_COPIED_CHOICES: usize = 10_000;
 
 impl Step {
     /// Its one exit, if it says nothing and decides nothing.
@@ -120,7 +122,7 @@ impl Flow {
             is_kept[exit.to] = false;
             branch.fold(&into, scribe);
             scribe.became(&exit.origin, FOLDED, &into);
-            branch.exits.iter_mut().for_each(|own| _ = own.saves.splice(..0, exit.saves.iter().cloned()));
+            share_saves(exit.saves, &mut branch.exits, scribe);
             self.steps[index].exits = branch.exits;
         }
         self.keep(&is_kept);
@@ -149,6 +151,21 @@ impl Flow {
         self.steps.retain(|_| is_kept.next() == Some(&true));
         self.redirect(|to| places[to]);
     }
+}
+
+/// Gives each exit a copy of `saves`. A branch with an exit for each choice must not repeat a long list on every one.
+fn share_saves(mut saves: Vec<Field>, exits: &mut [Exit], scribe: &mut Scribe<'_>) {
+    let Some((first, others)) = exits.split_first_mut() else { return };
+    first.saves.splice(..0, saves.iter().cloned());
+    for field in saves.iter_mut().filter(|field| field.choices.len() * others.len() > MOST_COPIED_CHOICES) {
+        for choice in take(&mut field.choices) {
+            scribe.approximate(
+                &choice.origin,
+                "There are too many choices to repeat, so only the first exit lists them.",
+            );
+        }
+    }
+    others.iter_mut().for_each(|exit| _ = exit.saves.splice(..0, saves.iter().cloned()));
 }
 
 /// A silent step whose exits all lead to one place has nothing to decide.

@@ -22,7 +22,12 @@ pub fn length(text: &str) -> usize {
 }
 
 pub fn equals_ignoring_case(one: &str, other: &str) -> bool {
-    one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
+    caseless(one).eq(caseless(other))
+}
+
+/// The same letters for all texts that are equal ignoring case.
+pub fn caseless(text: &str) -> impl Iterator<Item = char> {
+    text.chars().flat_map(char::to_lowercase)
 }
 
 pub fn hash_code(text: &str) -> i32 {

@@ -8,10 +8,13 @@ use crate::run::{
 use crate::testing::play::CLOCK;
 use crate::testing::runner::edge_of;
 use crate::tree::Key;
+use crate::view::View;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A question that many turns lead to is varied in only so many of them.
 const MOST_VARIED: usize = 2;
+/// Going through this many exits or variables is about as much work as one thing that a turn does.
+pub(super) const PER_UNIT: usize = 16;
 
 /// Which of its answers each question of a turn gets. Those beyond the last get their first.
 pub(super) type Picks = Vec<usize>;
@@ -45,9 +48,10 @@ impl Attempt {
 /// Plays the world, for as long as its budget lasts.
 pub(super) struct World<'w> {
     program: &'w Program,
+    view: &'w View,
     mocks: &'w Mocks,
     examples: FxHashMap<String, Json>,
-    /// A turn costs one, and one more for each thing that it asks or does.
+    /// A turn costs one, and one more for each thing that it asks or does, or more if that is large.
     pub budget: usize,
     /// How often the answers to each question have been gone through, by its node.
     pub varied: FxHashMap<Key, FxHashMap<[usize; 2], usize>>,
@@ -59,10 +63,11 @@ pub(super) struct World<'w> {
 }
 
 impl<'w> World<'w> {
-    pub fn new(program: &'w Program, mocks: &'w Mocks) -> Self {
+    pub fn new(program: &'w Program, view: &'w View, mocks: &'w Mocks) -> Self {
         let examples = program.calls().into_iter().map(|site| (site.name, site.example)).collect();
         Self {
             program,
+            view,
             mocks,
             examples,
             budget: 0,
@@ -91,11 +96,22 @@ impl<'w> World<'w> {
             }
         };
         // A turn that is refused may have run up to any of the engine's limits.
-        let work = outcome.as_ref().map_or(8, |(_, progress)| progress.effects.len());
+        let work = outcome.as_ref().map_or(8, |(_, progress)| progress.effects.iter().map(|it| self.work(it)).sum());
         self.spend(1 + work + self.asked.iter().map(|(_, answers)| 1 + answers / 8).sum::<usize>());
-        let (conversation, progress) = outcome.ok()?;
+        let (conversation, mut progress) = outcome.ok()?;
+        // No test records a message, and each may hold every variable of the flow.
+        progress.effects.retain(|effect| !matches!(effect, Effect::Sent(_)));
         let step = Step { event: event.cloned(), effects: progress.effects };
         Some(Attempt { conversation, step, picks: picks.to_vec() })
+    }
+
+    fn work(&self, effect: &Effect) -> usize {
+        let size = match effect {
+            Effect::Moved { to, .. } => self.view.node(to.node).map_or(0, |(_, node)| node.exits.len()),
+            Effect::Sent(message) => message.values().filter_map(Json::as_object).map(|inner| inner.len()).sum(),
+            _ => 0,
+        };
+        1 + size / PER_UNIT
     }
 
     /// Gives each answer to each question once, and not in every combination.

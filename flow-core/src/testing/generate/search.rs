@@ -1,6 +1,6 @@
 //! Looking for a conversation that takes each wanted edge, within a budget of work.
 
-use super::attempt::{Attempt, Cause, Picks, World};
+use super::attempt::{Attempt, Cause, PER_UNIT, Picks, World};
 use super::samples;
 use crate::run::{Event, Mocks, Setup, Status, Variables};
 use crate::testing::Runner;
@@ -61,7 +61,7 @@ pub(super) struct Search<'s> {
 impl<'s> Search<'s> {
     pub fn new(runner: &'s Runner<'s>, mocks: &'s Mocks, wanted: FxHashSet<Key>) -> Self {
         let (ways, arrivals, queue) = Default::default();
-        let world = World::new(&runner.program, mocks);
+        let world = World::new(&runner.program, runner.document.view(), mocks);
         Self { runner, world, wanted, visits: Vec::new(), found: Vec::new(), ways, arrivals, queue }
     }
 
@@ -139,6 +139,8 @@ impl<'s> Search<'s> {
         }
         let mut staying = Vec::new();
         for event in &events {
+            // The turn goes through all that is on offer.
+            self.world.spend(events.len() / PER_UNIT);
             for attempt in self.world.attempts(Cause::Event(&conversation, event)) {
                 staying.extend(attempt.reached().is_none().then(|| (event, attempt.picks.clone())));
                 self.arrive(attempt, Origin::After(visit));

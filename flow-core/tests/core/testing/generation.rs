@@ -39,3 +39,22 @@ fn a_huge_flow_is_covered_a_part_at_a_time() {
     assert!((1..9_000).contains(&generated.unreached.len()), "{}", generated.unreached.len());
     assert!(generated.tests.iter().all(|test| test.steps.len() <= 30));
 }
+
+#[test]
+fn turns_that_send_thousands_of_variables_use_the_work_up_sooner() {
+    let generated = |variables: usize| {
+        let state = |n| {
+            format!(
+                "  s{n}: {{agent: {{prompt: Go, tools: [go]}}, transitions: {{on_tool_call: {{go: s{}}}}}}}\n",
+                (n + 1) % 1000
+            )
+        };
+        let states: String = (0..1000).map(state).collect();
+        let variables: String = (0..variables).map(|n| format!("  v{n}: {{type: string}}\n")).collect();
+        let text = format!("id: ring\nversion: '1'\ninitial_state: s0\nvariables:\n{variables}states:\n{states}");
+        Runner::new(&Document::open(&text).unwrap()).unwrap().generate(&Suite::default())
+    };
+    assert!(generated(1).unreached.is_empty());
+    let heavy = generated(2000);
+    assert!(heavy.is_cut_short && !heavy.tests.is_empty());
+}

@@ -50,3 +50,24 @@ fn sub_flows_may_nest_deeply_but_not_multiply_past_the_limit() {
     let refusal = Document::open(&nested(40, 2)).unwrap().convert("wide", "vfdl", None).unwrap_err();
     assert!(refusal.to_string().contains("more than 50000 nodes"), "{refusal}");
 }
+
+#[test]
+fn the_options_of_a_wide_switch_are_not_listed_on_each_of_its_exits() {
+    let options: Json = (0..500).map(|n| json!({ "id": format!("o{n}"), "label": format!("Town {n}") })).collect();
+    let switch = json!({ "type": "switch", "switchVariable": "v0", "switchOptions": options });
+    let mut flow = chain("towns", [question(0), switch].into_iter());
+    for n in 0..500 {
+        let id = format!("town{n}");
+        let node =
+            json!({ "id": id, "type": "aiQuestion", "aiInstruction": "Which street?", "outputVariable": "street" });
+        flow["nodes"].as_array_mut().unwrap().push(node);
+        let edges = [
+            json!({ "source": "n2", "sourceHandle": format!("o{n}"), "target": id }),
+            json!({ "source": id, "target": "n3" }),
+        ];
+        flow["edges"].as_array_mut().unwrap().extend(edges);
+    }
+    let case = Case::new("towns", &flow.to_string(), "vfdl");
+    assert!((2..10).contains(&case.text().matches("Town 499").count()));
+    assert_eq!(case.found(Severity::Error), [""; 0]);
+}

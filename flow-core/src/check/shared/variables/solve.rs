@@ -1,9 +1,12 @@
 //! Definite assignment: at which of its readings can a variable be unset?
 //!
-//! Most variables are set shortly before they are read, which a short search backwards proves. The rest go through the
-//! whole chart as bits, a word of them at a time. Each flow is solved once for all its callers, relative to its entry.
+//! Most variables are set shortly before they are read, which a short search backwards proves, and dominators settle
+//! most others. The rest go through the whole chart as bits, a word of them at a time. Each flow is then solved once
+//! for all its callers, relative to its entry.
 
 use super::chart::{Chart, Effect, Reading};
+use crate::check::shared::digraph::Digraph;
+use crate::check::shared::ways::Ways;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -33,9 +36,16 @@ pub fn faults<'c, 'a>(chart: &'c Chart<'a>) -> Vec<(usize, Vec<&'c Reading<'a>>)
     if suspects.is_empty() {
         return Vec::new();
     }
+    let gates = Gates::new(chart);
+    let (mut faults, mut doubtful) = (Vec::new(), Vec::new());
+    for variable in suspects {
+        match gates.unset_readings(variable) {
+            Some(readings) => faults.push((variable, readings)),
+            None => doubtful.push(variable),
+        }
+    }
     let mut solver = Solver::new(chart);
-    let mut faults = Vec::new();
-    for batch in suspects.chunks(Bits::BITS as usize) {
+    for batch in doubtful.chunks(Bits::BITS as usize) {
         batch.iter().enumerate().for_each(|(place, variable)| solver.bits[*variable] = 1 << place);
         let on_entry = solver.solve();
         for &variable in batch {
@@ -48,7 +58,50 @@ pub fn faults<'c, 'a>(chart: &'c Chart<'a>) -> Vec<(usize, Vec<&'c Reading<'a>>)
         }
     }
     faults.retain(|(_, readings)| !readings.is_empty());
+    faults.sort_by_key(|(variable, _)| *variable);
     faults
+}
+
+/// Where each variable is set, and the ways to each point from the entry of its flow.
+struct Gates<'c, 'a> {
+    chart: &'c Chart<'a>,
+    ways: Ways,
+    /// None for a variable that is also cleared.
+    setters: Vec<Option<Vec<usize>>>,
+    /// With sub-flows, a way round its setters does not prove that a variable is unset.
+    has_calls: bool,
+}
+
+impl<'c, 'a> Gates<'c, 'a> {
+    fn new(chart: &'c Chart<'a>) -> Self {
+        let mut setters = vec![Some(Vec::new()); chart.readings.len()];
+        for (index, point) in chart.points.iter().enumerate() {
+            match point.effect {
+                Effect::Set(variable) => setters[variable].iter_mut().for_each(|points| points.push(index)),
+                Effect::Clear(variable) => setters[variable] = None,
+                Effect::Nothing | Effect::SetAll | Effect::Call(_) => {}
+            }
+        }
+        let has_calls = chart.routines.iter().any(|routine| !routine.is_root)
+            || chart.points.iter().any(|point| matches!(point.effect, Effect::Call(_)));
+        let root = chart.points.len();
+        let open = chart.graph.arcs().filter(|(from, _)| chart.points[*from].effect != Effect::SetAll);
+        let graph = Digraph::new(root + 1, open.chain(chart.routines.iter().map(|routine| (root, routine.entry))));
+        Self { chart, ways: Ways::new(root, &graph), setters, has_calls }
+    }
+
+    /// None if that takes solving.
+    fn unset_readings(&self, variable: usize) -> Option<Vec<&'c Reading<'a>>> {
+        let (setters, mut unset) = (self.setters[variable].as_ref()?, Vec::new());
+        for reading in &self.chart.readings[variable] {
+            match self.ways.always_pass(setters, reading.point)? {
+                true => {}
+                false if self.has_calls => return None,
+                false => unset.push(reading),
+            }
+        }
+        Some(unset)
+    }
 }
 
 /// The variables that are not plainly set on every way to each of their readings.

@@ -95,7 +95,8 @@ impl<'r> Run<'r, '_> {
             let how = if is_equal { "matches" } else { "partly matches" };
             return Ok((Some(option), format!("{holding}, which {how} the option {}.", quoted(label(option)))));
         }
-        let exit = |id| if node.step.is(NodeType::Switch) { node.branch(id) } else { node.next() };
+        let branch = node.branches();
+        let exit = |id| if node.step.is(NodeType::Switch) { branch(id) } else { node.next() };
         let offered = |(id, option): (&'r str, At<'r>)| {
             let label = filled(option, "label").unwrap_or(id);
             alternative(id, label, &format!("The value means: {label}"), exit(Some(id)))

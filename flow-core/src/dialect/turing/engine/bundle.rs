@@ -173,6 +173,13 @@ impl<'b> Node<'b> {
         self.exits.iter().find(is_own).or_else(|| self.exits.iter().find(|exit| exit.handle.is_none()))
     }
 
+    /// As `branch`, for asking about every option of a switch.
+    pub fn branches(self) -> impl Fn(Option<&str>) -> Option<&'b Exit> {
+        let key = |handle: Option<&str>| handle.map(|handle| java::caseless(handle).collect::<String>());
+        let firsts: FxHashMap<_, _> = self.exits.iter().rev().map(|exit| (key(exit.handle.as_deref()), exit)).collect();
+        move |handle| firsts.get(&key(handle)).or_else(|| firsts.get(&None)).copied()
+    }
+
     /// A question or a form.
     pub fn asks(self) -> bool {
         self.step.is(NodeType::AiQuestion) || self.step.is(NodeType::FormCapture)

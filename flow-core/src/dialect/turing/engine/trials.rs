@@ -50,9 +50,10 @@ fn tested<'b>(bundle: &'b Bundle, slot: &str) -> impl Iterator<Item = &'b str> +
 
 pub fn presets(node: Node<'_>, edge: Key) -> Vec<Variables> {
     let own = node.exits.iter().find(|exit| exit.key == edge).and_then(|exit| exit.handle.as_deref());
+    let branch = node.branches();
     let leads = |handle: Option<&str>| match own {
         Some(own) => handle.is_some_and(|handle| java::equals_ignoring_case(handle, own)),
-        None => node.branch(handle).is_some_and(|exit| exit.key == edge),
+        None => branch(handle).is_some_and(|exit| exit.key == edge),
     };
     let sets = examples(node).into_iter().filter(|(_, handle)| leads(*handle)).map(|(slots, _)| slots).take(MOST_SETS);
     // With its answer given, a question is skipped.
