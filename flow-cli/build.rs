@@ -1,21 +1,32 @@
 //! Builds the editor for the browser and embeds it, with the files under `assets/`.
 
+use brotli::enc::BrotliEncoderParams;
 use flate2::{Compression, write::GzEncoder};
+use rayon::prelude::*;
 use std::hash::{DefaultHasher, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::{env, fs, thread};
+use std::{env, fs};
 use walkdir::WalkDir;
 use wasm_bindgen_cli_support::Bindgen;
+use wasm_split_cli_support::{Options, transform};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const PROGRAMS: [&str; 3] = ["editor", "home", "worker"];
+/// The script that fetches what is cut from the program.
+const LOADER: &str = "loader.js";
 const SKIP: &str = "TURNWISE_SKIP_EDITOR";
-const INPUTS: [&str; 6] =
-    ["assets", "editor-ui/Cargo.toml", "editor-ui/src", "flow-core/Cargo.toml", "flow-core/assets", "flow-core/src"];
+const INPUTS: [&str; 7] = [
+    ".cargo",
+    "assets",
+    "editor-ui/Cargo.toml",
+    "editor-ui/src",
+    "flow-core/Cargo.toml",
+    "flow-core/assets",
+    "flow-core/src",
+];
 /// Files under `assets/` that are not served.
 const UNSERVED: [&str; 1] = ["templates"];
 
@@ -30,6 +41,13 @@ struct Build {
     workspace: PathBuf,
     out: PathBuf,
     is_release: bool,
+}
+
+/// The files of a program in pieces that each page needs, beyond those that `index.html` names.
+#[derive(Default)]
+struct Needs {
+    editor: Vec<String>,
+    home: Vec<String>,
 }
 
 impl Build {
@@ -47,21 +65,33 @@ impl Build {
             println!("cargo::rerun-if-changed={}", self.workspace.join(input).display());
         }
         let mut files = self.page_files()?;
+        let mut needs = Needs::default();
         if !cfg!(clippy) && env::var_os(SKIP).is_none() {
-            files.extend(self.bind(&self.compile()?)?);
+            let (program, bound) = (self.compile()?, self.out.join("bound"));
+            if self.is_release {
+                needs = self.split(&program, &bound)?;
+            } else if modified(&bound.join("editor.js")) <= modified(&program) {
+                binder(&program)?.generate(&bound)?;
+            }
+            files.extend(files_in(&bound)?);
         }
-        let entries: Result<Vec<String>> = files.iter().map(|(name, file)| self.embed(name, file)).collect();
+        files.push(self.page("index.html", &needs.editor)?);
+        files.push(self.page("home.html", &needs.home)?);
+        let entries: Result<Vec<String>> = files.par_iter().map(|(name, file)| self.embed(name, file)).collect();
         Ok(fs::write(self.out.join("assets.rs"), format!("&[{}]", entries?.join(",\n")))?)
     }
 
-    /// Runs cargo for the browser, and returns the folder of its results.
+    /// Runs cargo for the browser, and returns the program.
     fn compile(&self) -> Result<PathBuf> {
         add_target()?;
         // Beside the outer build's folders and not in OUT_DIR, whose name changes with cargo's flags.
         let target_dir = self.out.ancestors().nth(4).unwrap_or(&self.out).join("editor");
         let profile = if self.is_release { "wasm" } else { "wasm-dev" };
         let mut cargo = Command::new(env::var("CARGO")?);
-        cargo.args(["build", "--package", "editor-ui", "--bins", "--target", TARGET, "--profile", profile]);
+        cargo.args(["rustc", "--package", "editor-ui", "--bin", "editor", "--target", TARGET, "--profile", profile]);
+        if self.is_release {
+            cargo.args(["--features", "split", "--", "-Clink-arg=--emit-relocs"]);
+        }
         cargo
             .current_dir(&self.workspace)
             .env("CARGO_TARGET_DIR", &target_dir)
@@ -70,27 +100,35 @@ impl Build {
             cargo.env_remove(meant_for_this_machine);
         }
         cargo.status()?.success().then_some(()).ok_or("cargo failed, as it says above")?;
-        Ok(target_dir.join(TARGET).join(profile))
+        Ok(target_dir.join(TARGET).join(profile).join("editor.wasm"))
     }
 
-    /// Gives each program its JavaScript.
-    fn bind(&self, compiled: &Path) -> Result<Vec<(String, PathBuf)>> {
-        let bound = self.out.join("bound");
-        let modified = |file: &Path| fs::metadata(file).and_then(|about| about.modified()).ok();
-        let bind_one = |program: &str| -> Result<()> {
-            let wasm = compiled.join(format!("{program}.wasm"));
-            if modified(&bound.join(format!("{program}.js"))) <= modified(&wasm) {
-                let mut bindgen = Bindgen::new();
-                bindgen.input_path(wasm).web(true)?.typescript(false).omit_default_module_path(false);
-                bindgen.remove_name_section(self.is_release).generate(&bound)?;
-            }
-            Ok(())
+    /// Cuts the program where `editor-ui/src/later/split.rs` says, and gives it its JavaScript.
+    fn split(&self, program: &Path, bound: &Path) -> Result<Needs> {
+        if bound.exists() {
+            fs::remove_dir_all(bound)?;
+        }
+        let (whole, first, loader) = (fs::read(program)?, self.out.join("editor.wasm"), format!("./{LOADER}"));
+        let mut options = Options::new(&whole);
+        (options.output_dir, options.main_out_path) = (bound, &first);
+        (options.link_name, options.main_module) = (&loader, "./editor.js");
+        let pieces = transform(options)?.prefetch_map.remove("home").ok_or("the home pages were not cut off")?;
+        binder(&first)?.keep_lld_exports(true).demangle(false).remove_name_section(true).generate(bound)?;
+        let editor = vec![LOADER.to_owned()];
+        let home = editor.iter().cloned().chain(pieces.iter().map(|piece| format!("{piece}.wasm"))).collect();
+        Ok(Needs { editor, home })
+    }
+
+    /// `index.html`, asking at once for files that it would otherwise learn of one after another.
+    fn page(&self, name: &str, needs: &[String]) -> Result<(String, PathBuf)> {
+        let link = |file: &String| match file.ends_with(".js") {
+            true => format!("  <link rel=\"modulepreload\" href=\"/assets/{file}\" />\n  "),
+            false => format!("  <link rel=\"preload\" href=\"/assets/{file}\" as=\"fetch\" crossorigin />\n  "),
         };
-        thread::scope(|scope| {
-            let jobs = PROGRAMS.map(|program| scope.spawn(move || bind_one(program)));
-            jobs.into_iter().try_for_each(|job| job.join().map_err(|_| "wasm-bindgen failed")?)
-        })?;
-        files_in(&bound)
+        let end_of_head: String = needs.iter().map(link).chain(["</head>".into()]).collect();
+        let (page, file) = (fs::read_to_string(self.workspace.join("assets/index.html"))?, self.out.join(name));
+        fs::write(&file, page.replace("</head>", &end_of_head))?;
+        Ok((name.into(), file))
     }
 
     /// What both `assets/` folders hold, with the stylesheets made into one so that the page waits for one request.
@@ -98,13 +136,11 @@ impl Build {
         let assets = self.workspace.join("assets");
         let mut files = files_in(&assets)?;
         files.extend(files_in(&self.workspace.join("flow-core/assets"))?);
-        files.retain(|(name, _)| !UNSERVED.iter().any(|folder| name.starts_with(folder)) && !name.ends_with(".css"));
+        let is_rewritten = |name: &str| name.ends_with(".css") || name == "index.html";
+        files.retain(|(name, _)| !UNSERVED.iter().any(|folder| name.starts_with(folder)) && !is_rewritten(name));
         let styles = self.out.join("app.css");
         fs::write(&styles, with_imports(&assets.join("styles/app.css"))?)?;
         files.push(("styles/app.css".into(), styles));
-        let home = self.out.join("home.html");
-        fs::write(&home, home_page(&fs::read_to_string(assets.join("index.html"))?))?;
-        files.push(("home.html".into(), home));
         Ok(files)
     }
 
@@ -113,19 +149,45 @@ impl Build {
         let bytes = fs::read(file)?;
         let mut hasher = DefaultHasher::new();
         hasher.write(&bytes);
-        let mut gzipped = "None".to_owned();
+        let mut packed = String::new();
         if self.is_release && !name.ends_with(".woff2") {
-            let packed = self.out.join(format!("{}.gz", name.replace('/', "-")));
-            let mut encoder = GzEncoder::new(fs::File::create(&packed)?, Compression::default());
-            encoder.write_all(&bytes)?;
-            encoder.finish()?;
-            gzipped = format!("Some(include_bytes!({packed:?}))");
+            // Browsers take Brotli only over HTTPS or from their own machine.
+            for (coding, bytes) in [("br", brotli(name, &bytes)?), ("gzip", gzip(&bytes)?)] {
+                let copy = self.out.join(format!("{}.{coding}", name.replace('/', "-")));
+                fs::write(&copy, bytes)?;
+                packed += &format!("({coding:?}, include_bytes!({copy:?})),");
+            }
         }
         let version = format!("{:x}", hasher.finish());
         Ok(format!(
-            "Asset {{ path: {name:?}, bytes: include_bytes!({file:?}), gzipped: {gzipped}, version: {version:?} }}"
+            "Asset {{ path: {name:?}, bytes: include_bytes!({file:?}), packed: &[{packed}], version: {version:?} }}"
         ))
     }
+}
+
+fn binder(program: &Path) -> Result<Bindgen> {
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(program).web(true)?.typescript(false).omit_default_module_path(false);
+    Ok(bindgen)
+}
+
+fn brotli(name: &str, mut bytes: &[u8]) -> Result<Vec<u8>> {
+    // The best quality takes twenty times as long, so it is not spent on what is fetched in the background.
+    let is_piece = name.ends_with(".wasm") && name != "editor_bg.wasm";
+    let settings = BrotliEncoderParams { quality: if is_piece { 9 } else { 11 }, ..Default::default() };
+    let mut packed = Vec::new();
+    brotli::BrotliCompress(&mut bytes, &mut packed, &settings)?;
+    Ok(packed)
+}
+
+fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
+}
+
+fn modified(file: &Path) -> Option<std::time::SystemTime> {
+    fs::metadata(file).and_then(|about| about.modified()).ok()
 }
 
 fn add_target() -> Result<()> {
@@ -149,11 +211,6 @@ fn files_in(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
         }
     }
     Ok(files)
-}
-
-/// The editor's page, loading the program of the pages that have no canvas.
-fn home_page(editor: &str) -> String {
-    editor.replace("/assets/editor", "/assets/home").replace("/assets/boot.js", "/assets/home-boot.js")
 }
 
 fn with_imports(sheet: &Path) -> Result<String> {

@@ -13,6 +13,7 @@ pub mod generate;
 pub mod history;
 pub mod home;
 pub mod inspector;
+pub mod later;
 pub mod local;
 pub mod model;
 pub mod people;
@@ -35,12 +36,34 @@ pub mod writer;
 
 use leptos::prelude::*;
 
-/// Shows what `page` makes of the parts of the address's path.
-pub fn start(page: fn(&[&str]) -> AnyView) {
+/// One program serves every page and the worker, each of which fetches what it alone needs.
+pub fn start() {
     console_error_panic_hook::set_once();
+    if web_sys::window().is_none() {
+        return worker::start();
+    }
     ui::theme::restore();
-    let path = window().location().pathname().unwrap_or_default();
-    leptos::mount::mount_to_body(move || page(&path.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>()));
+    let address = window().location().pathname().unwrap_or_default();
+    wasm_bindgen_futures::spawn_local(async move {
+        let path: Vec<&str> = address.split('/').filter(|part| !part.is_empty()).collect();
+        let page: fn(&[&str]) -> AnyView = match path[..] {
+            ["flows", _] | ["flows", _, "compare"] | ["flows", _, "versions" | "reviews", _] => workspace::page,
+            _ => later::split::home().await.unwrap_or(not_loaded),
+        };
+        let path: Vec<String> = path.into_iter().map(Into::into).collect();
+        leptos::mount::mount_to_body(move || page(&path.iter().map(String::as_str).collect::<Vec<_>>()));
+    });
+}
+
+fn not_loaded(_: &[&str]) -> AnyView {
+    view! {
+        <main>
+            <ui::Notice symbol="cloud-off" title="This page could not be loaded">
+                {ui::button("button primary", None, "Try again", || drop(window().location().reload()))}
+            </ui::Notice>
+        </main>
+    }
+    .into_any()
 }
 
 /// A parameter of the page's address.

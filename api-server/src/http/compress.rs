@@ -31,7 +31,7 @@ pub async fn large_answers(State(app): State<App>, request: Request, next: Next)
     let (head, body) = request.into_parts();
     let is_listed = head.extensions.get::<MatchedPath>().is_some_and(|route| ROUTES.contains(&route.as_str()));
     let is_foreign = head.headers.get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none");
-    let is_wanted = is_listed && head.method == Method::GET && !is_foreign && wants_gzip(&app, &head);
+    let is_wanted = is_listed && head.method == Method::GET && !is_foreign && wants(&app, &head, "gzip");
     let response = next.run(Request::from_parts(head, body)).await;
     if !is_wanted || response.status() != StatusCode::OK || response.body().size_hint().lower() < LEAST_BYTES {
         return Ok(response);
@@ -50,9 +50,9 @@ pub async fn large_answers(State(app): State<App>, request: Request, next: Next)
 }
 
 /// On one machine, compression only costs time. With a public URL, a local peer is likely a proxy.
-pub fn wants_gzip(app: &App, request: &Parts) -> bool {
+pub fn wants(app: &App, request: &Parts, coding: &str) -> bool {
     let peer = request.extensions.get::<ConnectInfo<SocketAddr>>();
     let is_local = app.site.public_url.is_none() && peer.is_some_and(|peer| peer.ip().to_canonical().is_loopback());
     let accepted = request.headers.get(ACCEPT_ENCODING).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    !is_local && accepted.split(',').any(|coding| coding.trim() == "gzip")
+    !is_local && accepted.split(',').any(|accepted| accepted.trim() == coding)
 }

@@ -4,7 +4,7 @@
 //! cannot put one release's script together with another's wasm.
 
 use crate::App;
-use crate::http::compress::wants_gzip;
+use crate::http::compress::wants;
 use crate::http::error::{ApiError, ApiResult};
 use crate::http::headers::is_held;
 use axum::extract::{Path, State};
@@ -28,7 +28,8 @@ pub struct Asset {
     /// Below `/assets/`. The editor's page is `index.html`, and all others are `home.html`.
     pub path: &'static str,
     pub bytes: &'static [u8],
-    pub gzipped: Option<&'static [u8]>,
+    /// Compressed copies, each with the name of its coding, the smallest first.
+    pub packed: &'static [(&'static str, &'static [u8])],
     /// Differs whenever the bytes do.
     pub version: &'static str,
 }
@@ -54,7 +55,7 @@ impl Assets {
     }
 }
 
-/// The pages that show no canvas. They are a program of their own, so that the editor loads without them.
+/// The pages that show no canvas. Their code is a file of its own, which `home.html` asks for at once.
 const HOME_PAGES: &[&str] = &[
     "/",
     "/inbox",
@@ -103,9 +104,10 @@ async fn file(State(app): State<App>, Path(path): Path<String>, request: Parts) 
     if is_held(&request.headers, &tag) {
         return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
     }
-    let gzipped = asset.gzipped.filter(|_| wants_gzip(&app, &request));
-    let encoding = gzipped.map(|_| [(CONTENT_ENCODING, "gzip")]);
-    Ok((caching, encoding, [(CONTENT_TYPE, media_type(path))], gzipped.unwrap_or(asset.bytes)).into_response())
+    let packed = asset.packed.iter().find(|(coding, _)| wants(&app, &request, coding));
+    let encoding = packed.map(|(coding, _)| [(CONTENT_ENCODING, *coding)]);
+    let bytes = packed.map_or(asset.bytes, |(_, bytes)| bytes);
+    Ok((caching, encoding, [(CONTENT_TYPE, media_type(path))], bytes).into_response())
 }
 
 /// During an upgrade, the load balancer may well give the next try to a server of that release.

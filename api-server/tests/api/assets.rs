@@ -19,7 +19,8 @@ async fn the_page_is_open_to_anyone_and_is_sent_again_only_when_it_has_changed()
 async fn files_are_compressed_only_for_other_machines_that_ask() {
     let server = Server::start().await;
     let cases = [
-        ("192.0.2.7:1", "br, gzip", ("packed", "gzip")),
+        ("192.0.2.7:1", "gzip, deflate, br", ("least", "br")),
+        ("192.0.2.7:1", "gzip, deflate", ("packed", "gzip")),
         ("192.0.2.7:1", "gzip;q=0", ("plain", "")),
         ("127.0.0.1:1", "gzip", ("plain", "")),
     ];

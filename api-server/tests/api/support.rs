@@ -31,9 +31,9 @@ pub const FLOW: &str = r#"{
 pub const PROMPT: &str = "Ask which tea they want.";
 
 const ASSETS: &[Asset] = &[
-    Asset { path: "index.html", bytes: b"<!doctype html>", gzipped: None, version: "1" },
-    Asset { path: "home.html", bytes: b"<!doctype html>", gzipped: None, version: "3" },
-    Asset { path: "editor_bg.wasm", bytes: b"plain", gzipped: Some(b"packed"), version: "2" },
+    Asset { path: "index.html", bytes: b"<!doctype html>", packed: &[], version: "1" },
+    Asset { path: "home.html", bytes: b"<!doctype html>", packed: &[], version: "3" },
+    Asset { path: "editor_bg.wasm", bytes: b"plain", packed: &[("br", b"least"), ("gzip", b"packed")], version: "2" },
 ];
 
 /// The one switch: `TURNWISE_TEST_DATABASE=postgres` runs the suite on PostgreSQL.

@@ -1,3 +1,3 @@
 fn main() {
-    editor_ui::start(editor_ui::workspace::page);
+    editor_ui::start();
 }

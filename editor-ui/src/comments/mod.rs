@@ -27,7 +27,8 @@ const ICON: &str = "message-circle";
 pub const ADD_ICON: &str = "message-circle-plus";
 
 /// The panel as a tab, for `workspace::tabbed`.
-pub const PANE: Pane = Pane { id: TAB, label: "Comments", icon: ICON, build: panel };
+pub const PANE: Pane =
+    Pane { id: TAB, label: "Comments", icon: ICON, build: || crate::later::pane(|parts| parts.comments()) };
 
 /// Gives a page comments. Call it once, after providing the `Session` and the `Team` and before building the canvas,
 /// which then draws the pins. `show_panel` is called when `panel` should come into sight. Needs no `Frame`.

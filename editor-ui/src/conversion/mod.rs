@@ -7,6 +7,7 @@ mod panel;
 mod summary;
 mod tinting;
 
+pub use panel::panel;
 pub use summary::summary;
 pub use tinting::legend;
 
@@ -22,7 +23,12 @@ use lines::Pick;
 use std::sync::Arc;
 
 pub const TAB: &str = "conversion";
-pub const PANE: Pane = Pane { id: TAB, label: "Conversion", icon: "arrow-right-left", build: panel::panel };
+pub const PANE: Pane = Pane {
+    id: TAB,
+    label: "Conversion",
+    icon: "arrow-right-left",
+    build: || crate::later::pane(|parts| parts.conversion()),
+};
 
 type Target = (&'static Format, Option<Syntax>);
 

@@ -5,7 +5,7 @@ mod prompts;
 mod trail;
 
 pub use list::list;
-pub use prompts::dialog;
+pub use prompts::{Prompt, dialog, prompt};
 pub use trail::{breadcrumbs, open_buttons, step_into};
 
 use crate::clipboard::Survey;
@@ -16,7 +16,7 @@ use flow_core::intent::Intent;
 use flow_core::tree::KeyMaker;
 use flow_core::view::unused_name;
 use leptos::prelude::*;
-use prompts::{Prompt, ask};
+use prompts::ask;
 
 pub const TAB: &str = "flows";
 

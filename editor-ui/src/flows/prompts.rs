@@ -33,10 +33,12 @@ fn dismiss() {
 
 /// Whichever is open.
 pub fn dialog(session: Session) -> AnyView {
-    (move || OPEN.with(Get::get).map(|prompt| untrack(|| build(session, prompt)))).into_any()
+    let close = Callback::new(|()| dismiss());
+    let build = move |prompt| crate::later::dialog(close, move |parts| parts.flow_prompt(session, prompt));
+    (move || OPEN.with(Get::get).map(|prompt| untrack(|| build(prompt)))).into_any()
 }
 
-fn build(session: Session, prompt: Prompt) -> AnyView {
+pub fn prompt(session: Session, prompt: Prompt) -> AnyView {
     let name_of =
         |key| session.with_document(|document| Some(document.view().flow(key)?.name.clone())).unwrap_or_default();
     let becomes = session.with_document(|document| {

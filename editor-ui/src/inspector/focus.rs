@@ -20,7 +20,7 @@ pub fn focus_soon(selector: String) {
         let Some(Ok(element)) =
             document().query_selector(&selector).ok().flatten().map(JsCast::dyn_into::<HtmlElement>)
         else {
-            return;
+            return crate::later::again(move || focus_soon(selector));
         };
         // A line is there to be typed over, and longer wording to be read from its start.
         element.dyn_ref().map(HtmlInputElement::select);

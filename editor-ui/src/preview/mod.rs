@@ -14,6 +14,7 @@ mod state;
 mod variables;
 mod widgets;
 
+pub use panel::panel;
 pub use state::{Preview, Sheet};
 
 use crate::session::Session;
@@ -30,7 +31,8 @@ pub const SIDE: &str = "preview";
 pub const ICON: &str = "circle-play";
 pub const FROM_HERE: &str = "Preview from here";
 
-pub const PANE: Pane = Pane { id: SIDE, label: "Preview", icon: ICON, build: panel::panel };
+pub const PANE: Pane =
+    Pane { id: SIDE, label: "Preview", icon: ICON, build: || crate::later::pane(|parts| parts.preview()) };
 
 thread_local! {
     /// Not a context, since a toast's button has none.

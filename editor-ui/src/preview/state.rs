@@ -252,6 +252,7 @@ fn has_focus(selector: &str) -> bool {
 /// Puts the focus where the conversation goes on: if `insists`, or else if what had it has gone.
 pub(super) fn focus_next(insists: bool) {
     request_animation_frame(move || {
+        crate::later::again(move || focus_next(insists));
         let next = document().query_selector(".preview-dock [data-next]").ok().flatten();
         let next = next.filter(|_| insists || has_focus("body, :disabled"));
         _ = next.as_ref().and_then(JsCast::dyn_ref).map(HtmlElement::focus);

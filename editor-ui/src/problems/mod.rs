@@ -9,6 +9,7 @@ mod tally;
 mod tour;
 
 pub use list::row;
+pub use panel::panel;
 pub use tally::{Badge, Tally, badges, noun, severity_icon};
 pub use tour::{Step, choose, show_of_node, step};
 
@@ -54,6 +55,6 @@ pub fn mount(frame: Frame) -> impl IntoView {
             frame.problems.filter.write().node = None;
             tour::light_path(frame.session);
         }
-        is_open.get().then(|| untrack(|| panel::panel(frame)))
+        is_open.get().then(|| untrack(|| crate::later::extra(move |parts| parts.problems(frame))))
     }
 }

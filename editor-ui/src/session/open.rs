@@ -107,7 +107,10 @@ impl Session {
             return;
         }
         // This is called within the first frame, which the browser has yet to show.
-        request_animation_frame(move || _ = self.has_painted.try_set(true));
+        request_animation_frame(move || {
+            self.has_painted.try_set(true);
+            crate::later::fetch();
+        });
         self.check_soon();
         self.listen();
     }

@@ -20,10 +20,12 @@ const PARTED: &str = "Amber is the turn at which the engines part";
 pub fn drawer(frame: Frame) -> AnyView {
     let shown = frame.tests.comparing.shown;
     let test = Memo::new(move |_| shown.read().as_ref().map(|(key, _)| *key));
-    keyed::switch(test, move |test| test.map(|test| contrast(frame, test)).into_any())
+    keyed::switch(test, move |test| {
+        test.map(|test| crate::later::extra(move |parts| parts.engines_contrast(frame, test))).into_any()
+    })
 }
 
-fn contrast(frame: Frame, test: Key) -> AnyView {
+pub fn contrast(frame: Frame, test: Key) -> AnyView {
     let Frame { session, tests, .. } = frame;
     let (shown, turn) = (tests.comparing.shown, RwSignal::new(None));
     let partings = Memo::new(move |_| shown.read().as_ref().map(|(_, it)| it.partings.clone()).unwrap_or_default());

@@ -1,10 +1,12 @@
 //! The page's side.
 
 use super::jobs::{Answer, Job, Request};
+use crate::later::{self, Patience};
 use flow_core::edit::Edit;
 use futures_channel::oneshot;
 use gloo::events::EventListener;
 use js_sys::Uint8Array;
+use leptos::task::spawn_local;
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -16,7 +18,10 @@ pub struct Worker(Rc<RefCell<State>>);
 
 struct State {
     phase: Phase,
-    unsent: Vec<Vec<u8>>,
+    /// The first message, until it is sent.
+    draft: Option<Vec<u8>>,
+    unsent: Vec<Request>,
+    patience: Patience,
     /// Answers come in the order of their jobs.
     waiting: VecDeque<oneshot::Sender<Answer>>,
 }
@@ -31,17 +36,20 @@ enum Phase {
 impl Worker {
     /// `draft` is the body of the server's answer.
     pub fn new(draft: Vec<u8>) -> Self {
-        Self(Rc::new(RefCell::new(State { phase: Phase::NotStarted, unsent: vec![draft], waiting: VecDeque::new() })))
+        let (unsent, patience, waiting) = Default::default();
+        Self(Rc::new(RefCell::new(State { phase: Phase::NotStarted, draft: Some(draft), unsent, patience, waiting })))
     }
 
     /// `edits` are all that have been applied since the last job.
     pub fn ask(&self, edits: Vec<Edit>, job: Job) -> impl Future<Output = Answer> + use<> {
         let (sender, answer) = oneshot::channel();
-        let mut state = self.0.borrow_mut();
-        if matches!(state.phase, Phase::NotStarted) {
-            state.phase = self.spawn().map_or(Phase::Stopped, Phase::Starting);
+        if matches!(self.0.borrow().phase, Phase::NotStarted) {
+            self.start();
+            let state = self.0.clone();
+            later::again(move || state.borrow_mut().flush());
         }
-        state.unsent.push(serde_json::to_vec(&Request { edits, job }).unwrap_or_default());
+        let mut state = self.0.borrow_mut();
+        state.unsent.push(Request { edits, job });
         state.waiting.push_back(sender);
         state.flush();
         async {
@@ -57,19 +65,35 @@ impl Worker {
         state.flush();
     }
 
+    fn start(&self) {
+        let phase = self.spawn().map_or(Phase::Stopped, Phase::Starting);
+        self.0.borrow_mut().phase = phase;
+    }
+
     fn spawn(&self) -> Option<web_sys::Worker> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         let worker = web_sys::Worker::new_with_options(&crate::asset("worker-boot.js"), &options).ok()?;
-        let (state, failing) = (self.0.clone(), self.0.clone());
+        let (state, failing) = (self.0.clone(), Self(self.0.clone()));
         EventListener::new(&worker, "message", move |event| state.borrow_mut().heard(event.unchecked_ref())).forget();
-        EventListener::new(&worker, "error", move |_| {
-            let mut state = failing.borrow_mut();
-            state.phase = Phase::Stopped;
-            state.flush();
-        })
-        .forget();
+        EventListener::once(&worker, "error", move |_| spawn_local(failing.recover())).forget();
         Some(worker)
+    }
+
+    /// One that could not be loaded has been told nothing, so another can take its place.
+    async fn recover(self) {
+        let wait = match &mut *self.0.borrow_mut() {
+            State { phase: Phase::Starting(worker), patience, .. } => {
+                worker.terminate();
+                Some(patience.failed())
+            }
+            _ => None,
+        };
+        let Some(wait) = wait else { return self.stop() };
+        wait.await;
+        if matches!(self.0.borrow().phase, Phase::Starting(_)) {
+            self.start();
+        }
     }
 }
 
@@ -79,8 +103,8 @@ impl State {
             self.phase = Phase::Ready(worker.clone());
             return self.flush();
         }
-        let answer = serde_json::from_slice(&Uint8Array::new(&message.data()).to_vec());
-        if let (Some(sender), Ok(answer)) = (self.waiting.pop_front(), answer) {
+        let answer = later::parts().and_then(|parts| parts.read_answer(&Uint8Array::new(&message.data()).to_vec()));
+        if let (Some(sender), Some(answer)) = (self.waiting.pop_front(), answer) {
             let _ = sender.send(answer);
         }
     }
@@ -88,7 +112,9 @@ impl State {
     fn flush(&mut self) {
         match &self.phase {
             Phase::Ready(worker) => {
-                for bytes in self.unsent.drain(..) {
+                let Some(parts) = later::parts() else { return };
+                let requests = self.unsent.drain(..).map(|request| parts.write_request(&request));
+                for bytes in self.draft.take().into_iter().chain(requests) {
                     let bytes = Uint8Array::from(&bytes[..]);
                     let _ = worker.post_message_with_transfer(&bytes, &js_sys::Array::of1(&bytes.buffer()));
                 }

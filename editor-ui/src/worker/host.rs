@@ -6,11 +6,26 @@ use flow_core::Document;
 use flow_core::sync::Draft;
 use gloo::events::EventListener;
 use js_sys::Uint8Array;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
+#[wasm_bindgen]
+extern "C" {
+    /// The page only hears of an error that is reported.
+    #[wasm_bindgen(js_name = reportError)]
+    fn report_error(why: &str);
+}
+
+pub fn start() {
+    wasm_bindgen_futures::spawn_local(async {
+        match crate::later::split::worker().await {
+            Ok(serve) => serve(),
+            Err(error) => report_error(&error.to_string()),
+        }
+    });
+}
+
 pub fn serve() {
-    console_error_panic_hook::set_once();
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let mut document: Option<Result<Document, String>> = None;
     let mut running = Running::default();

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 /// Every message after the first, which is the draft as the server sent it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Request {
+pub(crate) struct Request {
     /// What has changed since the last request.
     pub edits: Vec<Edit>,
     pub job: Job,
@@ -123,7 +123,7 @@ fn rules_named(findings: &[Finding], document: &Document) -> Vec<RuleText> {
 }
 
 impl Request {
-    pub fn answer(self, document: &mut Document, running: &mut Running) -> Answer {
+    pub(super) fn answer(self, document: &mut Document, running: &mut Running) -> Answer {
         self.try_answer(document, running).unwrap_or_else(|error| Answer::Failed(error.to_string()))
     }
 

@@ -9,6 +9,7 @@ mod testing;
 
 pub use client::Worker;
 pub use coverage::{Account, Holder, Loss, Reason};
-pub use host::serve;
+pub use host::{serve, start};
+pub(crate) use jobs::Request;
 pub use jobs::{Answer, ExportFailure, Exported, Job, RuleText};
 pub use testing::{TestAnswer, TestJob};

@@ -9,6 +9,7 @@ mod hint;
 mod import_over;
 mod palette;
 mod panels;
+mod sheets;
 mod shortcuts;
 mod tabs;
 mod top_bar;
@@ -17,13 +18,14 @@ mod views;
 pub use export::{Picture, export_failure};
 pub use frame::{Frame, Sheet};
 pub use panels::Side;
+pub use sheets::sheet;
 pub use tabs::{INSPECTOR, Pane, SIDES, offered_tabs, tabbed};
 pub use top_bar::home_link;
 pub use views::{CANVAS, SOURCE, VIEWS};
 
 use crate::session::{OpenError, Session};
 use crate::ui::{Notice, button, prose, signed_out_notice};
-use crate::{finder, problems};
+use crate::{finder, later, problems};
 use flow_core::team::VersionNumber;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -35,10 +37,14 @@ pub fn page(path: &[&str]) -> AnyView {
         ["flows", id, "versions", number] => {
             view! { <Workspace id=(*id).to_owned() version=Some(number.parse().unwrap_or_default()) /> }.into_any()
         }
-        ["flows", id, "compare"] => crate::changes::compare_page(id),
-        ["flows", id, "reviews", number] => crate::review::review_page(id, number),
-        // `trunk serve` has one page for every address.
-        _ if cfg!(debug_assertions) => crate::home::page(path),
+        ["flows", id, "compare"] => {
+            let id = id.to_string();
+            later::pane(move |parts| parts.compare_page(&id))
+        }
+        ["flows", id, "reviews", number] => {
+            let (id, number) = (id.to_string(), number.to_string());
+            later::pane(move |parts| parts.review_page(&id, &number))
+        }
         _ => ().into_any(),
     }
 }
@@ -88,7 +94,6 @@ fn Editor(session: Session) -> impl IntoView {
             {views::stage(frame)}
             {while_open(Side::Right, tabs::right_panel)}
             {problems::mount(frame)}
-            {crate::conversion::mount(frame)}
             <bottom_bar::BottomBar />
             {finder::mount(frame)}
             {crate::flows::dialog(session)}

@@ -5,8 +5,7 @@ use super::palette::palette;
 use crate::inspector::{Inspector, focus_soon};
 use crate::session::{Session, set_if_changed};
 use crate::ui::icon;
-use crate::variables::VariablesPanel;
-use crate::{comments, finder, flows};
+use crate::{comments, finder, flows, later};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
@@ -24,10 +23,15 @@ const OUTLINE: &str = "outline";
 
 pub const TABS: &[Pane] = &[
     Pane { id: PALETTE, label: "Add", icon: "square-plus", build: palette },
-    Pane { id: OUTLINE, label: "Outline", icon: "list-tree", build: finder::outline },
-    Pane { id: finder::SEARCH_TAB, label: "Search", icon: "text-search", build: finder::search },
-    Pane { id: "variables", label: "Variables", icon: "variable", build: || VariablesPanel().into_any() },
-    Pane { id: flows::TAB, label: "Flows", icon: "workflow", build: flows::list },
+    Pane { id: OUTLINE, label: "Outline", icon: "list-tree", build: || later::pane(|parts| parts.outline()) },
+    Pane {
+        id: finder::SEARCH_TAB,
+        label: "Search",
+        icon: "text-search",
+        build: || later::pane(|parts| parts.search()),
+    },
+    Pane { id: "variables", label: "Variables", icon: "variable", build: || later::pane(|parts| parts.variables()) },
+    Pane { id: flows::TAB, label: "Flows", icon: "workflow", build: || later::pane(|parts| parts.flows()) },
     crate::testing::PANE,
     crate::conversion::PANE,
 ];
@@ -39,7 +43,12 @@ pub const SIDES: &[Pane] = &[
     Pane { id: INSPECTOR, label: "Inspector", icon: "sliders-horizontal", build: || Inspector().into_any() },
     crate::preview::PANE,
     comments::PANE,
-    Pane { id: crate::history::SIDE, label: "History", icon: "history", build: crate::history::panel },
+    Pane {
+        id: crate::history::SIDE,
+        label: "History",
+        icon: "history",
+        build: || later::pane(|parts| parts.history()),
+    },
 ];
 
 /// Those of `TABS` that this file has a use for.

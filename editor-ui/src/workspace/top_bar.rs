@@ -1,13 +1,11 @@
-use super::export::ExportDialog;
-use super::shortcuts::ShortcutsDialog;
 use super::{Frame, Sheet, views};
 use crate::api::{self, Method};
 use crate::finder::flow_label;
-use crate::local;
 use crate::session::{SaveState, Session};
 use crate::ui::keys::{CTRL, caps};
 use crate::ui::theme::ThemeMenu;
 use crate::ui::{Menu, button, format_badge, icon, icon_button, menu_choice, toast_error};
+use crate::{later, local};
 use flow_core::sync::FlowSummary;
 use flow_core::view::Flow;
 use leptos::prelude::*;
@@ -53,17 +51,7 @@ pub fn TopBar() -> impl IntoView {
             {button("button", Some("download"), "Export", move || sheet.set(Some(Sheet::Export)))}
             {(!local::is_on()).then(|| crate::review::next_step(frame))}
         </header>
-        {move || match sheet.get() {
-            Some(Sheet::Export) => view! { <ExportDialog on_close=close /> }.into_any(),
-            Some(Sheet::ExportAs(picture)) => view! { <ExportDialog picture=picture on_close=close /> }.into_any(),
-            Some(Sheet::NameVersion) => crate::history::name_dialog(session, None, close),
-            Some(Sheet::ImportOver) => super::import_over::dialog(session, close),
-            Some(Sheet::Propose) => crate::review::request_dialog(session, close),
-            Some(Sheet::AskForChange) => untrack(|| crate::generate::change_dialog(session, close)),
-            Some(Sheet::Reviews) => crate::review::reviews_dialog(session, close),
-            Some(Sheet::Shortcuts) => view! { <ShortcutsDialog on_close=close /> }.into_any(),
-            None => ().into_any(),
-        }}
+        {move || sheet.get().map(|open| later::dialog(close, move |parts| parts.sheet(session, open, close)))}
     }
 }
 

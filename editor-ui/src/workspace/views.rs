@@ -3,8 +3,10 @@
 use super::tabs::open_pane;
 use super::{Frame, Pane, banner};
 use crate::canvas::Canvas;
+use crate::inspector::keyed;
+use crate::session::Holding;
 use crate::ui::icon;
-use crate::{script, source};
+use crate::{later, source};
 use leptos::prelude::*;
 
 pub const CANVAS: &str = "canvas";
@@ -13,8 +15,8 @@ pub const SOURCE: &str = "source";
 pub const VIEWS: &[Pane] = &[
     // The canvas is always there, so that it keeps its place and goes on taking commands.
     Pane { id: CANVAS, label: "Canvas", icon: "workflow", build: || ().into_any() },
-    Pane { id: "script", label: "Script", icon: "file-text", build: script::view },
-    Pane { id: SOURCE, label: "Source", icon: "code", build: source::view },
+    Pane { id: "script", label: "Script", icon: "file-text", build: || later::pane(|parts| parts.script()) },
+    Pane { id: SOURCE, label: "Source", icon: "code", build: || later::pane(|parts| parts.source()) },
 ];
 
 pub(super) fn stage(frame: Frame) -> AnyView {
@@ -32,9 +34,9 @@ pub(super) fn stage(frame: Frame) -> AnyView {
                 <Canvas />
             </div>
             <div class="stage-view" hidden=move || !is_covered()>{open_pane(VIEWS, frame.view)}</div>
-            {crate::conversion::legend(frame)}
+            {keyed::when(move || frame.converting.is_open(), move || later::extra(move |parts| parts.conversion_overlay(frame)))}
             {crate::testing::drawer(frame)}
-            {crate::history::banner(session)}
+            {matches!(session.holding, Holding::Version(_)).then(|| later::extra(move |parts| parts.version_banner(session)))}
             {if crate::local::is_on() { crate::local::banner(session) } else { banner::Banner().into_any() }}
             {source::notice(move || frame.show_view(SOURCE))}
         </main>

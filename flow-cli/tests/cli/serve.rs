@@ -31,7 +31,7 @@ fn it_serves_what_the_page_asks_for_and_one_stylesheet() {
     assert!(fetch("/"));
     let page = folder.read("file");
     let is_built = |path: &&str| {
-        option_env!("TURNWISE_SKIP_EDITOR").is_none() || !path.ends_with("home.js") && !path.ends_with(".wasm")
+        option_env!("TURNWISE_SKIP_EDITOR").is_none() || !path.ends_with("editor.js") && !path.ends_with(".wasm")
     };
     for path in page.split('"').filter(|word| word.starts_with("/assets/")).filter(is_built) {
         assert!(fetch(path), "{path}");

@@ -1,3 +1,0 @@
-fn main() {
-    editor_ui::start(editor_ui::home::page);
-}

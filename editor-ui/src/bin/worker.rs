@@ -1,3 +1,0 @@
-fn main() {
-    editor_ui::worker::serve();
-}
