@@ -7,6 +7,7 @@ mod search;
 mod search_results;
 mod spotlight;
 
+pub use command_box::command_box;
 pub use outline::outline;
 pub use search::search;
 
@@ -34,7 +35,8 @@ pub fn mount(frame: Frame) -> impl IntoView {
     });
     on_cleanup(move || keys.remove());
     let is_open = Memo::new(move |_| frame.shows_commands.get());
-    move || is_open.get().then(|| untrack(|| command_box::command_box(frame)))
+    let close = Callback::new(move |()| frame.shows_commands.set(false));
+    move || is_open.get().then(|| untrack(|| crate::later::dialog(close, move |parts| parts.command_box(frame))))
 }
 
 /// Fires once the document has stopped changing, so that a pass over all of it never delays a keystroke.

@@ -13,7 +13,7 @@ use leptos::prelude::*;
 use patience::{ADVICE, FAILURE};
 use std::cell::{Cell, RefCell};
 
-type Attempt = Box<dyn FnOnce()>;
+type Action = Box<dyn FnOnce(&dyn Parts)>;
 type Build = Box<dyn Fn(&dyn Parts) -> AnyView + Send + Sync>;
 
 #[derive(Clone, Copy, Default, PartialEq, Hash)]
@@ -28,7 +28,7 @@ enum Progress {
 thread_local! {
     static PARTS: Cell<Option<&'static dyn Parts>> = const { Cell::new(None) };
     static PROGRESS: ArcRwSignal<Progress> = ArcRwSignal::default();
-    static WAITING: RefCell<Vec<Attempt>> = RefCell::default();
+    static WAITING: RefCell<Vec<Action>> = RefCell::default();
 }
 
 /// None until they have come.
@@ -54,20 +54,31 @@ pub fn fetch() {
         };
         PARTS.set(Some(parts));
         progress.set(Progress::Done);
-        WAITING.take().into_iter().for_each(|attempt| attempt());
+        WAITING.take().into_iter().for_each(|action| action(parts));
     });
+}
+
+/// Acts now if they have come, and otherwise when they do.
+pub(crate) fn then(action: impl FnOnce(&dyn Parts) + 'static) {
+    match parts() {
+        Some(parts) => action(parts),
+        None => {
+            WAITING.with_borrow_mut(|waiting| waiting.push(Box::new(action)));
+            fetch();
+        }
+    }
 }
 
 /// If they have yet to come, tries again when they do.
 pub fn again(attempt: impl FnOnce() + 'static) {
     if parts().is_none() {
-        WAITING.with_borrow_mut(|waiting| waiting.push(Box::new(attempt)));
-        fetch();
+        then(|_| attempt());
     }
 }
 
 /// A panel or a page.
 pub(crate) fn pane(build: impl Fn(&dyn Parts) -> AnyView + Send + Sync + 'static) -> AnyView {
+    fetch();
     awaited(Box::new(build), Box::new(stand_in))
 }
 
@@ -79,10 +90,11 @@ pub(crate) fn dialog(close: Callback<()>, build: impl Fn(&dyn Parts) -> AnyView 
         };
         view! { <Dialog title=title on_close=close><p>{text}</p></Dialog> }.into_any()
     };
+    fetch();
     awaited(Box::new(build), Box::new(meanwhile))
 }
 
-/// Something that has no place of its own to keep.
+/// Something that needs no stand-in, and can wait for the first paint.
 pub(crate) fn extra(build: impl Fn(&dyn Parts) -> AnyView + Send + Sync + 'static) -> AnyView {
     awaited(Box::new(build), Box::new(|_| ().into_any()))
 }
@@ -98,7 +110,6 @@ fn awaited(build: Build, meanwhile: Box<dyn Fn(Progress) -> AnyView + Send + Syn
     if let Some(parts) = parts() {
         return build(parts);
     }
-    fetch();
     let progress = Memo::new(|_| PROGRESS.with(Get::get));
     keyed::switch(progress, move |progress| parts().map_or_else(|| meanwhile(progress), |parts| build(parts)))
 }

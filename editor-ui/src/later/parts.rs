@@ -53,6 +53,18 @@ pub(crate) trait Parts: Send + Sync {
         preview::panel()
     }
 
+    fn work_through(&self, preview: preview::Preview) {
+        preview.work_through();
+    }
+
+    fn command_box(&self, frame: Frame) -> AnyView {
+        finder::command_box(frame)
+    }
+
+    fn next_step(&self, frame: Frame) -> AnyView {
+        review::following(frame)
+    }
+
     fn comments(&self) -> AnyView {
         comments::panel()
     }

@@ -163,9 +163,14 @@ impl Preview {
             self.typed.set(String::new());
         }
         inner.queue.borrow_mut().push_back(act);
-        if inner.queue.borrow().len() > 1 {
-            return;
+        if inner.queue.borrow().len() == 1 {
+            crate::later::then(move |parts| parts.work_through(self));
         }
+    }
+
+    /// Sends the worker each act of the queue in turn.
+    pub(crate) fn work_through(self) {
+        let inner = self.inner();
         spawn_local(async move {
             let first = || inner.queue.borrow().front().cloned();
             while let Some(act) = first() {

@@ -9,10 +9,7 @@ use flow_core::sync::Topic;
 use flow_core::team::{Outlook, Progress, ReviewNumber};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use std::time::Duration;
 use web_sys::MouseEvent;
-
-const AFTER_FIRST_PAINT: Duration = Duration::from_millis(120);
 
 /// It changes far less often than the outlook, so the button keeps the focus.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,12 +24,10 @@ pub fn next_step(frame: Frame) -> AnyView {
     if frame.session.holding != Holding::Draft {
         return ().into_any();
     }
-    let is_due = RwSignal::new(false);
-    set_timeout(move || is_due.set(true), AFTER_FIRST_PAINT);
-    view! { <span class="next-step">{move || is_due.get().then(|| untrack(|| following(frame)))}</span> }.into_any()
+    view! { <span class="next-step">{crate::later::extra(move |parts| parts.next_step(frame))}</span> }.into_any()
 }
 
-fn following(frame: Frame) -> AnyView {
+pub fn following(frame: Frame) -> AnyView {
     let session = frame.session;
     let outlook = session.follow::<Outlook>(Topic::Reviews, || "/outlook".into());
     let step = Memo::new(move |before: Option<&Option<Step>>| match &*outlook.read() {

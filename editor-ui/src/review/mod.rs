@@ -17,7 +17,7 @@ mod submit;
 mod timeline;
 
 pub use approvals::approvals_setting;
-pub use button::next_step;
+pub use button::{following, next_step};
 pub use inbox::{INBOX, Inbox, inbox_count, inbox_page, tile_badge};
 pub use page::review_page;
 pub use past::reviews_dialog;
