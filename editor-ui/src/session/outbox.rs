@@ -31,7 +31,8 @@ impl Outbox {
 
     pub fn read(&self) -> Vec<Batch> {
         let stored = storage().and_then(|storage| storage.get_item(&self.name).ok()?);
-        stored.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+        // As bytes, like the server's answers, so that the page holds one reader of edits.
+        stored.and_then(|json| serde_json::from_slice(json.as_bytes()).ok()).unwrap_or_default()
     }
 
     /// Returns whether the browser has kept them.

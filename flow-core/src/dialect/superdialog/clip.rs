@@ -1,9 +1,8 @@
 //! Nodes on the clipboard, with the actions that they run.
 
-use super::convert::{NATIVE, REACT_FLOW};
+use super::convert::{NATIVE, REACT_FLOW, between_forms};
 use super::{Form, SuperDialog};
 use crate::clipboard::{Clipper, Copied, Fitting, data};
-use crate::dialect::Examiner;
 use crate::document::Document;
 use crate::edit::{Address, Transaction};
 use crate::intent::Refusal;
@@ -55,7 +54,7 @@ impl Clipper for SuperDialog {
                 );
             }
         };
-        match self.convert(clip.root(), clip.view(), &format) {
+        match between_forms(clip.root(), clip.view(), &format) {
             Ok(mut conversion) => Ok(conversion.parts.pop().map(|part| part.data)),
             Err(_) => refuse(
                 "These nodes are written in another form, and have faults that must be mended before they can be rewritten",

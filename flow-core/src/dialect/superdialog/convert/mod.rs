@@ -47,7 +47,18 @@ impl Notes {
     }
 }
 
+type Compile = fn(&Loaded<'_>, &mut Ledger) -> Result<(Json, Vec<String>), Diagnostics>;
+
 pub fn file(root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagnostics> {
+    each_of(root, view, to, (*to == PLAYBOOK).then_some(write::converted as Compile))
+}
+
+/// To one of the forms of a flow. It is apart so that the page, which pastes with it, links no playbook compiler.
+pub fn between_forms(root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagnostics> {
+    each_of(root, view, to, None)
+}
+
+fn each_of(root: At<'_>, view: &View, to: &Format, compile: Option<Compile>) -> Result<Conversion, Diagnostics> {
     let mut faults = Diagnostics::default();
     for (at, form, _) in each_flow(root, view) {
         faults.0.append(&mut check::load(at, form).faults.0);
@@ -74,10 +85,10 @@ pub fn file(root: At<'_>, view: &View, to: &Format) -> Result<Conversion, Diagno
             root.entries().map(At::name).filter(|name| *name != "flows"),
         );
     }
-    let mut ledger = (*to == PLAYBOOK).then(Ledger::default);
+    let mut ledger = compile.map(|_| Ledger::default());
     for (at, form, flow) in each_flow(root, view) {
-        let (data, own) = match &mut ledger {
-            Some(ledger) => write::converted(&Loaded::without_steps(at, flow), ledger)?,
+        let (data, own) = match compile.zip(ledger.as_mut()) {
+            Some((compile, ledger)) => compile(&Loaded::without_steps(at, flow), ledger)?,
             None => {
                 let mut own = Notes::default();
                 (one_flow(at, form, flow, to, &mut own), own.0)
