@@ -163,9 +163,14 @@ impl Preview {
             self.typed.set(String::new());
         }
         inner.queue.borrow_mut().push_back(act);
-        if inner.queue.borrow().len() > 1 {
-            return;
+        if inner.queue.borrow().len() == 1 {
+            crate::later::then(move |parts| parts.work_through(self));
         }
+    }
+
+    /// Sends the worker each act of the queue in turn.
+    pub(crate) fn work_through(self) {
+        let inner = self.inner();
         spawn_local(async move {
             let first = || inner.queue.borrow().front().cloned();
             while let Some(act) = first() {
@@ -252,6 +257,7 @@ fn has_focus(selector: &str) -> bool {
 /// Puts the focus where the conversation goes on: if `insists`, or else if what had it has gone.
 pub(super) fn focus_next(insists: bool) {
     request_animation_frame(move || {
+        crate::later::again(move || focus_next(insists));
         let next = document().query_selector(".preview-dock [data-next]").ok().flatten();
         let next = next.filter(|_| insists || has_focus("body, :disabled"));
         _ = next.as_ref().and_then(JsCast::dyn_ref).map(HtmlElement::focus);
