@@ -1,12 +1,12 @@
 use crate::failure::{Failure, Outcome, because, print, tell};
 use crate::flags::llm::ModelFlags;
 use crate::server::demo;
-use crate::server::scratch::{hang_up, private_folder};
 use crate::server::deploy_target::TargetFlags;
 use crate::server::keeping::KeepFlags;
 use crate::server::logging::LogFlags;
 use crate::server::operating::OperatingFlags;
 use crate::server::rates::RateFlags;
+use crate::server::scratch::{hang_up, private_folder};
 use crate::server::single_sign_on::SingleSignOnFlags;
 use crate::server::stopping::{Signals, StopFlags};
 use crate::server::storage::{Storage, UNUSABLE};

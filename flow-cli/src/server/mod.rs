@@ -2,11 +2,11 @@
 
 pub mod demo;
 pub mod deploy_target;
-pub mod scratch;
 pub mod keeping;
 pub mod logging;
 pub mod operating;
 pub mod rates;
+pub mod scratch;
 pub mod single_sign_on;
 pub mod stopping;
 pub mod storage;
