@@ -111,5 +111,5 @@ fn awaited(build: Build, meanwhile: Box<dyn Fn(Progress) -> AnyView + Send + Syn
         return build(parts);
     }
     let progress = Memo::new(|_| PROGRESS.with(Get::get));
-    keyed::switch(progress, move |progress| parts().map_or_else(|| meanwhile(progress), |parts| build(parts)))
+    keyed::switch(progress, move |progress| parts().map_or_else(|| meanwhile(progress), &build))
 }

@@ -7,7 +7,7 @@ use crate::threads::Threads;
 use flow_core::Document;
 use flow_core::check::reading;
 use flow_core::limits::Excess;
-use flow_core::merge::{Markers, merge};
+use flow_core::merge::{Markers, Workers, merge};
 use flow_core::syntax::{admit, text_of};
 use std::path::{Path, PathBuf};
 

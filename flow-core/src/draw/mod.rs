@@ -9,6 +9,7 @@ use crate::document::Document;
 use crate::filenames::{safe_stem, stem_of};
 use crate::geometry::Point;
 use crate::tree::Key;
+use crate::view::Flow;
 use look::Palette;
 use serde::{Deserialize, Serialize};
 

@@ -12,7 +12,6 @@ mod prompts;
 mod routes;
 pub mod secrets;
 mod variables;
-pub mod ways;
 mod yaml_traps;
 
 use super::conduct::Reads;

@@ -1,8 +1,7 @@
 //! Which variables surely have a value on arriving at a step.
 
 use super::{Exit, Flow};
-use crate::check::shared::digraph::Digraph;
-use crate::check::shared::ways::Ways;
+use crate::digraph::{Digraph, Ways};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 

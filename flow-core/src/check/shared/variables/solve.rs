@@ -5,8 +5,7 @@
 //! for all its callers, relative to its entry.
 
 use super::chart::{Chart, Effect, Reading};
-use crate::check::shared::digraph::Digraph;
-use crate::check::shared::ways::Ways;
+use crate::digraph::{Digraph, Ways};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

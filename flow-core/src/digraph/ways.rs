@@ -1,6 +1,6 @@
 //! Whether every way to a point passes one of a few others, told without going through the graph again.
 
-use super::digraph::Digraph;
+use super::Digraph;
 
 /// Looking at more for each question would cost as much as a search.
 const MOST_GATES: usize = 16;

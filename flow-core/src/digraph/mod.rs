@@ -1,5 +1,9 @@
 //! A graph of numbered points. Nothing here recurses, since a flow may be one long chain.
 
+mod ways;
+
+pub use ways::Ways;
+
 pub struct Digraph {
     starts: Vec<usize>,
     targets: Vec<usize>,
