@@ -31,7 +31,7 @@ pub(super) fn advice(error: &sqlx::Error) -> &'static str {
     }
 }
 
-fn behind(error: &sqlx::Error) -> Option<Outage> {
+pub(super) fn behind(error: &sqlx::Error) -> Option<Outage> {
     use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls, WorkerCrashed};
     match error {
         Database(error) => match error.code()? {

@@ -1,6 +1,7 @@
 //! Connections whose commits are on disk, and that never wait for ever on a database that has fallen silent.
 //! The driver has no time limit of its own, on a statement or on taking a connection back.
 
+use super::outage::{Outage, behind};
 use super::shared_writes::SharedWrites;
 use futures_util::future::BoxFuture;
 use futures_util::stream::{self, BoxStream};
@@ -47,10 +48,18 @@ impl Pool {
             });
             (options, POSTGRES_SETUP, Some(PATIENCE))
         };
+        // The pool would retry a setup that fails until it timed out, and never tell the cause.
+        let mut first = within(patience, AnyConnection::connect(url)).await?;
+        if let Err(error) = within(patience, first.execute(setup)).await
+            && !matches!(behind(&error), Some(Outage::Busy))
+        {
+            return Err(error);
+        }
         let options = options
             .test_before_acquire(false)
             .after_connect(move |connection, _| connection.execute(setup).map_ok(drop).boxed());
         let pool = Self { driver: options.connect(url).await?, patience, shared_writes: None };
+        within(patience, first.close()).await.ok();
         Ok(Self { shared_writes: patience.is_none().then(|| SharedWrites::to(pool.clone())), ..pool })
     }
 

@@ -33,7 +33,7 @@ fn a_flow_and_a_node_can_be_chosen() {
     assert_eq!((ran.json().as_array().unwrap().len(), ran.err.as_str()), (1, ""));
     folder.run("tools tea.yaml --node nowhere").fails(2, "no node `nowhere`");
     folder.run("tools tea.yaml --node mroe").fails(2, "did you mean `more`?");
-    folder.run("tools tea.yaml --flow coffee").fails(2, "no flow `coffee`, only `tea`");
+    folder.run("tools tea.yaml --flow coffee").fails(2, "no flow `coffee`; it has `tea`");
 }
 
 #[test]

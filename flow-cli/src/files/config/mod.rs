@@ -95,9 +95,12 @@ impl Config {
     pub fn parse(file: &Path, text: &str) -> Result<Self, (String, Position)> {
         let tables = toml::from_str(text).map_err(|error| {
             let at = error.span().unwrap_or_default().start;
-            let message = match text.get(at..).is_some_and(|rest| rest.starts_with('\u{a0}')) {
-                true => NO_BREAK_SPACE.into(),
-                false => explain(error.message()),
+            // The parser takes one for a word, and may only object to what follows it.
+            let (before, rest) = text.split_at_checked(at).unwrap_or_default();
+            let (message, at) = match before.strip_suffix('\u{a0}') {
+                Some(before) => (NO_BREAK_SPACE.into(), before.len()),
+                None if rest.starts_with('\u{a0}') => (NO_BREAK_SPACE.into(), at),
+                None => (explain(error.message()), at),
             };
             (message, Lines::new(text).position(at))
         })?;
