@@ -3,7 +3,7 @@
 #![no_main]
 
 #[expect(dead_code, reason = "only its reading and writing are tried")]
-#[path = "../../../flow-cli/src/exchange/link.rs"]
+#[path = "../../../flow-cli/src/commands/exchange/link.rs"]
 mod link;
 
 use flow_core::Document;
