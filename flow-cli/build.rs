@@ -18,6 +18,8 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// The script that fetches what is cut from the program.
 const LOADER: &str = "loader.js";
 const SKIP: &str = "TURNWISE_SKIP_EDITOR";
+/// Gives a debug build the editor of a release, which is what the browser tests should see.
+const OPTIMISE: &str = "TURNWISE_RELEASE_EDITOR";
 const INPUTS: [&str; 7] = [
     ".cargo",
     "assets",
@@ -40,7 +42,8 @@ fn main() -> ExitCode {
 struct Build {
     workspace: PathBuf,
     out: PathBuf,
-    is_release: bool,
+    is_optimised: bool,
+    is_compressed: bool,
 }
 
 /// The files of a program in pieces that each page needs, beyond those that `index.html` names.
@@ -52,23 +55,26 @@ struct Needs {
 
 impl Build {
     fn from_environment() -> Result<Self> {
+        let is_release = env::var("PROFILE")? == "release";
         Ok(Self {
             workspace: Path::new(&env::var("CARGO_MANIFEST_DIR")?).parent().ok_or("there is no workspace")?.into(),
             out: env::var("OUT_DIR")?.into(),
-            is_release: env::var("PROFILE")? == "release",
+            is_optimised: is_release || env::var_os(OPTIMISE).is_some(),
+            is_compressed: is_release,
         })
     }
 
     fn run(&self) -> Result<()> {
         println!("cargo::rerun-if-env-changed={SKIP}");
+        println!("cargo::rerun-if-env-changed={OPTIMISE}");
         for input in INPUTS.iter().chain(&["Cargo.toml", "Cargo.lock"]) {
             println!("cargo::rerun-if-changed={}", self.workspace.join(input).display());
         }
         let mut files = self.page_files()?;
         let mut needs = Needs::default();
         if !cfg!(clippy) && env::var_os(SKIP).is_none() {
-            let (program, bound) = (self.compile()?, self.out.join("bound"));
-            if self.is_release {
+            let (program, bound) = (self.compile()?, self.out.join(self.profile()));
+            if self.is_optimised {
                 needs = self.split(&program, &bound)?;
             } else if modified(&bound.join("editor.js")) <= modified(&program) {
                 binder(&program)?.generate(&bound)?;
@@ -81,15 +87,19 @@ impl Build {
         Ok(fs::write(self.out.join("assets.rs"), format!("&[{}]", entries?.join(",\n")))?)
     }
 
+    fn profile(&self) -> &'static str {
+        if self.is_optimised { "wasm" } else { "wasm-dev" }
+    }
+
     /// Runs cargo for the browser, and returns the program.
     fn compile(&self) -> Result<PathBuf> {
         add_target()?;
         // Beside the outer build's folders and not in OUT_DIR, whose name changes with cargo's flags.
         let target_dir = self.out.ancestors().nth(4).unwrap_or(&self.out).join("editor");
-        let profile = if self.is_release { "wasm" } else { "wasm-dev" };
+        let profile = self.profile();
         let mut cargo = Command::new(env::var("CARGO")?);
         cargo.args(["rustc", "--package", "editor-ui", "--bin", "editor", "--target", TARGET, "--profile", profile]);
-        if self.is_release {
+        if self.is_optimised {
             cargo.args(["--features", "split", "--", "-Clink-arg=--emit-relocs"]);
         }
         cargo
@@ -150,7 +160,7 @@ impl Build {
         let mut hasher = DefaultHasher::new();
         hasher.write(&bytes);
         let mut packed = String::new();
-        if self.is_release && !name.ends_with(".woff2") {
+        if self.is_compressed && !name.ends_with(".woff2") {
             // Browsers take Brotli only over HTTPS or from their own machine.
             for (coding, bytes) in [("br", brotli(name, &bytes)?), ("gzip", gzip(&bytes)?)] {
                 let copy = self.out.join(format!("{}.{coding}", name.replace('/', "-")));

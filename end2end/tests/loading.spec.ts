@@ -7,7 +7,9 @@ import { BINARY } from "../support/server.ts";
 const BUDGET_BYTES = 1_250_000;
 const FAILURE = "Part of the editor could not be loaded";
 
-test.skip(/[\\/]debug[\\/]/.test(BINARY), "a debug build is neither split nor compressed");
+const IS_DEBUG = /[\\/]debug[\\/]/.test(BINARY);
+
+test.skip(IS_DEBUG && !process.env.TURNWISE_RELEASE_EDITOR, "this build's editor is in one piece");
 
 /** Fails each request for those files until the result is called. */
 async function withhold(context: BrowserContext, files: string): Promise<() => void> {
@@ -17,6 +19,7 @@ async function withhold(context: BrowserContext, files: string): Promise<() => v
 }
 
 test("a cold open keeps to its budget of bytes until the flow can be edited", async ({ page, server, upload }) => {
+  test.skip(IS_DEBUG, "a debug build compresses nothing");
   const id = await upload(turing);
   // Only then does it compress for a browser on its own machine.
   server.flags = ["--public-url", server.origin];
