@@ -114,7 +114,7 @@ test("a flow is imported, edited, checked, tried, exported and reviewed", async 
     await tab.click(".top-bar button", "Request review");
     await tab.type("dialog textarea", "Say where to meet");
     await tab.click("dialog button", "Request review");
-    await tab.find("[data-review-state]", "In review");
+    await tab.find("[data-review-state] > *", "In review");
 
     const theirs = new Tab(await (await firefox.createBrowserContext()).newPage());
     await theirs.page.goto(`${server.origin}/sign-in?next=${flow}/reviews/1`);
@@ -126,7 +126,7 @@ test("a flow is imported, edited, checked, tried, exported and reviewed", async 
     await theirs.click("dialog button", "Approve");
 
     await page.bringToFront();
-    await tab.find("[data-review-state]", "Ready to publish");
+    await tab.find("[data-review-state] > *", "Ready to publish");
     await tab.screenshot("7 review");
     await tab.click(".top-bar button", "Publish");
     await tab.find("main", "Version 2 is published");

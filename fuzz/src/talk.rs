@@ -19,7 +19,7 @@ struct Whim<'c>(&'c mut Rng);
 
 impl Whim<'_> {
     fn value(&mut self) -> Json {
-        self.0.choice(variables().into_iter()).unwrap().1
+        self.0.choice(variables()).unwrap().1
     }
 
     fn values(&mut self, inputs: &[Input]) -> Variables {

@@ -45,7 +45,7 @@ async fn start_conversation(
     Upload(body): Upload<MAX_EVENT_BYTES>,
 ) -> ApiResult<impl IntoResponse> {
     let new = match body.trim_ascii() {
-        [] => NewConversation::default(),
+        [] | b"null" => NewConversation::default(),
         body => parse(body)?,
     };
     let step = app.start_conversation(&runner, &flow, new, idempotency_key(&headers), &mut |_, _| ()).await?;

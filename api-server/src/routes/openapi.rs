@@ -4,6 +4,7 @@ use crate::drafts::heavy;
 use crate::http::error::{ApiError, ApiResult, PROBLEM_JSON, Refusal};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
+use serde_json::Value;
 use std::sync::LazyLock;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, HeaderBuilder, Ref, ResponseBuilder};
@@ -15,9 +16,37 @@ struct Frame;
 
 /// It is kept as text, and only once it has been asked for: as a tree it takes megabytes.
 pub async fn describe() -> ApiResult<impl IntoResponse> {
-    static TEXT: LazyLock<serde_json::Result<String>> = LazyLock::new(|| serde_json::to_string(&description()));
+    static TEXT: LazyLock<serde_json::Result<String>> = LazyLock::new(|| {
+        let mut described = serde_json::to_value(description())?;
+        make_exact(&mut described);
+        Ok(described.to_string())
+    });
     let text = heavy(|| TEXT.as_deref()).await?.map_err(ApiError::internal)?;
     Ok(([(CONTENT_TYPE, "application/json")], text))
+}
+
+/// Derived schemas call an unsigned number signed, and let a variant have keys beside its name. The server reads neither so.
+fn make_exact(part: &mut Value) {
+    match part {
+        Value::Array(items) => items.iter_mut().for_each(make_exact),
+        Value::Object(entries) => entries.values_mut().for_each(make_exact),
+        _ => return,
+    }
+    if part["minimum"] == 0 && part["maximum"].is_null() {
+        match part["format"].as_str() {
+            Some("int32") => (part["format"], part["maximum"]) = ("uint32".into(), u32::MAX.into()),
+            Some("int64") => (part["format"], part["maximum"]) = ("uint64".into(), u64::MAX.into()),
+            _ => {}
+        }
+    }
+    let has_one_key = |variant: &Value| variant["properties"].as_object().is_some_and(|keys| keys.len() == 1);
+    if let Some(Value::Array(variants)) = part.get_mut("oneOf")
+        && variants.iter().all(|variant| has_one_key(variant) || variant["type"] == "string")
+    {
+        for variant in variants.iter_mut().filter(|variant| has_one_key(variant)) {
+            variant["additionalProperties"] = false.into();
+        }
+    }
 }
 
 /// Of the routes, with what all of them share.

@@ -1,5 +1,7 @@
 """Steers most generated requests to things that exist, which random ids and revisions would never reach."""
 
+import codecs
+import json
 import os
 from collections.abc import Callable
 from typing import Any
@@ -7,8 +9,8 @@ from typing import Any
 import requests
 import schemathesis
 from schemathesis import Case, HookContext, Response
-from schemathesis.core.failures import Failure
-from schemathesis.openapi.checks import RejectedPositiveData
+from schemathesis.core.failures import Failure, MalformedJson
+from schemathesis.openapi.checks import AcceptedNegativeData, RejectedPositiveData
 
 from things import AUTHOR, FLOWS, MEMBER, Things, call, chance
 
@@ -75,6 +77,12 @@ def after_call(context: HookContext, case: Case[Any], response: Response) -> Non
 
 @schemathesis.hook
 def filter_failure(context: HookContext, failure: Failure, case: Case[Any], response: Response) -> bool:
+    # A file comes back with the byte-order mark that it came with.
+    if isinstance(failure, MalformedJson) and response.content.startswith(codecs.BOM_UTF8):
+        return not isinstance(json.loads(response.content), (dict, list))
+    # Serde also reads a record from the list of its values, and the generator's list for an object is this one.
+    if isinstance(failure, AcceptedNegativeData):
+        return not ("Incorrect type" in failure.message and "[null, null]" in json.dumps(case.body, default=str))
     if not isinstance(failure, RejectedPositiveData):
         return True
     # No schema can say that a text is a flow, or that a name is not blank. But what fits one must at least be read,

@@ -187,6 +187,10 @@ class Things:
                 return {"flow": flow_with(first), "tests": tests_with(second)}
             case "import-together", {"files": [{"text": str(words)} as first, *_]}:
                 return {"files": [first | {"text": flow_with(words)}, first | {"text": FAULTY}]}
+            case "change", {"request": str(words)}:
+                return {"request": f"Offer {words}"[:200]}
+            case "threads", {"comment": {"text": str(words)}}:
+                return {"anchor": {"kind": "flow", "key": 0}, "comment": {"id": fresh_id(), "text": f"On {words}"}}
             case "ask", dict():
                 question = {"compose": {"at": {"flow": 0, "node": 0, "id": "start"}}}
                 return {"question": question, "prompt": {"messages": [{"system": json.dumps(body)}], "other_tools": []}}
