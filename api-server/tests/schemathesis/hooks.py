@@ -9,8 +9,8 @@ from typing import Any
 import requests
 import schemathesis
 from schemathesis import Case, HookContext, Response
-from schemathesis.core.failures import Failure, MalformedJson
-from schemathesis.openapi.checks import AcceptedNegativeData, RejectedPositiveData
+from schemathesis.core.failures import AcceptedNegativeData, Failure, MalformedJson
+from schemathesis.openapi.checks import RejectedPositiveData
 
 from things import AUTHOR, FLOWS, MEMBER, Things, call, chance
 
