@@ -32,11 +32,12 @@ async fn a_damaged_backup_is_restored_or_leaves_nothing() {
     let mut refusals = 0;
     for seed in 0..rounds {
         let (database, text) = (Database::sqlite(), damaged(&text, &mut Rng::with_seed(seed)));
+        let is_empty = || database.folder.path().read_dir().unwrap().next().is_none();
         match (restore(&packed(&text), &database).await, back_up(&database.url, Vec::new()).await) {
             (Ok(taken), Ok(held)) => assert_eq!(taken.flows, held.flows, "seed {seed}"),
             (Err(_), Err(BackupError::Unused)) => refusals += 1,
             // So early that the database's file has not been made.
-            (Err(BackupError::NotABackup), Err(BackupError::Store(_))) => refusals += 1,
+            (Err(_), Err(BackupError::Store(_))) if is_empty() => refusals += 1,
             (taken, held) => panic!("seed {seed}: {:?}, and then {:?}", taken.err(), held.err()),
         }
     }
